@@ -1,0 +1,89 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "analysis/graph/longest_path.hpp"
+#include "analysis/model/run.hpp"
+#include "analysis/model/totals.hpp"
+
+namespace benchwarmer {
+
+// A change counts when it passes both.
+struct Thresholds {
+  double relative = 0.02;
+  double heartbeats = 100;
+};
+
+enum class Metric { heartbeats, wallSeconds, cpuSeconds, peakMemoryBytes };
+
+struct Location {
+  std::string module;
+  std::string declaration;  // Empty for the module as a whole.
+  std::string path;
+  int line = 0;
+};
+
+// A change that is believed: heartbeats past the thresholds, or time or memory that was confirmed.
+struct Finding {
+  enum class Scope {
+    declaration,
+    module,
+    spread,     // Small changes in many declarations downstream of the edited module at `where`.
+    benchmark,  // `where.declaration` is its name.
+  };
+  Scope scope = Scope::declaration;
+  Location where;
+  Metric metric = Metric::heartbeats;
+  double base = 0;
+  double head = 0;
+  int affectedDeclarations = 0;  // Of a spread.
+  std::string cause;             // The activity that most of the change went to, if it was traced.
+  double causeShare = 0;
+  double limitShare = 0;  // The part of its `maxHeartbeats` that the declaration now uses.
+
+  // Infinite when the base is zero.
+  double relativeChange() const { return (head - base) / base; }
+};
+
+// A declaration that only one side has in that module.
+struct CodeChange {
+  Location where;
+  double cost = 0;  // In `Comparison::costMetric`.
+  std::string movedFrom;
+};
+
+struct ModuleChange {
+  const Module* base = nullptr;  // Null if it is new.
+  const Module* head = nullptr;  // Null if it was removed.
+  bool edited = false;
+};
+
+enum class Verdict { unchanged, improved, regressed, incomplete };
+
+// Points into both runs, which must outlive it.
+struct Comparison {
+  const Run* base = nullptr;
+  const Run* head = nullptr;
+  Verdict verdict = Verdict::unchanged;
+  std::vector<std::string> caveats;        // Plain sentences on how the two runs differ in kind.
+  Metric costMetric = Metric::heartbeats;  // Wall seconds if either run is classic.
+  std::vector<Finding> regressions;        // Worst first.
+  std::vector<Finding> improvements;       // Best first.
+  std::vector<CodeChange> added;           // Dearest first, like the next two.
+  std::vector<CodeChange> removed;
+  std::vector<CodeChange> moved;
+  std::vector<ModuleChange> modules;  // All but those that were carried over unchanged.
+  Totals baseTotals;
+  Totals headTotals;
+  BuildPath basePath;
+  BuildPath headPath;
+};
+
+Comparison compareRuns(const Run& base, const Run& head, const Thresholds& thresholds = {});
+
+// True if a regression is at least `gate` (0.05 for 5%), or the comparison is incomplete.
+bool failsGate(const Comparison& comparison, double gate);
+
+}  // namespace benchwarmer

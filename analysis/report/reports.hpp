@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "analysis/comparison/comparison.hpp"
+#include "analysis/report/document.hpp"
+
+namespace benchwarmer::report {
+
+// Any link may be empty.
+struct Links {
+  std::string source;  // A file's path is appended: https://github.com/org/repo/blob/SHA/
+  std::string details;
+  std::string perfetto;
+  std::string profiles;  // A module's name is appended, to give the URL of its Firefox profile.
+};
+
+struct Options {
+  Links links;
+  std::string baseLabel = "base";  // Or "merge base".
+  size_t maxRows = 20;             // In each table.
+};
+
+Document describeRun(const Run& run, const Options& options = {});
+Document describeComparison(const Comparison& comparison, const Options& options = {});
+
+// One sentence on a finding, as plain text.
+std::string describeFinding(const Finding& finding);
+
+// `benchwarmer.report/v1` and `benchwarmer.compare/v1`.
+std::string runToJson(const Run& run);
+std::string comparisonToJson(const Comparison& comparison);
+
+}  // namespace benchwarmer::report

@@ -1,0 +1,30 @@
+#include "analysis/support/time.hpp"
+
+#include <fmt/chrono.h>
+
+#include <ctime>
+
+namespace benchwarmer {
+
+UnixTime currentTime() {
+  return std::time(nullptr);
+}
+
+std::string formatTimestamp(UnixTime time) {
+  return fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(time));
+}
+
+std::string formatDate(UnixTime time) {
+  return fmt::format("{:%Y-%m-%d}", fmt::gmtime(time));
+}
+
+std::optional<UnixTime> parseTimestamp(std::string_view text) {
+  std::tm fields{};
+  const std::string terminated(text);
+  const char* end = strptime(terminated.c_str(), "%Y-%m-%dT%H:%M:%S%z", &fields);
+  if (end == nullptr || *end != '\0') return std::nullopt;
+  const long offset = fields.tm_gmtoff;
+  return timegm(&fields) - offset;
+}
+
+}  // namespace benchwarmer

@@ -1,0 +1,2 @@
+add_layer(runner .)
+target_link_libraries(runner PUBLIC analysis config storage Threads::Threads)

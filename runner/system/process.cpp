@@ -1,0 +1,175 @@
+#include "runner/system/process.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
+#include <system_error>
+#include <utility>
+
+#include "analysis/support/text.hpp"
+
+namespace benchwarmer {
+namespace {
+
+using SteadyClock = std::chrono::steady_clock;
+
+std::vector<std::string> environmentOf(const Command& command) {
+  std::vector<std::string> variables;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view variable = *entry;
+    if (!command.environment.contains(std::string(variable.substr(0, variable.find('='))))) {
+      variables.emplace_back(variable);
+    }
+  }
+  for (const auto& [name, value] : command.environment) {
+    if (value) variables.push_back(name + "=" + *value);
+  }
+  return variables;
+}
+
+std::vector<char*> pointersTo(std::vector<std::string>& strings) {
+  std::vector<char*> pointers;
+  pointers.reserve(strings.size() + 1);
+  for (std::string& text : strings) pointers.push_back(text.data());
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+// Returns the ends of the pipe if the stream is captured, else -1 twice.
+std::array<int, 2> redirect(posix_spawn_file_actions_t& actions, int stream, Output output) {
+  std::array<int, 2> ends{-1, -1};
+  if (output == Output::capture) {
+    if (pipe2(ends.data(), O_CLOEXEC) != 0) {
+      throw std::system_error(errno, std::generic_category(), "cannot make a pipe");
+    }
+    posix_spawn_file_actions_adddup2(&actions, ends[1], stream);
+  } else if (output == Output::toStderr) {
+    posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, stream);
+  } else if (output == Output::merge) {
+    posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, stream);
+  } else if (output == Output::discard) {
+    posix_spawn_file_actions_addopen(&actions, stream, "/dev/null", O_WRONLY, 0);
+  }
+  return ends;
+}
+
+void closeIfOpen(int& descriptor) {
+  if (descriptor >= 0) close(std::exchange(descriptor, -1));
+}
+
+void readSome(int& descriptor, std::string& text) {
+  std::array<char, 65536> buffer;
+  const ssize_t size = read(descriptor, buffer.data(), buffer.size());
+  if (size > 0) {
+    text.append(buffer.data(), size);
+  } else if (size == 0 || errno != EINTR) {
+    closeIfOpen(descriptor);
+  }
+}
+
+double secondsOf(const timeval& time) {
+  return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) / 1e6;
+}
+
+}  // namespace
+
+Process::Process(Command command) : command_(std::move(command)) {
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  std::array<int, 2> out = redirect(actions, STDOUT_FILENO, command_.out);
+  std::array<int, 2> err = redirect(actions, STDERR_FILENO, command_.err);
+  if (!command_.directory.empty()) {
+    posix_spawn_file_actions_addchdir_np(&actions, command_.directory.c_str());
+  }
+  std::vector<std::string> variables = environmentOf(command_);
+  const std::vector<char*> argv = pointersTo(command_.arguments);
+  const std::vector<char*> envp = pointersTo(variables);
+  started_ = SteadyClock::now();
+  const int error = posix_spawnp(&pid_, argv[0], &actions, nullptr, argv.data(), envp.data());
+  posix_spawn_file_actions_destroy(&actions);
+  closeIfOpen(out[1]);
+  closeIfOpen(err[1]);
+  outPipe_ = out[0];
+  errPipe_ = err[0];
+  if (error != 0) {
+    closeIfOpen(outPipe_);
+    closeIfOpen(errPipe_);
+    throw std::system_error(error, std::generic_category(), "cannot run " + command_.arguments[0]);
+  }
+}
+
+Process::~Process() {
+  closeIfOpen(outPipe_);
+  closeIfOpen(errPipe_);
+  if (pid_ == 0) return;
+  kill(pid_, SIGKILL);
+  waitpid(pid_, nullptr, 0);
+}
+
+ProcessResult Process::wait() {
+  ProcessResult result;
+  size_t lineStart = 0;
+  // A descriptor that turns readable when the child ends: its own children may hold the pipes open.
+  int exited = static_cast<int>(syscall(SYS_pidfd_open, pid_, 0));
+  bool running = true;
+  while (outPipe_ >= 0 || errPipe_ >= 0 || exited >= 0) {
+    int patience = running ? -1 : 0;
+    if (running && command_.timeout && !result.timedOut) {
+      const auto left = *command_.timeout - (SteadyClock::now() - started_);
+      patience = static_cast<int>(std::clamp(left.count() * 1000, 0.0, 2e9));
+    }
+    std::array<pollfd, 3> watched{{{outPipe_, POLLIN}, {errPipe_, POLLIN}, {exited, POLLIN}}};
+    if (poll(watched.data(), watched.size(), patience) == 0) {
+      if (!running) break;
+      result.timedOut = true;
+      kill(pid_, SIGKILL);
+    }
+    if (watched[0].revents != 0) readSome(outPipe_, result.out);
+    if (watched[1].revents != 0) readSome(errPipe_, result.err);
+    if (watched[2].revents != 0) {
+      closeIfOpen(exited);
+      running = false;
+    }
+    for (size_t end = 0;
+         command_.onLine && (end = result.out.find('\n', lineStart)) != std::string::npos;
+         lineStart = end + 1) {
+      command_.onLine(std::string_view(result.out).substr(lineStart, end - lineStart));
+    }
+  }
+  int status = 0;
+  rusage usage{};
+  while (wait4(pid_, &status, 0, &usage) < 0 && errno == EINTR) {
+  }
+  pid_ = 0;
+  result.usage = {std::chrono::duration<double>(SteadyClock::now() - started_).count(),
+                  secondsOf(usage.ru_utime) + secondsOf(usage.ru_stime),
+                  static_cast<double>(usage.ru_maxrss) * 1024};
+  result.exitCode = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+  return result;
+}
+
+ProcessResult runProcess(Command command) {
+  return Process(std::move(command)).wait();
+}
+
+std::string outputOf(Command command) {
+  const std::string typed = fmt::to_string(fmt::join(command.arguments, " "));
+  const ProcessResult result = runProcess(std::move(command));
+  if (result.exitCode != 0) {
+    const std::string_view said = trim(result.err.empty() ? result.out : result.err);
+    throw std::runtime_error(fmt::format("`{}` failed with exit code {}{}{}", shorten(typed, 200),
+                                         result.exitCode, said.empty() ? "" : ":\n", said));
+  }
+  return std::string(trim(result.out));
+}
+
+}  // namespace benchwarmer

@@ -1,0 +1,2 @@
+add_layer(storage .)
+target_link_libraries(storage PUBLIC analysis)

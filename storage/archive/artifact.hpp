@@ -1,0 +1,22 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "analysis/formats/native_artifact.hpp"
+#include "analysis/model/run.hpp"
+
+// Artifacts are tar.gz files, ours or classic's. They are streamed, never unpacked.
+namespace benchwarmer {
+
+// Throws InputError if the archive is damaged, past a limit or without results.
+Run readArtifact(const std::filesystem::path& archive);
+
+std::optional<std::string> readArtifactFile(const std::filesystem::path& archive,
+                                            std::string_view path);
+
+void writeArtifact(const std::filesystem::path& archive, const std::vector<ArtifactFile>& files);
+
+}  // namespace benchwarmer

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+// Failures throw std::system_error with the path in the message.
+namespace benchwarmer {
+
+namespace fs = std::filesystem;
+
+std::string readFile(const fs::path& path);
+
+// Makes missing folders. Readers see the old content or the new, never a part.
+void writeFile(const fs::path& path, std::string_view content);
+
+// The same, and it survives a power cut.
+void writeFileDurably(const fs::path& path, std::string_view content, unsigned mode = 0644);
+
+// A new, private folder that is removed with all it holds.
+class TemporaryDirectory {
+ public:
+  explicit TemporaryDirectory(const fs::path& parent = fs::temp_directory_path());
+  TemporaryDirectory(const TemporaryDirectory&) = delete;
+  TemporaryDirectory& operator=(const TemporaryDirectory&) = delete;
+  ~TemporaryDirectory();
+
+  const fs::path& path() const { return path_; }
+
+ private:
+  fs::path path_;
+};
+
+}  // namespace benchwarmer
