@@ -18,7 +18,12 @@ struct BenchmarkConfig {
   std::vector<std::string> command;
   int samples = 5;
   int warmup = 1;
+
+  bool operator==(const BenchmarkConfig&) const = default;
 };
+
+inline constexpr std::string_view kRepositoryConfigFile = "benchwarmer.toml";
+inline constexpr size_t kMaxRepositoryConfigBytes = 32'000;
 
 // A repository's benchwarmer.toml.
 struct RepositoryConfig {
@@ -32,10 +37,26 @@ struct RepositoryConfig {
   double confirmSeconds = 300;  // The time that reruns may take.
 
   std::vector<BenchmarkConfig> benchmarks;
+
+  // Only the bot reads the rest.
+  bool enabled = true;
+  bool everyPullRequest = false;  // Measure writers' pull requests unasked.
+  std::vector<std::string> runsOn = {"ubuntu-latest"};
+  std::vector<std::string> forksRunOn = {"ubuntu-latest"};
+  std::optional<int> weeklyMinute = 6 * 60;  // Of the week, from Monday 00:00 UTC.
+
+  bool operator==(const RepositoryConfig&) const = default;
 };
 
 // Lays the file's settings over `defaults`. Throws a ConfigError that names the line.
 RepositoryConfig parseRepositoryConfig(std::string_view toml, RepositoryConfig defaults = {});
+
+// A file that gives these settings, whatever defaults it is laid over.
+std::string formatRepositoryConfig(const RepositoryConfig& config);
+
+// The candidate that `word` is most likely a misspelling of, if any is close.
+std::optional<std::string> nearestWord(std::string_view word,
+                                       const std::vector<std::string_view>& candidates);
 
 // "5%" and "5" are both 0.05.
 std::optional<double> parsePercentage(std::string_view text);
