@@ -1,0 +1,3 @@
+import Example.Compiler
+import Example.Sums
+import Example.Tree
