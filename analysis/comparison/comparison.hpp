@@ -41,7 +41,8 @@ struct Finding {
   int affectedDeclarations = 0;  // Of a spread.
   std::string cause;             // The activity that most of the change went to, if it was traced.
   double causeShare = 0;
-  double limitShare = 0;  // The part of its `maxHeartbeats` that the declaration now uses.
+  double largestPartChange = 0;  // The largest relative change among the modules of a spread.
+  double limitShare = 0;         // The part of its `maxHeartbeats` that the declaration now uses.
 
   // Infinite when the base is zero.
   double relativeChange() const { return (head - base) / base; }
@@ -79,6 +80,11 @@ struct Comparison {
   Totals headTotals;
   BuildPath basePath;
   BuildPath headPath;
+
+  // What the change did to the two build times, with the machines' noise taken out.
+  double buildSecondsChange = 0;
+  double pathSecondsChange = 0;
+  std::string pathChangedAt;  // The module that most of the path's change is in.
 };
 
 Comparison compareRuns(const Run& base, const Run& head, const Thresholds& thresholds = {});

@@ -21,4 +21,10 @@ struct BuildPath {
 // The chain that takes longest: what a build costs with cores to spare.
 BuildPath longestPath(const Run& run);
 
+// The same with other times, one for each module of the run.
+BuildPath longestPath(const Run& run, const std::vector<double>& seconds);
+
+// Each module's wall time; zero where it is unknown.
+std::vector<double> wallSecondsOf(const Run& run);
+
 }  // namespace benchwarmer

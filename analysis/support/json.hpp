@@ -2,6 +2,7 @@
 
 #include <concepts>
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -110,6 +111,12 @@ class Writer {
     beginArray();
     for (const T& item : list) value(item);
     return endArray();
+  }
+  template <typename T>
+  Writer& value(const std::map<std::string, T>& entries) {
+    beginObject();
+    for (const auto& [name, item] : entries) field(name, item);
+    return endObject();
   }
 
   template <typename T>

@@ -1,0 +1,96 @@
+#include "analysis/formats/native_artifact.hpp"
+
+#include <fmt/format.h>
+
+#include "analysis/formats/line_reader.hpp"
+#include "analysis/model/run_json.hpp"
+#include "analysis/support/error.hpp"
+#include "analysis/support/text.hpp"
+
+namespace benchwarmer {
+namespace {
+
+constexpr std::string_view kRunFile = "benchwarmer/run.jsonl";
+constexpr std::string_view kArtifactSchema = "benchwarmer.run/v1";
+constexpr size_t kMaxNativeModules = 100'000;
+constexpr size_t kMaxNativeBytes = size_t{512} << 20;
+
+class NativeReader : public RunReader {
+ public:
+  void readFile(std::string_view path, const ChunkSource& source) override {
+    if (path != kRunFile) return;
+    if (run_) throw InputError(fmt::format("the archive holds {} twice", kRunFile));
+    LineReader lines(source);
+    size_t bytes = 0;
+    for (int number = 1; const auto line = lines.next(); ++number) {
+      bytes += line->size() + 1;
+      if (bytes > kMaxNativeBytes) {
+        throw LimitError(fmt::format("{} is over {} MiB", kRunFile, kMaxNativeBytes >> 20));
+      }
+      try {
+        if (!trim(*line).empty()) readLine(json::Document(*line).root());
+      } catch (const LimitError&) {
+        throw;
+      } catch (const InputError& error) {
+        throw InputError(fmt::format("{}, line {}: {}", kRunFile, number, error.what()));
+      }
+    }
+  }
+
+  std::optional<Run> finish() override {
+    if (!run_) return std::nullopt;
+    if (run_->modules.empty() && run_->failure.empty()) {
+      throw InputError(fmt::format("{} lists no module", kRunFile));
+    }
+    normalise(*run_);
+    return std::move(run_);
+  }
+
+ private:
+  void readLine(json::View object) {
+    if (run_) {
+      if (run_->modules.size() == kMaxNativeModules) {
+        throw LimitError(fmt::format("the run has over {} modules", kMaxNativeModules));
+      }
+      run_->modules.push_back(readModule(object));
+      return;
+    }
+    const std::string schema = object["schema"].stringOr();
+    if (schema != kArtifactSchema) {
+      throw InputError(fmt::format(R"(the schema is "{}", and this version reads "{}")",
+                                   shorten(schema, 80), kArtifactSchema));
+    }
+    run_ = readRunFields(object);
+    // Were a PR to pass for classic, its seconds would be judged without reruns.
+    run_->format = RunFormat::native;
+    run_->recordedLongestPath.clear();
+  }
+
+  std::optional<Run> run_;
+};
+
+}  // namespace
+
+std::vector<ArtifactFile> toArtifactFiles(const Run& run) {
+  json::Writer header;
+  writeRunFields(header.beginObject().field("schema", kArtifactSchema), run);
+  std::string lines = header.endObject().str() + '\n';
+  for (const Module& module : run.modules) {
+    json::Writer line;
+    writeModuleFields(line.beginObject(), module);
+    lines.append(line.endObject().str()).push_back('\n');
+  }
+  std::vector<ArtifactFile> files;
+  files.push_back({std::string(kRunFile), std::move(lines)});
+  return files;
+}
+
+std::unique_ptr<RunReader> makeNativeReader() {
+  return std::make_unique<NativeReader>();
+}
+
+std::string profilePathInArtifact(std::string_view module) {
+  return fmt::format("benchwarmer/profiles/{}.json", percentEncode(module));
+}
+
+}  // namespace benchwarmer

@@ -1,0 +1,196 @@
+#include "analysis/model/run_json.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "analysis/support/error.hpp"
+#include "analysis/support/text.hpp"
+
+namespace benchwarmer {
+namespace {
+
+// In the order of their enums.
+constexpr std::array<std::string_view, 4> kStatusNames{"measured", "carried", "untraced", "failed"};
+constexpr std::array<std::string_view, 2> kClockNames{"heartbeats", "seconds"};
+constexpr std::array<std::string_view, 2> kFormatNames{"native", "classic"};
+
+template <typename Enum, size_t Size>
+Enum readEnum(json::View value, const std::array<std::string_view, Size>& names) {
+  const auto found = std::ranges::find(names, value ? value.view() : names[0]);
+  if (found == names.end()) {
+    throw InputError(
+        fmt::format("\"{}\" is none of {}", shorten(value.view(), 80), fmt::join(names, ", ")));
+  }
+  return static_cast<Enum>(found - names.begin());
+}
+
+template <typename Read>
+auto readEach(json::View array, Read read) {
+  std::vector<decltype(read(array))> list;
+  const std::vector<json::View> items = array.items();
+  list.reserve(items.size());
+  for (const json::View item : items) list.push_back(read(item));
+  return list;
+}
+
+std::vector<double> readNumbers(json::View array) {
+  return readEach(array, [](json::View item) { return item.number(); });
+}
+
+std::map<std::string, double> readFigures(json::View object) {
+  std::map<std::string, double> figures;
+  for (const auto& [name, figure] : object.members()) figures.emplace(name, figure.number());
+  return figures;
+}
+
+int readSmallInteger(json::View value) {
+  return static_cast<int>(std::clamp<int64_t>(value.integerOr(0), -1, 1'000'000'000));
+}
+
+void writeDeclaration(json::Writer& out, const Declaration& declaration) {
+  out.field("name", declaration.name).field("line", declaration.line);
+  out.field("heartbeats", declaration.heartbeats).field("seconds", declaration.seconds);
+  out.field("seconds_estimated", declaration.secondsEstimated);
+  out.field("kernel", declaration.kernelHeartbeats);
+  out.field("largest_task", declaration.largestTaskHeartbeats);
+  if (declaration.maxHeartbeats != kDefaultMaxHeartbeats) {
+    out.field("max_heartbeats", declaration.maxHeartbeats);
+  }
+}
+
+Declaration readDeclaration(json::View object) {
+  return {.name = object["name"].string(),
+          .line = readSmallInteger(object["line"]),
+          .heartbeats = object["heartbeats"].optionalNumber(),
+          .seconds = object["seconds"].optionalNumber(),
+          .secondsEstimated = object["seconds_estimated"].booleanOr(false),
+          .kernelHeartbeats = object["kernel"].numberOr(0),
+          .largestTaskHeartbeats = object["largest_task"].numberOr(0),
+          .maxHeartbeats = object["max_heartbeats"].numberOr(kDefaultMaxHeartbeats)};
+}
+
+Import readImport(json::View object) {
+  return {object["module"].string(), object["public"].booleanOr(true),
+          object["meta"].booleanOr(false), object["all"].booleanOr(false)};
+}
+
+Usage readUsage(json::View object) {
+  return {object["wall_seconds"].number(), object["cpu_seconds"].number(),
+          object["peak_memory_bytes"].number()};
+}
+
+Breakdown readBreakdown(json::View object) {
+  return {object["declaration"].string(), readFigures(object["activities"])};
+}
+
+void writeEvidence(json::Writer& out, const Run& run) {
+  const auto writeUsage = [&](const Usage& usage) {
+    out.field("wall_seconds", usage.wallSeconds).field("cpu_seconds", usage.cpuSeconds);
+    out.field("peak_memory_bytes", usage.peakMemoryBytes);
+  };
+  const auto writeBreakdown = [&](const Breakdown& breakdown) {
+    out.field("declaration", breakdown.declaration).field("activities", breakdown.activities);
+  };
+  out.field("compared_with", run.comparedWith);
+  out.objects("reruns", run.reruns, [&](const Rerun& rerun) {
+    out.field("module", rerun.module);
+    out.objects("base", rerun.base, writeUsage).objects("head", rerun.head, writeUsage);
+  });
+  out.objects("traces", run.traces, [&](const DeepTrace& trace) {
+    out.field("module", trace.module).field("clock", kClockNames[static_cast<int>(trace.clock)]);
+    out.objects("base", trace.base, writeBreakdown).objects("head", trace.head, writeBreakdown);
+  });
+  out.objects("benchmarks", run.benchmarks, [&](const BenchmarkResult& benchmark) {
+    out.field("name", benchmark.name).field("seconds", benchmark.seconds);
+    out.field("base_seconds", benchmark.baseSeconds).field("metrics", benchmark.metrics);
+    out.field("error", benchmark.error);
+  });
+}
+
+void readEvidence(json::View object, Run& run) {
+  run.comparedWith = object["compared_with"].stringOr();
+  run.reruns = readEach(object["reruns"], [](json::View item) {
+    return Rerun{item["module"].string(), readEach(item["base"], readUsage),
+                 readEach(item["head"], readUsage)};
+  });
+  run.traces = readEach(object["traces"], [](json::View item) {
+    return DeepTrace{item["module"].string(), readEnum<Clock>(item["clock"], kClockNames),
+                     readEach(item["base"], readBreakdown), readEach(item["head"], readBreakdown)};
+  });
+  run.benchmarks = readEach(object["benchmarks"], [](json::View item) {
+    return BenchmarkResult{item["name"].string(), readNumbers(item["seconds"]),
+                           readNumbers(item["base_seconds"]), readFigures(item["metrics"]),
+                           item["error"].stringOr()};
+  });
+}
+
+}  // namespace
+
+void writeModuleFields(json::Writer& out, const Module& module) {
+  out.field("name", module.name).field("path", module.path).field("source_hash", module.sourceHash);
+  out.field("status", kStatusNames[static_cast<int>(module.status)]).field("error", module.error);
+  out.field("wall_seconds", module.wallSeconds).field("cpu_seconds", module.cpuSeconds);
+  out.field("heartbeats", module.heartbeats).field("peak_memory_bytes", module.peakMemoryBytes);
+  out.field("olean_bytes", module.oleanBytes).field("module_system", module.usesModuleSystem);
+  out.objects("imports", module.imports, [&](const Import& import) {
+    out.field("module", import.module).field("public", import.isPublic);
+    out.field("meta", import.isMeta).field("all", import.importsAll);
+  });
+  out.field("category_seconds", module.categorySeconds);
+  out.objects("declarations", module.declarations,
+              [&](const Declaration& declaration) { writeDeclaration(out, declaration); });
+}
+
+Module readModule(json::View object) {
+  return {.name = object["name"].string(),
+          .path = object["path"].stringOr(),
+          .sourceHash = object["source_hash"].stringOr(),
+          .status = readEnum<ModuleStatus>(object["status"], kStatusNames),
+          .error = object["error"].stringOr(),
+          .wallSeconds = object["wall_seconds"].optionalNumber(),
+          .cpuSeconds = object["cpu_seconds"].optionalNumber(),
+          .heartbeats = object["heartbeats"].optionalNumber(),
+          .peakMemoryBytes = object["peak_memory_bytes"].optionalNumber(),
+          .oleanBytes = object["olean_bytes"].optionalNumber(),
+          .usesModuleSystem = object["module_system"].booleanOr(false),
+          .imports = readEach(object["imports"], readImport),
+          .categorySeconds = readFigures(object["category_seconds"]),
+          .declarations = readEach(object["declarations"], readDeclaration)};
+}
+
+void writeRunFields(json::Writer& out, const Run& run) {
+  out.field("format", kFormatNames[static_cast<int>(run.format)]);
+  out.field("commit", run.commit).field("branch", run.branch).field("dirty", run.dirty);
+  out.field("started_at", formatTimestamp(run.startedAt));
+  out.field("toolchain", run.toolchain).field("dependencies", run.dependencies);
+  out.key("machine").beginObject().field("os", run.machine.os).field("cpu", run.machine.cpu);
+  out.field("cores", run.machine.cores).field("memory_bytes", run.machine.memoryBytes).endObject();
+  out.field("failure", run.failure).field("cache_digest", run.cacheDigest);
+  out.field("recorded_longest_path", run.recordedLongestPath);
+  writeEvidence(out, run);
+}
+
+Run readRunFields(json::View object) {
+  const json::View machine = object["machine"];
+  Run run{.format = readEnum<RunFormat>(object["format"], kFormatNames),
+          .commit = object["commit"].stringOr(),
+          .branch = object["branch"].stringOr(),
+          .dirty = object["dirty"].booleanOr(false),
+          .startedAt = parseTimestamp(object["started_at"].stringOr()).value_or(0),
+          .toolchain = object["toolchain"].stringOr(),
+          .machine = {machine["os"].stringOr(), machine["cpu"].stringOr(),
+                      readSmallInteger(machine["cores"]), machine["memory_bytes"].numberOr(0)},
+          .failure = object["failure"].stringOr(),
+          .cacheDigest = object["cache_digest"].stringOr(),
+          .recordedLongestPath = readEach(object["recorded_longest_path"],
+                                          [](json::View item) { return item.string(); })};
+  for (const auto& [name, revision] : object["dependencies"].members()) {
+    run.dependencies.emplace(name, revision.string());
+  }
+  readEvidence(object, run);
+  return run;
+}
+
+}  // namespace benchwarmer
