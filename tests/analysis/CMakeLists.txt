@@ -1,0 +1,1 @@
+add_test_program(analysis_tests)
