@@ -10,7 +10,7 @@ add_sources_below(test_support support)
 target_include_directories(test_support PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                                BINARY_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
-target_link_libraries(test_support PUBLIC runner)
+target_link_libraries(test_support PUBLIC runner curl)
 
 # Makes one program of the tests in and below the current folder. Further arguments are libraries.
 function(add_test_program name)

@@ -14,6 +14,7 @@ namespace benchwarmer {
 // Throws InputError if the archive is damaged, past a limit or without results.
 Run readArtifact(const std::filesystem::path& archive);
 
+// The first file that has this path, in whatever folder.
 std::optional<std::string> readArtifactFile(const std::filesystem::path& archive,
                                             std::string_view path);
 

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "bot/http/message.hpp"
+#include "bot/operations/app_slot.hpp"
+#include "storage/runs/run_store.hpp"
+
+namespace benchwarmer {
+
+// Who may read what. Every route that tells anything of a repository asks here.
+class Access {
+ public:
+  enum class Purpose {
+    browse,
+    classicRoute,  // A report or trace by full SHA, which classic showed to anyone.
+  };
+
+  Access(const ServerSettings& settings, const AppSlot& app, RunStore& store);
+
+  bool mayRead(const http::Request& request, const Repository& repository,
+               Purpose purpose = Purpose::browse) const;
+  bool anyoneMayRead(const Repository& repository, Purpose purpose) const;
+
+  // Nothing if it does not exist or may not be read: answer both alike.
+  std::optional<Repository> findReadable(const http::Request& request, std::string_view owner,
+                                         std::string_view name,
+                                         Purpose purpose = Purpose::browse) const;
+
+  // The upload token that the request bears, or null.
+  const UploadToken* tokenOf(const http::Request& request) const;
+
+  // A pass stands in for credentials, for one commit's trace and profiles, until it expires.
+  std::string issuePass(const Repository& repository, std::string_view commit,
+                        UnixTime expiry) const;
+  bool acceptsPass(std::string_view pass, const Repository& repository,
+                   std::string_view commit) const;
+
+  // Set by sign-in before serving: whether the request comes from someone who can see the
+  // repository on GitHub. It may block.
+  std::function<bool(const http::Request&, const Repository&)> visitorMaySee;
+
+ private:
+  const ServerSettings& settings_;
+  const AppSlot& app_;
+  RunStore& store_;
+  std::string passKey_;
+};
+
+bool tokenCovers(const UploadToken& token, const RepositoryFacts& repository);
+
+}  // namespace benchwarmer

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "analysis/model/totals.hpp"
+#include "analysis/support/time.hpp"
+
+// What the run store knows of repositories, commits and runs.
+namespace benchwarmer {
+
+enum class Visibility { unknown, knownPublic, knownPrivate };
+
+// Names compare without regard to letter case.
+struct RepositoryFacts {
+  std::string owner;
+  std::string name;
+  int64_t githubId = 0;  // 0 if unknown.
+  Visibility visibility = Visibility::unknown;
+  bool installed = false;  // The App follows it, so what uploads say cannot make it public.
+
+  std::string fullName() const { return owner + "/" + name; }
+  bool operator==(const RepositoryFacts&) const = default;
+};
+
+struct Repository : RepositoryFacts {
+  int64_t key = 0;       // The store's own. Keep `githubId`, not this, in other databases.
+  int64_t revision = 0;  // Grows with each change.
+  bool gone = false;     // Deleted, or its name now belongs to another.
+};
+
+// All but `sha` are optional.
+struct CommitFacts {
+  std::string sha;
+  std::string parent;  // Any earlier commit of the default branch: the nearer, the better.
+  UnixTime committedAt = 0;
+  std::string title;  // The first line of its message.
+  int pullRequest = 0;
+
+  bool operator==(const CommitFacts&) const = default;
+};
+
+// A run's entry in the index.
+struct StoredRun {
+  int64_t id = 0;  // Changes when the index is rebuilt. The commit and `number` do not.
+  int64_t repositoryKey = 0;
+  std::string commit;
+  int number = 0;  // Among the runs of its commit, from 1.
+  bool trusted = false;
+  bool full = false;     // No module was carried over.
+  bool partial = false;  // The build failed.
+  RunFormat format = RunFormat::native;
+  UnixTime uploadedAt = 0;
+  std::string toolchain;
+  std::string comparedWith;
+  Totals totals;
+  std::filesystem::path archive;
+};
+
+struct HistoryPoint {
+  CommitFacts commit;  // Where `committedAt` is unknown, it is the time of the first upload.
+  StoredRun run;
+};
+
+// What one module or declaration cost at one commit. A declaration has only the first two figures.
+struct CostPoint {
+  HistoryPoint at;
+  std::optional<double> heartbeats;
+  std::optional<double> seconds;
+  std::optional<double> cpuSeconds;
+  std::optional<double> peakMemoryBytes;
+};
+
+// These also guarantee that the text is safe as one part of a path.
+bool isOwnerName(std::string_view text);
+bool isRepositoryName(std::string_view text);
+bool isCommitSha(std::string_view text);  // 40 or 64 hex digits.
+
+}  // namespace benchwarmer

@@ -1,0 +1,96 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "storage/runs/records.hpp"
+
+namespace benchwarmer {
+
+struct Upload {
+  RepositoryFacts repository;  // As the uploader states it.
+  CommitFacts commit;
+  bool trusted = false;
+  std::filesystem::path file;  // On the data directory's file system. The caller removes it.
+};
+
+// The artifact tree, which is the truth, and its index, which can be rebuilt from it.
+// Safe from any thread; one process at a time may open a data directory.
+class RunStore {
+ public:
+  using OnSkipped = std::function<void(const std::filesystem::path&, std::string_view cause)>;
+
+  // A missing or damaged index is begun anew: archives are then read by catchUp(), or on demand.
+  explicit RunStore(const std::filesystem::path& dataDirectory, OnSkipped onSkipped = {});
+  ~RunStore();
+
+  // Indexes every archive in the tree that the index lacks, and returns how many.
+  size_t catchUp(const std::stop_token& stop = {});
+
+  // While true, findRun() may have to read archives, and lists may be incomplete.
+  bool isCatchingUp() const;
+
+  // Records what GitHub says, by `githubId`: so also a rename, a transfer or a change of
+  // visibility. Runs stored under that name before any id was known become its own; another
+  // repository that had the name keeps its runs and is gone. Cheap if nothing changed.
+  Repository updateRepository(const RepositoryFacts& facts);
+
+  // Hides it, until updateRepository() names it again. Its archives stay on disk.
+  void removeRepository(int64_t githubId);
+
+  // These leave out repositories that are gone. None of them checks who may read.
+  std::optional<Repository> findRepository(std::string_view owner, std::string_view name);
+  std::optional<Repository> findRepository(int64_t githubId);
+  std::vector<Repository> repositoriesWithRuns();  // By name.
+
+  // Returns once the run is durable and readable. Throws InputError and keeps nothing if it is bad.
+  std::pair<Repository, StoredRun> add(const Upload& upload);
+
+  // The run to report: the latest trusted one, or else the latest.
+  std::optional<StoredRun> findRun(const Repository& repository, std::string_view commit);
+  // The one to report comes first.
+  std::vector<StoredRun> runsOf(const Repository& repository, std::string_view commit);
+  // The one measured commit that starts so, if there is exactly one.
+  std::optional<std::string> expandCommit(const Repository& repository, std::string_view prefix);
+  // Trusted or not, the latest upload first.
+  std::vector<StoredRun> recentRuns(const Repository& repository, size_t limit);
+
+  // Recently used runs are kept in memory.
+  std::shared_ptr<const Run> load(const StoredRun& run);
+
+  // May come before or after a commit's upload, or without one. Empty fields erase nothing.
+  void describeCommits(const Repository& repository, const std::vector<CommitFacts>& commits);
+  CommitFacts commitFacts(const Repository& repository, std::string_view commit);
+
+  // Each commit's latest complete, trusted run, oldest commit first; only the last `limit`.
+  std::vector<HistoryPoint> history(const Repository& repository, size_t limit = SIZE_MAX);
+
+  // The points of history() that have the module, or, if one is named, its declaration.
+  std::vector<CostPoint> costHistory(const Repository& repository, std::string_view module,
+                                     std::string_view declaration = "");
+
+  // Of the build caches that trusted runs saved, the latest first.
+  std::vector<std::string> trustedCacheDigests(const Repository& repository, size_t limit);
+
+  // Deletes untrusted runs, archives and all, and returns how many.
+  size_t pruneUntrusted(UnixTime uploadedBefore);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+// Where the server keeps all that is not an artifact. No GitHub owner can have this name.
+inline std::filesystem::path stateDirectory(const std::filesystem::path& dataDirectory) {
+  return dataDirectory / "_server";
+}
+
+inline std::filesystem::path indexFile(const std::filesystem::path& dataDirectory) {
+  return stateDirectory(dataDirectory) / "index.db";
+}
+
+}  // namespace benchwarmer

@@ -1,0 +1,97 @@
+#include "tests/support/server_process.hpp"
+
+#include <fmt/format.h>
+#include <netinet/in.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <thread>
+
+#include "tests/support/programs.hpp"
+
+namespace benchwarmer::testing {
+
+bool eventually(const std::function<bool()>& condition, std::chrono::seconds deadline) {
+  const auto end = std::chrono::steady_clock::now() + deadline;
+  for (int pause = 2; !condition(); pause = std::min(pause + 2, 50)) {
+    if (std::chrono::steady_clock::now() > end) return false;
+    std::this_thread::sleep_for(std::chrono::milliseconds(pause));
+  }
+  return true;
+}
+
+// A socket that is bound but does not listen keeps the port from others, yet lets the server bind.
+ServerProcess::ServerProcess() : reservation_(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
+  const int on = 1;
+  setsockopt(reservation_, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
+  sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
+  socklen_t size = sizeof address;
+  auto* generic = reinterpret_cast<sockaddr*>(&address);
+  if (bind(reservation_, generic, size) != 0 || getsockname(reservation_, generic, &size) != 0) {
+    throw std::system_error(errno, std::generic_category(), "cannot reserve a port");
+  }
+  port_ = ntohs(address.sin_port);
+  environment = {{"BENCHWARMER_ADDR", fmt::format("127.0.0.1:{}", port_)},
+                 {"BENCHWARMER_DATA_DIR", dataDirectory()},
+                 {"BENCHWARMER_BASE_URL", url()},
+                 {"BENCH_AUTH_TOKENS", kUploadToken}};
+}
+
+ServerProcess::~ServerProcess() {
+  close(reservation_);
+}
+
+void ServerProcess::start() {
+  process_.emplace(
+      Command{.arguments = {"sh", "-c", R"(exec "$0" >>"$1" 2>&1)",
+                            builtProgram("benchwarmer-server"), folder_.path() / "log"},
+              .environment = environment});
+  siginfo_t ended{};
+  const bool settled = eventually([&] {
+    waitid(P_PID, pid(), &ended, WEXITED | WNOHANG | WNOWAIT);
+    return ended.si_pid != 0 || get("/health").status == 200;
+  });
+  if (!settled || ended.si_pid != 0)
+    throw std::runtime_error("the server did not start:\n" + log());
+}
+
+int ServerProcess::stop() {
+  ::kill(pid(), SIGTERM);
+  const int exitCode = process_->wait().exitCode;
+  process_.reset();
+  return exitCode;
+}
+
+void ServerProcess::kill() {
+  process_.reset();
+}
+
+ProcessResult ServerProcess::runCommand(const std::vector<std::string>& arguments) const {
+  Command command{.arguments = {builtProgram("benchwarmer-server")},
+                  .environment = environment,
+                  .timeout = std::chrono::minutes(2)};
+  command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
+  return runProcess(command);
+}
+
+std::string ServerProcess::url(std::string_view path) const {
+  return fmt::format("http://127.0.0.1:{}{}", port_, path);
+}
+
+std::string ServerProcess::log() const {
+  return readFile(folder_.path() / "log");
+}
+
+HttpReply ServerProcess::get(std::string_view path, const Headers& headers) const {
+  return httpGet(url(path), headers);
+}
+
+HttpReply ServerProcess::upload(std::string_view path, const std::string& archive,
+                                Headers headers) const {
+  headers.merge(bearer(kUploadToken));
+  return httpRequest("POST", url(path), headers, archive);
+}
+
+}  // namespace benchwarmer::testing
