@@ -6,6 +6,7 @@
 
 #include <array>
 
+#include "analysis/classic/classic_reader.hpp"
 #include "analysis/support/error.hpp"
 #include "storage/archive/tar_reader.hpp"
 #include "storage/system/files.hpp"
@@ -47,7 +48,7 @@ std::string packArchive(const std::vector<ArtifactFile>& files) {
 }  // namespace
 
 Run readArtifact(const fs::path& archive) {
-  const std::array readers = {makeNativeReader()};
+  const std::array readers = {makeNativeReader(), makeClassicReader()};
   TarReader tar(archive);
   const ChunkSource source = [&] { return tar.nextChunk(); };
   try {
