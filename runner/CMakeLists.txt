@@ -1,2 +1,10 @@
 add_layer(runner .)
 target_link_libraries(runner PUBLIC analysis config storage Threads::Threads)
+
+add_executable(benchwarmer main.cpp)
+target_link_libraries(benchwarmer PRIVATE runner)
+# One file that runs on any Linux. Sanitizers need this off.
+option(BENCHWARMER_STATIC "Link the benchwarmer command statically" ON)
+if(BENCHWARMER_STATIC)
+  target_link_options(benchwarmer PRIVATE -static)
+endif()

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "analysis/model/run.hpp"
+
+namespace benchwarmer {
+
+// `cores` counts the CPUs that this process may use.
+Machine describeMachine();
+
+std::vector<int> allowedCpus();
+
+// The trimmed text of a file under /proc or /sys, which many machines lack or hide: else empty.
+std::string readSystemFile(const std::filesystem::path& path);
+
+// The value on the first line of such a file that reads `key<separator>value`, or empty.
+std::string readSystemField(const std::filesystem::path& path, std::string_view key,
+                            char separator);
+
+}  // namespace benchwarmer
