@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <optional>
 #include <string>
 #include <vector>
@@ -14,6 +15,11 @@ namespace benchwarmer {
 struct Thresholds {
   double relative = 0.02;
   double heartbeats = 100;
+
+  bool passedBy(double base, double head) const {
+    const double change = std::abs(head - base);
+    return change > 0 && change >= heartbeats && change >= base * relative;
+  }
 };
 
 enum class Metric { heartbeats, wallSeconds, cpuSeconds, peakMemoryBytes };
@@ -41,7 +47,7 @@ struct Finding {
   int affectedDeclarations = 0;  // Of a spread.
   std::string cause;             // The activity that most of the change went to, if it was traced.
   double causeShare = 0;
-  double largestPartChange = 0;  // The largest relative change among the modules of a spread.
+  double largestPartChange = 0;  // The largest relative change of a module that this stands for.
   double limitShare = 0;         // The part of its `maxHeartbeats` that the declaration now uses.
 
   // Infinite when the base is zero.

@@ -90,6 +90,19 @@ double remainderHeartbeats(const Module& module) {
   return std::max(remainder, 0.0);
 }
 
+double startupSeconds(const Module& module) {
+  double seconds = 0;
+  for (const auto& [category, time] : module.categorySeconds) {
+    if (category == "import" || category == "initialization") seconds += time;
+  }
+  return seconds;
+}
+
+double limitShareOf(const Declaration& declaration) {
+  if (declaration.maxHeartbeats == 0) return 0;
+  return declaration.largestTaskHeartbeats / declaration.maxHeartbeats;
+}
+
 void normalise(Run& run) {
   std::ranges::sort(run.modules, {}, &Module::name);
   const auto repeated = std::ranges::adjacent_find(run.modules, {}, &Module::name);

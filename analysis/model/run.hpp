@@ -154,6 +154,12 @@ const Module* findModule(const Run& run, std::string_view name);
 // The module's heartbeats that belong to no declaration.
 double remainderHeartbeats(const Module& module);
 
+// The time that Lean took to start and to load the module's imports.
+double startupSeconds(const Module& module);
+
+// The part of its `maxHeartbeats` that the declaration uses.
+double limitShareOf(const Declaration& declaration);
+
 // Sorts the modules. Throws InputError for a repeated module, an import cycle, or a figure that is
 // negative or beyond any real build. All else in analysis/ relies on its having been called.
 void normalise(Run& run);

@@ -19,7 +19,8 @@ struct Links {
 struct Options {
   Links links;
   std::string baseLabel = "base";  // Or "merge base".
-  size_t maxRows = 20;             // In each table.
+  std::string headLabel = "PR";
+  size_t maxRows = 20;  // In each table.
 };
 
 Document describeRun(const Run& run, const Options& options = {});

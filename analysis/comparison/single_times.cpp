@@ -1,0 +1,64 @@
+#include <algorithm>
+
+#include "analysis/comparison/judges.hpp"
+#include "analysis/statistics/summary.hpp"
+
+namespace benchwarmer {
+namespace {
+
+// One module's time varies by a third between two runs of the same code on an idle machine.
+constexpr double kLeastFactor = 1.75;
+constexpr double kLeastSeconds = 1;
+constexpr size_t kLeastModulesForSpeed = 5;
+
+bool isTimed(const ModulePair& pair) {
+  return pair.base && pair.head && pair.base->wallSeconds && pair.head->wallSeconds;
+}
+
+double medianTimeRatio(const std::vector<ModulePair>& pairs) {
+  std::vector<double> ratios;
+  for (const ModulePair& pair : pairs) {
+    if (isTimed(pair) && *pair.base->wallSeconds > 0) {
+      ratios.push_back(*pair.head->wallSeconds / *pair.base->wallSeconds);
+    }
+  }
+  return ratios.size() < kLeastModulesForSpeed ? 1 : median(ratios);
+}
+
+// The change must stand out both as measured and with the machines' difference taken out.
+bool standsOut(double base, double head, double machineSpeed) {
+  const auto exceeds = [](double one, double other) {
+    return one >= other * kLeastFactor && one - other >= kLeastSeconds;
+  };
+  return exceeds(head, base * std::max(machineSpeed, 1.0)) ||
+         exceeds(base * std::min(machineSpeed, 1.0), head);
+}
+
+}  // namespace
+
+void judgeSingleTimes(const std::vector<ModulePair>& pairs, Findings& findings) {
+  const double machineSpeed = medianTimeRatio(pairs);
+  for (const ModulePair& pair : pairs) {
+    if (!isTimed(pair)) continue;
+    Finding finding{.scope = Finding::Scope::module,
+                    .where = locate(*pair.head),
+                    .metric = Metric::wallSeconds,
+                    .base = *pair.base->wallSeconds,
+                    .head = *pair.head->wallSeconds};
+    if (!standsOut(finding.base, finding.head, machineSpeed)) continue;
+    const double change = finding.head - finding.base;
+    const auto consider = [&](const Declaration& declaration, double growth) {
+      const double share = std::min(growth / change, 1.0);
+      if (share <= std::max(finding.causeShare, 0.25)) return;
+      finding.cause = declaration.name;
+      finding.causeShare = share;
+    };
+    for (const Declaration* added : pair.added) consider(*added, added->seconds.value_or(0));
+    for (const DeclarationPair& kept : pair.kept) {
+      consider(*kept.head, kept.head->seconds.value_or(0) - kept.base->seconds.value_or(0));
+    }
+    findings.push_back(std::move(finding));
+  }
+}
+
+}  // namespace benchwarmer

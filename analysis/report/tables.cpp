@@ -1,0 +1,200 @@
+#include "analysis/report/tables.hpp"
+
+#include <fmt/format.h>
+
+#include "analysis/comparison/pairing.hpp"
+#include "analysis/report/units.hpp"
+#include "analysis/statistics/summary.hpp"
+#include "analysis/support/text.hpp"
+
+namespace benchwarmer::report {
+namespace {
+
+struct RankedDeclaration {
+  double cost = 0;
+  const Module* module = nullptr;
+  const Declaration* declaration = nullptr;
+};
+
+void sortDearestFirst(std::vector<RankedDeclaration>& ranked, size_t needed) {
+  const auto middle = ranked.begin() + static_cast<ptrdiff_t>(std::min(needed, ranked.size()));
+  std::ranges::partial_sort(ranked, middle, std::greater(), &RankedDeclaration::cost);
+}
+
+Text secondsOf(const Declaration& declaration) {
+  const bool estimated = declaration.seconds && declaration.secondsEstimated;
+  return {(estimated ? "≈" : "") + formatSeconds(declaration.seconds)};
+}
+
+Text topCategoryOf(const Module& module) {
+  const std::pair<const std::string, double>* top = nullptr;
+  for (const auto& category : module.categorySeconds) {
+    if (category.first.starts_with("blocked")) continue;
+    if (top == nullptr || category.second > top->second) top = &category;
+  }
+  return top == nullptr ? Text{} : Text{top->first + " " + formatSeconds(top->second)};
+}
+
+}  // namespace
+
+Span placeOf(const Location& where, const Links& links) {
+  Span place = code(where.declaration.empty() ? where.module : where.declaration);
+  // The path comes from an artifact, and must not lead out of the repository.
+  const bool linkable = !where.path.empty() && where.path.size() < 500 &&
+                        ("/" + where.path + "/").find("/../") == std::string::npos;
+  if (links.source.empty() || !linkable) return place;
+  place.url = links.source + percentEncode(where.path, "/");
+  if (where.line > 0) place.url += fmt::format("#L{}", where.line);
+  return place;
+}
+
+void addTable(Section& section, Table table) {
+  if (!table.rows.empty()) section.blocks.emplace_back(std::move(table));
+}
+
+void appendLinks(Text& text, const Links& links) {
+  if (!links.details.empty()) text.insert(text.end(), {" · ", link("details", links.details)});
+  if (!links.perfetto.empty()) text.insert(text.end(), {" · ", link("Perfetto", links.perfetto)});
+}
+
+std::vector<const Module*> modulesOf(const Run& run) {
+  std::vector<const Module*> modules;
+  modules.reserve(run.modules.size());
+  for (const Module& module : run.modules) modules.push_back(&module);
+  return modules;
+}
+
+Section failureSection(const Run& run, const Options& options) {
+  constexpr size_t kMostQuoted = 3;
+  Section section;
+  if (run.failure.empty()) return section;
+  const std::string_view headline = splitLines(run.failure)[0];
+  section.blocks.emplace_back(Warning{{"This run is partial. " + std::string(headline)}});
+  const std::string_view detail = trim(std::string_view(run.failure).substr(headline.size()));
+  if (!detail.empty()) section.blocks.emplace_back(Verbatim{std::string(detail)});
+  size_t quoted = 0;
+  for (const Module& module : run.modules) {
+    if (module.status != ModuleStatus::failed || module.error.empty()) continue;
+    section.blocks.emplace_back(Paragraph{{placeOf(locate(module), options.links), ":"}});
+    section.blocks.emplace_back(Verbatim{module.error});
+    if (++quoted == kMostQuoted) break;
+  }
+  return section;
+}
+
+Section buildTimesSection(const Run& run, const Options& options) {
+  std::vector<const Module*> modules = modulesOf(run);
+  std::ranges::stable_sort(modules, std::greater(), &Module::wallSeconds);
+  const bool native = run.format == RunFormat::native;
+  std::vector<Column> columns{{"Module"}, {"Time", true}};
+  if (native) {
+    columns.insert(columns.end(),
+                   {{"CPU", true}, {"Heartbeats", true}, {"Memory", true}, {"Largest part"}});
+  }
+  Section section{"Build Times"};
+  addTable(section, tableOf(columns, modules, options.maxRows, [&](const Module* module) {
+             Row row{
+                 {placeOf(locate(*module), options.links)}, {formatSeconds(module->wallSeconds)},
+                 {formatSeconds(module->cpuSeconds)},       {formatCount(module->heartbeats)},
+                 {formatBytes(module->peakMemoryBytes)},    topCategoryOf(*module)};
+             if (module->status == ModuleStatus::carried) row[0].emplace_back(" (carried)");
+             if (module->status == ModuleStatus::untraced) row[0].emplace_back(" (built plainly)");
+             if (module->status == ModuleStatus::failed) row[0].emplace_back(" (failed)");
+             row.resize(columns.size());
+             return row;
+           }));
+  return section;
+}
+
+Section longestPathSection(const BuildPath& path, const Options& options) {
+  // A path makes sense only whole, so it gets more rows than a ranking does.
+  constexpr size_t kRowsOfAPath = 100;
+  Section section{"Longest Build Path"};
+  double elapsed = 0;
+  addTable(section, tableOf({{"Module"}, {"Time", true}, {"Done at", true}}, path.steps,
+                            std::max(options.maxRows, kRowsOfAPath), [&](const PathStep& step) {
+                              elapsed += step.seconds;
+                              return Row{{code(step.module)},
+                                         {formatSeconds(step.seconds)},
+                                         {formatSeconds(elapsed)}};
+                            }));
+  return section;
+}
+
+Section slowestDeclarationsSection(const Run& run, const Options& options) {
+  const bool native = run.format == RunFormat::native;
+  std::vector<RankedDeclaration> ranked;
+  double remainder = 0;
+  for (const Module& module : run.modules) {
+    remainder += remainderHeartbeats(module);
+    for (const Declaration& declaration : module.declarations) {
+      const double cost = (native ? declaration.heartbeats : declaration.seconds).value_or(0);
+      ranked.push_back({cost, &module, &declaration});
+    }
+  }
+  sortDearestFirst(ranked, options.maxRows);
+  std::vector<Column> columns{{"Declaration"}, {"Module"}, {"Time", true}};
+  if (native) columns.push_back({"Heartbeats", true});
+  Section section{"Slowest Declarations"};
+  addTable(section, tableOf(columns, ranked, options.maxRows, [&](const RankedDeclaration& entry) {
+             Row row{{placeOf(locate(*entry.module, entry.declaration), options.links)},
+                     {code(entry.module->name)},
+                     secondsOf(*entry.declaration),
+                     {formatCount(entry.declaration->heartbeats)}};
+             row.resize(columns.size());
+             return row;
+           }));
+  if (native && !ranked.empty()) {
+    section.blocks.emplace_back(Paragraph{
+        {fmt::format("≈ marks a time estimated from heartbeats. {} heartbeats belong to no "
+                     "declaration (compiling, linting, other commands).",
+                     formatCount(remainder))}});
+  }
+  return section;
+}
+
+Section benchmarksSection(const Run& run, const Options& options) {
+  const auto middleOf = [](const std::vector<double>& seconds) {
+    return Text{formatSeconds(seconds.empty() ? std::nullopt : std::optional(median(seconds)))};
+  };
+  Section section{"Benchmarks"};
+  std::vector<Column> columns{{"Benchmark"}, {"Base", true}, {"Median", true}, {"Reported"}};
+  if (run.comparedWith.empty()) columns.erase(columns.begin() + 1);
+  addTable(section,
+           tableOf(columns, run.benchmarks, options.maxRows, [&](const BenchmarkResult& benchmark) {
+             std::string reported = benchmark.error;
+             for (const auto& [name, value] : benchmark.metrics) {
+               reported += fmt::format("{}{} {:.6g}", reported.empty() ? "" : ", ", name, value);
+             }
+             Row row{{code(benchmark.name)},
+                     middleOf(benchmark.baseSeconds),
+                     middleOf(benchmark.seconds),
+                     {reported}};
+             if (run.comparedWith.empty()) row.erase(row.begin() + 1);
+             return row;
+           }));
+  return section;
+}
+
+Section nearLimitSection(const std::vector<const Module*>& modules, const Options& options) {
+  std::vector<RankedDeclaration> ranked;
+  for (const Module* module : modules) {
+    for (const Declaration& declaration : module->declarations) {
+      const double share = limitShareOf(declaration);
+      if (share > kWorryingLimitShare) ranked.push_back({share, module, &declaration});
+    }
+  }
+  sortDearestFirst(ranked, options.maxRows);
+  Section section{"Near the Heartbeat Limit"};
+  addTable(section,
+           tableOf({{"Declaration"}, {"Heartbeats", true}, {"Limit", true}, {"Used", true}}, ranked,
+                   options.maxRows, [&](const RankedDeclaration& entry) {
+                     return Row{{placeOf(locate(*entry.module, entry.declaration), options.links)},
+                                {formatCount(entry.declaration->largestTaskHeartbeats)},
+                                {formatCount(entry.declaration->maxHeartbeats)},
+                                {formatShare(entry.cost)}};
+                   }));
+  return section;
+}
+
+}  // namespace benchwarmer::report
