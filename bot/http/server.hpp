@@ -9,15 +9,13 @@
 
 namespace benchwarmer::http {
 
-inline constexpr size_t kMaxHeadBytes = 16 << 10;
-
 // One answered request.
 struct Exchange {
   const Request& request;
   const Route& route;
   int status;
   double seconds;
-  std::string_view failure;  // What an unexpected exception said.
+  std::string_view failure;  // What was thrown, if anything.
 };
 
 struct ServerOptions {

@@ -1,0 +1,144 @@
+#include "config/server_settings.hpp"
+
+#include <fmt/format.h>
+
+#include <boost/algorithm/string/case_conv.hpp>
+#include <boost/algorithm/string/split.hpp>
+#include <boost/algorithm/string/trim.hpp>
+#include <charconv>
+#include <fstream>
+#include <sstream>
+
+#include "config/repository_config.hpp"
+
+namespace benchwarmer {
+namespace {
+
+std::vector<std::string> splitSetting(const std::string& text, const char* separators) {
+  std::vector<std::string> entries;
+  boost::split(entries, text, boost::is_any_of(separators));
+  for (std::string& entry : entries) boost::trim(entry);
+  std::erase(entries, "");
+  return entries;
+}
+
+// A variable that is empty counts as unset.
+struct Variables {
+  const std::function<const char*(const char*)>& lookup;
+
+  std::string text(const char* name, const std::string& fallback = "") const {
+    const char* raw = lookup(name);
+    const std::string value = boost::trim_copy(std::string(raw != nullptr ? raw : ""));
+    return value.empty() ? fallback : value;
+  }
+
+  std::string url(const char* name, const std::string& fallback = "") const {
+    std::string value = boost::trim_right_copy_if(text(name, fallback), boost::is_any_of("/"));
+    const bool hasScheme = value.starts_with("https://") || value.starts_with("http://");
+    if (!value.empty() && (!hasScheme || value.find_first_of(" ?#") != std::string::npos)) {
+      throw ConfigError(
+          fmt::format("{} must be a URL like https://example.org, not {}", name, value));
+    }
+    return value;
+  }
+
+  int64_t count(const char* name, int64_t fallback) const {
+    constexpr int kMaxCount = 1'000'000;
+    const std::string digits = text(name);
+    if (digits.empty()) return fallback;
+    int value = 0;
+    const char* end = digits.data() + digits.size();
+    if (std::from_chars(digits.data(), end, value).ptr != end || value < 1 || value > kMaxCount) {
+      throw ConfigError(
+          fmt::format("{} must be a whole number from 1 to {}, not {}", name, kMaxCount, digits));
+    }
+    return value;
+  }
+};
+
+std::vector<UploadToken> readUploadTokens(const Variables& variables) {
+  std::vector<UploadToken> tokens;
+  for (const std::string& secret : splitSetting(variables.text("BENCH_AUTH_TOKENS"), ",")) {
+    tokens.push_back({secret, {}});
+  }
+  for (const std::string& entry : splitSetting(variables.text("BENCHWARMER_SCOPED_TOKENS"), ",")) {
+    const size_t equals = entry.rfind('=');
+    UploadToken token{boost::trim_copy(entry.substr(0, equals)),
+                      splitSetting(boost::to_lower_copy(entry.substr(equals + 1)), " \t\r\n")};
+    if (equals == std::string::npos || token.secret.empty() || token.scope.empty()) {
+      throw ConfigError(
+          "each entry of BENCHWARMER_SCOPED_TOKENS must read TOKEN=OWNER or "
+          "TOKEN=OWNER/REPOSITORY, "
+          "with spaces between further owners and repositories");
+    }
+    const auto same = [&](const UploadToken& other) { return other.secret == token.secret; };
+    if (std::any_of(tokens.begin(), tokens.end(), same)) {
+      throw ConfigError(
+          "a token in BENCHWARMER_SCOPED_TOKENS is listed twice, or is unlimited too");
+    }
+    tokens.push_back(std::move(token));
+  }
+  return tokens;
+}
+
+std::optional<AppCredentials> readAppVariables(const Variables& variables) {
+  const std::vector<const char*> required = {"BENCHWARMER_APP_ID", "BENCHWARMER_PRIVATE_KEY_FILE",
+                                             "BENCHWARMER_WEBHOOK_SECRET"};
+  std::vector<const char*> missing = required;
+  std::erase_if(missing, [&](const char* name) { return !variables.text(name).empty(); });
+  if (missing.size() == required.size()) return std::nullopt;
+  if (!missing.empty()) {
+    throw ConfigError(fmt::format("the GitHub App also needs {}", fmt::join(missing, " and ")));
+  }
+  const std::string keyFile = variables.text("BENCHWARMER_PRIVATE_KEY_FILE");
+  std::ostringstream key;
+  if (!(key << std::ifstream(keyFile).rdbuf())) {
+    throw ConfigError("BENCHWARMER_PRIVATE_KEY_FILE: cannot read a key from " + keyFile);
+  }
+  return AppCredentials{
+      variables.text("BENCHWARMER_APP_ID"), key.str(), variables.text("BENCHWARMER_WEBHOOK_SECRET"),
+      variables.text("BENCHWARMER_CLIENT_ID"), variables.text("BENCHWARMER_CLIENT_SECRET")};
+}
+
+// github.com and GHE.com have the API at api.HOST, and Enterprise Server at HOST/api/v3.
+void readGithubUrls(const Variables& variables, ServerSettings& settings) {
+  constexpr std::string_view kEnterprisePath = "/api/v3";
+  constexpr std::string_view kCloudPrefix = "https://api.";
+  const std::string api = variables.url("BENCHWARMER_GITHUB_API_URL", settings.githubApiUrl);
+  if (api.starts_with(kCloudPrefix) && !api.ends_with(kEnterprisePath)) {
+    const std::string host = api.substr(kCloudPrefix.size());
+    settings.githubWebUrl = "https://" + host;
+    if (api != settings.githubApiUrl) settings.oidcIssuer = "https://token.actions." + host;
+  } else {
+    const size_t pathSize = api.ends_with(kEnterprisePath) ? kEnterprisePath.size() : 0;
+    settings.githubWebUrl = api.substr(0, api.size() - pathSize);
+    settings.oidcIssuer = settings.githubWebUrl + "/_services/token";
+  }
+  settings.githubApiUrl = api;
+  settings.githubWebUrl = variables.url("BENCHWARMER_GITHUB_WEB_URL", settings.githubWebUrl);
+  settings.oidcIssuer = variables.url("BENCHWARMER_OIDC_ISSUER", settings.oidcIssuer);
+}
+
+}  // namespace
+
+ServerSettings readServerSettings(const std::function<const char*(const char*)>& lookup) {
+  const Variables variables{lookup};
+  ServerSettings settings;
+  settings.tokens = readUploadTokens(variables);
+  settings.dataDirectory = variables.text("BENCHWARMER_DATA_DIR", settings.dataDirectory);
+  settings.address = variables.text("BENCHWARMER_ADDR", settings.address);
+  settings.baseUrl = variables.url("BENCHWARMER_BASE_URL");
+  settings.app = readAppVariables(variables);
+  settings.allowedOwners =
+      splitSetting(boost::to_lower_copy(variables.text("BENCHWARMER_ALLOWED_OWNERS")), ", ");
+  readGithubUrls(variables, settings);
+  settings.maxUploadBytes =
+      variables.count("BENCHWARMER_MAX_UPLOAD_MB", settings.maxUploadBytes >> 20) << 20;
+  settings.maxConnections = variables.count("BENCHWARMER_MAX_CONNECTIONS", settings.maxConnections);
+  settings.timeoutSeconds = variables.count("BENCHWARMER_TIMEOUT_SECONDS", settings.timeoutSeconds);
+  settings.pruneAfterDays =
+      variables.count("BENCHWARMER_PRUNE_AFTER_DAYS", settings.pruneAfterDays);
+  return settings;
+}
+
+}  // namespace benchwarmer
