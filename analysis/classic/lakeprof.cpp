@@ -4,7 +4,8 @@
 
 #include <algorithm>
 
-#include "analysis/classic/console_text.hpp"
+#include "analysis/formats/console_text.hpp"
+#include "analysis/formats/lake_output.hpp"
 #include "analysis/formats/line_reader.hpp"
 #include "analysis/support/error.hpp"
 #include "analysis/support/json.hpp"
@@ -14,7 +15,6 @@ namespace benchwarmer::classic {
 namespace {
 
 constexpr size_t kMaxTraceBytes = size_t{64} << 20;
-constexpr size_t kMaxModuleNameBytes = 1000;
 constexpr size_t kMaxErrorBytes = 2000;
 
 // "183ms", "8.5s" or "1m 5s".
@@ -35,20 +35,6 @@ std::optional<double> parseLakeDuration(std::string_view text) {
   return total;
 }
 
-// Facets (A.B:c.o), package targets (pkg/lib) and Lake's own jobs are not modules.
-bool isModuleName(std::string_view name) {
-  if (name.empty() || name.size() > kMaxModuleNameBytes) return false;
-  bool quoted = false;
-  for (; !name.empty(); name.remove_prefix(1)) {
-    if (name.starts_with("«")) quoted = true;
-    if (name.starts_with("»")) quoted = false;
-    if (!quoted && (name.front() == ':' || name.front() == '/' || name.front() == ' ')) {
-      return false;
-    }
-  }
-  return true;
-}
-
 ModuleBuild& addModule(ModuleBuilds& modules, std::string_view name) {
   if (modules.size() >= kMaxModules) {
     throw LimitError(fmt::format("it names more than {} modules", kMaxModules));
@@ -56,39 +42,11 @@ ModuleBuild& addModule(ModuleBuilds& modules, std::string_view name) {
   return modules[toValidUtf8(name)];
 }
 
-struct JobLine {
-  bool failed = false;
-  std::string_view caption;  // "Built A.B (8.5s)"
-};
-
-// "✔ [7/28] Built A.B (8.5s)". Older Lake has no mark.
-std::optional<JobLine> parseJobLine(std::string_view line) {
-  const size_t bracket = line.find('[');
-  constexpr size_t kMaxMarkBytes = 8;
-  if (bracket > kMaxMarkBytes) return std::nullopt;
-  const std::string_view mark = line.substr(0, bracket);
-  if (mark.find(':') != std::string_view::npos) return std::nullopt;  // A message's severity.
-  line.remove_prefix(bracket);
-  const std::string_view counter = consumeBracketed(line);
-  if (counter.find('/') == std::string_view::npos ||
-      counter.find_first_not_of("0123456789/? ") != std::string_view::npos) {
-    return std::nullopt;
-  }
-  const bool optional = consumePrefix(line, "(Optional) ");
-  return JobLine{mark.starts_with("✖") && !optional, line};
-}
-
 // Null unless the job compiled a module: the time of a replay or a download is no build time.
 ModuleBuild* recordJob(const JobLine& job, ModuleBuilds& modules) {
-  std::string_view name = job.caption;
-  if (!consumePrefix(name, "Built ") && !consumePrefix(name, "Building ")) return nullptr;
-  std::optional<double> seconds;
-  if (const size_t open = name.rfind(" ("); name.ends_with(')') && open != std::string_view::npos) {
-    seconds = parseLakeDuration(name.substr(open + 2, name.size() - open - 3));
-    name = name.substr(0, open);
-  }
-  if (!isModuleName(trim(name))) return nullptr;
-  ModuleBuild& build = addModule(modules, trim(name));
+  if ((job.verb != "Built" && job.verb != "Building") || !isModuleName(job.target)) return nullptr;
+  ModuleBuild& build = addModule(modules, job.target);
+  const std::optional<double> seconds = parseLakeDuration(job.duration);
   if (seconds) build.seconds = seconds;
   build.failed = job.failed;
   return &build;

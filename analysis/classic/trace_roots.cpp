@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "analysis/classic/console_text.hpp"
+#include "analysis/formats/console_text.hpp"
 #include "analysis/formats/declaration_names.hpp"
 #include "analysis/formats/line_reader.hpp"
 #include "analysis/support/text.hpp"

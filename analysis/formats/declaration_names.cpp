@@ -5,38 +5,13 @@
 #include <cctype>
 #include <set>
 
+#include "analysis/formats/source_tokens.hpp"
 #include "analysis/support/text.hpp"
 
 namespace benchwarmer {
 namespace {
 
-constexpr std::string_view kOpenQuote = "«";
-constexpr std::string_view kCloseQuote = "»";
 constexpr size_t kMaxHeadingBytes = 80;
-
-// Splits at each `separator` that stands outside «quotes».
-std::vector<std::string_view> splitOutsideQuotes(std::string_view text, char separator) {
-  std::vector<std::string_view> parts;
-  size_t start = 0;
-  for (size_t at = 0; at < text.size(); ++at) {
-    if (text.substr(at).starts_with(kOpenQuote)) {
-      at = std::min(text.find(kCloseQuote, at), text.size());
-    } else if (text[at] == separator) {
-      parts.push_back(text.substr(start, at - start));
-      start = at + 1;
-    }
-  }
-  parts.push_back(text.substr(start));
-  return parts;
-}
-
-std::string_view withoutPrivatePrefix(std::string_view name) {
-  constexpr std::string_view kEnd = ".0.";
-  while (name.starts_with("_private.") && name.find(kEnd) != std::string_view::npos) {
-    name.remove_prefix(name.find(kEnd) + kEnd.size());
-  }
-  return name;
-}
 
 bool isHelperComponent(std::string_view part) {
   if (part.starts_with('_') || part == "eq_def" || part == "eq_unfold") return true;
@@ -45,77 +20,6 @@ bool isHelperComponent(std::string_view part) {
   return numbered && !part.empty() &&
          part.find_first_not_of("0123456789_") == std::string_view::npos;
 }
-
-bool isNameByte(char c) {
-  const auto byte = static_cast<unsigned char>(c);
-  return byte >= 0x80 || std::isalnum(byte) != 0 ||
-         std::string_view("_.'!?`#").find(c) != std::string_view::npos;
-}
-
-// Lean source as tokens, without comments. A bracketed group is one token.
-class SourceTokens {
- public:
-  explicit SourceTokens(std::string_view text) : rest_(text) {}
-
-  // Empty at the end.
-  std::string_view next() {
-    skipSpaceAndComments();
-    const std::string_view start = rest_;
-    int depth = 0;
-    while (!rest_.empty()) {
-      const char first = rest_.front();
-      if (first == '(' || first == '[' || first == '{') ++depth;
-      if (first == ')' || first == ']' || first == '}') --depth;
-      advance(atomLength());
-      if (depth <= 0) break;
-      skipSpaceAndComments();
-    }
-    return start.substr(0, start.size() - rest_.size());
-  }
-
-  std::string_view peek() const { return SourceTokens(*this).next(); }
-  std::string_view rest() const { return rest_; }
-
- private:
-  void advance(size_t bytes) { rest_.remove_prefix(std::min(bytes, rest_.size())); }
-
-  void skipSpaceAndComments() {
-    for (size_t depth = 0; !rest_.empty();) {
-      if (consumePrefix(rest_, "/-")) {
-        ++depth;
-      } else if (depth > 0 && consumePrefix(rest_, "-/")) {
-        --depth;
-      } else if (depth == 0 && rest_.starts_with("--")) {
-        advance(rest_.find('\n'));
-      } else if (depth > 0 || std::isspace(static_cast<unsigned char>(rest_.front())) != 0) {
-        advance(1);
-      } else {
-        return;
-      }
-    }
-  }
-
-  size_t atomLength() const {
-    if (rest_.starts_with(":=")) return 2;
-    if (rest_.starts_with("'\\")) return 4;
-    if (rest_.front() == '\'') return rest_.size() > 2 && rest_[2] == '\'' ? 3 : 1;
-    size_t end = 0;
-    if (rest_.front() == '"') {
-      for (end = 1; end < rest_.size() && rest_[end] != '"'; ++end) {
-        if (rest_[end] == '\\') ++end;
-      }
-      return end + 1;
-    }
-    for (; end < rest_.size() && isNameByte(rest_[end]); ++end) {
-      if (rest_.substr(end).starts_with(kOpenQuote)) {
-        end = std::min(rest_.find(kCloseQuote, end), rest_.size());
-      }
-    }
-    return std::max<size_t>(end, 1);
-  }
-
-  std::string_view rest_;
-};
 
 bool isDeclarationKeyword(std::string_view token) {
   constexpr std::array<std::string_view, 14> kKeywords = {
@@ -167,6 +71,14 @@ bool couldNameInstance(std::string_view heading, std::string_view fullName) {
 }
 
 }  // namespace
+
+std::string_view withoutPrivatePrefix(std::string_view name) {
+  constexpr std::string_view kEnd = ".0.";
+  while (name.starts_with("_private.") && name.find(kEnd) != std::string_view::npos) {
+    name.remove_prefix(name.find(kEnd) + kEnd.size());
+  }
+  return name;
+}
 
 std::string owningDeclaration(std::string_view constant) {
   const std::string_view name = withoutPrivatePrefix(trim(constant));

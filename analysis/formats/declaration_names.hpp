@@ -10,6 +10,8 @@ namespace benchwarmer {
 // Stands for any example and its helpers. It is a keyword, so no declaration is called that.
 inline constexpr std::string_view kExampleName = "example";
 
+std::string_view withoutPrivatePrefix(std::string_view name);
+
 // The author's name for a constant: `_private.M.0.A.foo._proof_1` belongs to `A.foo`.
 // Empty for one that belongs to no declaration, such as the `_aux_…` behind a notation.
 std::string owningDeclaration(std::string_view constant);

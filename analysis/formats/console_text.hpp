@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-namespace benchwarmer::classic {
+namespace benchwarmer {
 
 // The line without colour codes or a byte order mark. The result may point into `buffer`.
 std::string_view plainLine(std::string_view line, std::string& buffer);
@@ -12,4 +12,4 @@ std::string_view plainLine(std::string_view line, std::string& buffer);
 // Empty, with `text` unchanged, if it starts otherwise.
 std::string_view consumeBracketed(std::string_view& text);
 
-}  // namespace benchwarmer::classic
+}  // namespace benchwarmer

@@ -1,10 +1,10 @@
-#include "analysis/classic/console_text.hpp"
+#include "analysis/formats/console_text.hpp"
 
 #include <algorithm>
 
 #include "analysis/support/text.hpp"
 
-namespace benchwarmer::classic {
+namespace benchwarmer {
 
 std::string_view plainLine(std::string_view line, std::string& buffer) {
   constexpr std::string_view kEscape = "\x1b[";
@@ -27,4 +27,4 @@ std::string_view consumeBracketed(std::string_view& text) {
   return inside;
 }
 
-}  // namespace benchwarmer::classic
+}  // namespace benchwarmer
