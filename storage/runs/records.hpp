@@ -43,6 +43,9 @@ struct CommitFacts {
   bool operator==(const CommitFacts&) const = default;
 };
 
+// `known`, with those fields of `news` that are not empty.
+CommitFacts overlay(CommitFacts known, const CommitFacts& news);
+
 // A run's entry in the index.
 struct StoredRun {
   int64_t id = 0;  // Changes when the index is rebuilt. The commit and `number` do not.
@@ -78,5 +81,9 @@ struct CostPoint {
 bool isOwnerName(std::string_view text);
 bool isRepositoryName(std::string_view text);
 bool isCommitSha(std::string_view text);  // 40 or 64 hex digits.
+
+// These throw an InputError that quotes the text.
+void requireRepositoryName(std::string_view owner, std::string_view name);
+void requireCommitSha(std::string_view text);
 
 }  // namespace benchwarmer

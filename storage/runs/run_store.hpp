@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "storage/runs/data_directory.hpp"
 #include "storage/runs/records.hpp"
 
 namespace benchwarmer {
@@ -16,6 +17,9 @@ struct Upload {
   CommitFacts commit;
   bool trusted = false;
   std::filesystem::path file;  // On the data directory's file system. The caller removes it.
+
+  // If set: whether the uploader may speak for the repository that has the id that it states.
+  std::function<bool(const RepositoryFacts&)> speaksFor;
 };
 
 // The artifact tree, which is the truth, and its index, which can be rebuilt from it.
@@ -83,14 +87,5 @@ class RunStore {
   struct State;
   std::unique_ptr<State> state_;
 };
-
-// Where the server keeps all that is not an artifact. No GitHub owner can have this name.
-inline std::filesystem::path stateDirectory(const std::filesystem::path& dataDirectory) {
-  return dataDirectory / "_server";
-}
-
-inline std::filesystem::path indexFile(const std::filesystem::path& dataDirectory) {
-  return stateDirectory(dataDirectory) / "index.db";
-}
 
 }  // namespace benchwarmer

@@ -40,9 +40,7 @@ void replaceFile(const fs::path& path, std::string_view content, unsigned mode, 
     errno = cause;
     throwFileError("write", path);
   }
-  if (!durable) return;
-  const OpenFile entry{open(folder.c_str(), O_RDONLY | O_CLOEXEC)};
-  if (fsync(entry.descriptor) != 0) throwFileError("sync", folder);
+  if (durable) syncToDisk(folder);
 }
 
 }  // namespace
@@ -65,6 +63,11 @@ void writeFile(const fs::path& path, std::string_view content) {
 
 void writeFileDurably(const fs::path& path, std::string_view content, unsigned mode) {
   replaceFile(path, content, mode, true);
+}
+
+void syncToDisk(const fs::path& path) {
+  const OpenFile file{open(path.c_str(), O_RDONLY | O_CLOEXEC)};
+  if (file.descriptor < 0 || fsync(file.descriptor) != 0) throwFileError("sync", path);
 }
 
 TemporaryDirectory::TemporaryDirectory(const fs::path& parent) {

@@ -17,6 +17,9 @@ void writeFile(const fs::path& path, std::string_view content);
 // The same, and it survives a power cut.
 void writeFileDurably(const fs::path& path, std::string_view content, unsigned mode = 0644);
 
+// Makes a file's content, or a folder's list of names, survive a power cut.
+void syncToDisk(const fs::path& path);
+
 // A new, private folder that is removed with all it holds.
 class TemporaryDirectory {
  public:

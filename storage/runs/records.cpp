@@ -1,0 +1,57 @@
+#include "storage/runs/records.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "analysis/support/error.hpp"
+#include "analysis/support/text.hpp"
+
+namespace benchwarmer {
+namespace {
+
+constexpr size_t kMaxNameBytes = 100;
+
+}  // namespace
+
+CommitFacts overlay(CommitFacts known, const CommitFacts& news) {
+  constexpr size_t kMaxTitleBytes = 300;
+  if (!news.parent.empty()) known.parent = toLower(news.parent);
+  if (news.committedAt != 0) known.committedAt = news.committedAt;
+  if (!news.title.empty()) known.title = shorten(news.title, kMaxTitleBytes);
+  if (news.pullRequest != 0) known.pullRequest = news.pullRequest;
+  return known;
+}
+
+bool isRepositoryName(std::string_view text) {
+  const auto allowed = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || letter == '-' || letter == '_' || letter == '.';
+  };
+  return !text.empty() && text.size() <= kMaxNameBytes && text != "." && text != ".." &&
+         std::all_of(text.begin(), text.end(), allowed);
+}
+
+bool isOwnerName(std::string_view text) {
+  return isRepositoryName(text) && text.front() != '-' && text.front() != '_' &&
+         text.find('.') == std::string_view::npos;
+}
+
+bool isCommitSha(std::string_view text) {
+  return (text.size() == 40 || text.size() == 64) &&
+         text.find_first_not_of("0123456789abcdefABCDEF") == std::string_view::npos;
+}
+
+void requireRepositoryName(std::string_view owner, std::string_view name) {
+  if (isOwnerName(owner) && isRepositoryName(name)) return;
+  throw InputError(fmt::format("\"{}/{}\" is not a valid owner and repository name",
+                               shorten(owner, kMaxNameBytes), shorten(name, kMaxNameBytes)));
+}
+
+void requireCommitSha(std::string_view text) {
+  if (isCommitSha(text)) return;
+  throw InputError(
+      fmt::format("\"{}\" is not a full commit SHA (40 hex digits)", shorten(text, kMaxNameBytes)));
+}
+
+}  // namespace benchwarmer

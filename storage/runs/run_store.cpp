@@ -1,0 +1,200 @@
+#include "storage/runs/run_store.hpp"
+
+#include <set>
+
+#include "analysis/support/text.hpp"
+#include "storage/archive/artifact.hpp"
+#include "storage/runs/commit_order.hpp"
+#include "storage/runs/index_schema.hpp"
+#include "storage/runs/store_state.hpp"
+#include "storage/system/files.hpp"
+
+namespace benchwarmer {
+namespace {
+
+std::unique_ptr<Database> openIndex(const fs::path& file) {
+  try {
+    return std::make_unique<Database>(file, kIndexMigrations);
+  } catch (const DamagedDatabase&) {
+    removeDatabase(file);
+    return std::make_unique<Database>(file, kIndexMigrations);
+  }
+}
+
+size_t roughBytesOf(const Run& run) {
+  constexpr size_t kOverheadPerModule = 1500;
+  size_t bytes = sizeof run + run.failure.size();
+  for (const Module& module : run.modules) {
+    bytes += kOverheadPerModule + module.error.size() + module.imports.size() * 2 * sizeof(Import);
+    for (const Declaration& declaration : module.declarations) {
+      bytes += sizeof declaration + declaration.name.size();
+    }
+  }
+  return bytes;
+}
+
+std::optional<CostPoint> costOf(const Module& module, std::string_view declarationName) {
+  if (declarationName.empty()) {
+    return CostPoint{
+        {}, module.heartbeats, module.wallSeconds, module.cpuSeconds, module.peakMemoryBytes};
+  }
+  for (const Declaration& declaration : module.declarations) {
+    if (declaration.name == declarationName) {
+      return CostPoint{{}, declaration.heartbeats, declaration.seconds};
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+RunStore::State::State(const fs::path& dataDirectory, OnSkipped onSkipped)
+    : root(fs::weakly_canonical(fs::absolute(dataDirectory) / "_").parent_path()),
+      onSkipped(std::move(onSkipped)),
+      lock(root),
+      index(openIndex(indexFile(root))),
+      repositories(*index),
+      runs(*index, root) {}
+
+StoredRun RunStore::State::insert(const fs::path& archive, const RunNote& note, const Run& run) {
+  StoredRun stored;
+  index->transaction([&] {
+    const int64_t key = note.repository.key;
+    repositories.describe(key, overlay(note.commit, repositories.commit(key, note.commit.sha)));
+    stored = runs.insert(archive, note, run);
+  });
+  return stored;
+}
+
+std::shared_ptr<const Run> RunStore::State::remember(int64_t id, Run&& run) {
+  const size_t bytes = roughBytesOf(run);
+  return loaded.insert(id, std::move(run), bytes);
+}
+
+RunStore::RunStore(const fs::path& dataDirectory, OnSkipped onSkipped)
+    : state_(std::make_unique<State>(dataDirectory, std::move(onSkipped))) {
+  if (!state_->index->queryOne("SELECT 1 FROM caught_up")) state_->findPending();
+}
+
+RunStore::~RunStore() = default;
+
+std::optional<Repository> RunStore::findRepository(std::string_view owner, std::string_view name) {
+  return state_->repositories.byName(owner, name);
+}
+
+std::optional<Repository> RunStore::findRepository(int64_t githubId) {
+  auto repository = state_->repositories.byId(githubId);
+  return repository && !repository->gone ? repository : std::nullopt;
+}
+
+std::vector<Repository> RunStore::repositoriesWithRuns() {
+  return state_->repositories.withRuns();
+}
+
+std::pair<Repository, StoredRun> RunStore::add(const Upload& upload) {
+  const std::string sha = toLower(upload.commit.sha);
+  requireRepositoryName(upload.repository.owner, upload.repository.name);
+  requireCommitSha(sha);
+  std::unique_lock turn(state_->reading);
+  Run run = readArtifact(upload.file);
+  run.commit = sha;  // The uploader's word counts, not the archive's.
+  syncToDisk(upload.file);
+
+  std::unique_lock guard(state_->writing);
+  const Repository repository = state_->repositoryFor(upload);
+  const RunNote note{repository,
+                     overlay(overlay({sha}, upload.commit), commitFacts(repository, sha)),
+                     upload.trusted, currentTime()};
+  int lastNumber = 0;
+  for (const StoredRun& earlier : state_->runs.ofCommit(repository.key, sha)) {
+    lastNumber = std::max(lastNumber, earlier.number);
+  }
+  const fs::path archive = placeArchive(state_->root, upload.file, note, lastNumber);
+  StoredRun stored;
+  try {
+    stored = state_->insert(archive, note, run);
+  } catch (const std::exception&) {
+    removeArchive(archive);
+    throw;
+  }
+  guard.unlock();
+  state_->remember(stored.id, std::move(run));
+  turn.unlock();
+  state_->settleChange();
+  return {repository, stored};
+}
+
+std::optional<StoredRun> RunStore::findRun(const Repository& repository, std::string_view commit) {
+  std::vector<StoredRun> found = state_->runsOf(repository, commit, 1);
+  if (found.empty()) return std::nullopt;
+  return std::move(found.front());
+}
+
+std::vector<StoredRun> RunStore::runsOf(const Repository& repository, std::string_view commit) {
+  return state_->runsOf(repository, commit, SIZE_MAX);
+}
+
+std::optional<std::string> RunStore::expandCommit(const Repository& repository,
+                                                  std::string_view prefix) {
+  if (isCommitSha(prefix) && findRun(repository, prefix)) return toLower(prefix);
+  const auto commits = state_->runs.commitsStartingWith(repository.key, prefix, 2);
+  return commits.size() == 1 && !prefix.empty() ? std::optional(commits.front()) : std::nullopt;
+}
+
+std::vector<StoredRun> RunStore::recentRuns(const Repository& repository, size_t limit) {
+  return state_->runs.recent(repository.key, limit);
+}
+
+std::shared_ptr<const Run> RunStore::load(const StoredRun& run) {
+  if (auto known = state_->loaded.find(run.id)) return known;
+  const std::lock_guard turn(state_->loading);
+  if (auto known = state_->loaded.find(run.id)) return known;
+  return state_->remember(run.id, state_->runs.load(run));
+}
+
+CommitFacts RunStore::commitFacts(const Repository& repository, std::string_view commit) {
+  return state_->repositories.commit(repository.key, commit);
+}
+
+std::vector<HistoryPoint> RunStore::history(const Repository& repository, size_t limit) {
+  std::vector<HistoryPoint> points = inCommitOrder(state_->runs.inHistory(repository.key),
+                                                   state_->repositories.commits(repository.key));
+  if (points.size() > limit)
+    points.erase(points.begin(), points.end() - static_cast<ptrdiff_t>(limit));
+  return points;
+}
+
+std::vector<CostPoint> RunStore::costHistory(const Repository& repository, std::string_view module,
+                                             std::string_view declaration) {
+  std::vector<HistoryPoint> points = history(repository);
+  const auto versions = state_->runs.moduleVersions(repository.key, module);
+  std::map<int64_t, std::optional<CostPoint>> costs = {{0, std::nullopt}};
+  std::vector<CostPoint> found;
+  found.reserve(points.size());
+  for (HistoryPoint& point : points) {
+    const int64_t version = std::prev(versions.upper_bound(point.run.id))->second;
+    const auto [cost, isNew] = costs.try_emplace(version);
+    if (isNew) cost->second = costOf(state_->runs.loadModule(version), declaration);
+    if (cost->second) found.emplace_back(*cost->second).at = std::move(point);
+  }
+  return found;
+}
+
+std::vector<std::string> RunStore::trustedCacheDigests(const Repository& repository, size_t limit) {
+  return state_->runs.trustedCacheDigests(repository.key, limit);
+}
+
+size_t RunStore::pruneUntrusted(UnixTime uploadedBefore) {
+  const std::vector<StoredRun> old = state_->runs.untrustedBefore(uploadedBefore);
+  std::set<int64_t> touched;
+  for (const StoredRun& run : old) {
+    const std::lock_guard guard(state_->writing);
+    state_->runs.erase(run);
+    removeArchive(run.archive);
+    touched.insert(run.repositoryKey);
+  }
+  for (const int64_t key : touched) state_->runs.dropUnusedModules(key);
+  return old.size();
+}
+
+}  // namespace benchwarmer
