@@ -2,3 +2,9 @@ pkg_check_modules(server_libraries REQUIRED IMPORTED_TARGET libcurl libpistache 
 
 add_layer(bot .)
 target_link_libraries(bot PUBLIC analysis config storage PkgConfig::server_libraries)
+file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ../runner/*.sh ../cmake/embed.cmake)
+embed_files(bot runnerScript ${scripts})
+
+add_executable(benchwarmer-server main.cpp)
+target_link_libraries(benchwarmer-server PRIVATE bot)
+set_target_properties(benchwarmer-server PROPERTIES FAST_INFLATE ON)

@@ -161,7 +161,7 @@ bool Connection::tryShortcut() {
   } catch (const std::exception&) {
     return false;  // The handler will meet the same fault, and explain it.
   }
-  if (response) prepareAnswer(std::move(*response));
+  if (response) prepareAnswer(std::move(*response), "", true);
   return answered_;
 }
 
@@ -204,7 +204,7 @@ void Connection::streamBody(const BodySink& sink) {
   while (!parser_->readBody(input_, counting)) socket_.receive(input_);
 }
 
-void Connection::prepareAnswer(Response response, std::string_view failure) {
+void Connection::prepareAnswer(Response response, std::string_view failure, bool byShortcut) {
   const Request& request = parser_->request();
   keepAlive_ = route_ != &kUnreadRequest && parser_->finished() && parser_->keepsAlive();
   response.headers.emplace_back("Connection", keepAlive_ ? "keep-alive" : "close");
@@ -221,7 +221,7 @@ void Connection::prepareAnswer(Response response, std::string_view failure) {
   answered_ = true;
   if (!shared_.options.observe) return;
   const std::chrono::duration<double> taken = instantNow() - since_;
-  shared_.options.observe({request, *route_, response.status, taken.count(), failure});
+  shared_.options.observe({request, *route_, response.status, taken.count(), byShortcut, failure});
 }
 
 void Connection::sendAnswer() {

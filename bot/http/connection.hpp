@@ -51,7 +51,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   bool tryShortcut();
   void handle();
   void streamBody(const BodySink& sink);
-  void prepareAnswer(Response response, std::string_view failure = "");
+  void prepareAnswer(Response response, std::string_view failure = "", bool byShortcut = false);
   void sendAnswer();
   void beginRequest();
   bool moveToThread();

@@ -15,6 +15,7 @@ struct Exchange {
   const Route& route;
   int status;
   double seconds;
+  bool byShortcut;
   std::string_view failure;  // What was thrown, if anything.
 };
 

@@ -22,6 +22,9 @@ class Access {
 
   bool mayRead(const http::Request& request, const Repository& repository,
                Purpose purpose = Purpose::browse) const;
+  // The same without asking `visitorMaySee`, so it never blocks.
+  bool mayReadUnasked(const http::Request& request, const Repository& repository,
+                      Purpose purpose) const;
   bool anyoneMayRead(const Repository& repository, Purpose purpose) const;
 
   // Nothing if it does not exist or may not be read: answer both alike.

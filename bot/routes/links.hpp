@@ -7,9 +7,17 @@
 
 namespace benchwarmer {
 
+inline constexpr const char* kPerfettoOrigin = "https://ui.perfetto.dev";
+inline constexpr const char* kFirefoxProfilerOrigin = "https://profiler.firefox.com";
+
 // The links of a report on `commit`, compared with `base` if that is given. All are for a browser
 // to open, and are safe to post wherever the repository itself can be seen.
 report::Links reportLinks(const Services& services, const Repository& repository,
                           std::string_view commit, std::string_view base = "");
+
+// Only `perfetto` and `profiles`, straight to the viewers, which send no credentials: unless the
+// repository is public, anyone who has these links can use them until `expiry`.
+report::Links viewerLinks(const Services& services, const Repository& repository,
+                          std::string_view commit, UnixTime expiry);
 
 }  // namespace benchwarmer

@@ -27,6 +27,7 @@ struct StoredUpload {
 
 // What the parts of the server share. Hooks and routes are set before serving starts.
 struct Services {
+  // Opens the data directory, and adds the routes of routes.hpp.
   explicit Services(ServerSettings serverSettings);
 
   const ServerSettings settings;
@@ -44,5 +45,10 @@ struct Services {
   // Called when a run is durable, before the upload is answered. If it throws, the answer is 500.
   std::function<void(const StoredUpload&)> onUpload;
 };
+
+// Where the server keeps the upload token that it makes when it is given none.
+std::filesystem::path madeTokenFile(const ServerSettings& settings);
+
+void logSkippedArchive(const std::filesystem::path& file, std::string_view cause);
 
 }  // namespace benchwarmer

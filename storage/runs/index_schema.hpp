@@ -54,6 +54,7 @@ inline const std::vector<std::string_view> kIndexMigrations = {R"(
     peak_memory_bytes REAL,
     olean_bytes REAL,
     archive TEXT NOT NULL UNIQUE,  -- From the data directory.
+    benchmark_seconds TEXT NOT NULL,  -- A JSON object, or empty.
     cache_digest TEXT NOT NULL);
   CREATE INDEX runs_by_commit ON runs (repository, sha, trusted, number, uploaded_at);
   CREATE INDEX runs_by_time ON runs (repository, uploaded_at);

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -61,6 +62,7 @@ struct StoredRun {
   std::string comparedWith;
   Totals totals;
   std::filesystem::path archive;
+  std::map<std::string, double> benchmarkSeconds;  // Medians, of the benchmarks that worked.
 };
 
 struct HistoryPoint {

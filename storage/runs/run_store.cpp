@@ -180,8 +180,9 @@ std::vector<CostPoint> RunStore::costHistory(const Repository& repository, std::
   return found;
 }
 
-std::vector<std::string> RunStore::trustedCacheDigests(const Repository& repository, size_t limit) {
-  return state_->runs.trustedCacheDigests(repository.key, limit);
+std::vector<std::string> RunStore::trustedCacheDigests(const Repository& repository, size_t limit,
+                                                       std::string_view commit) {
+  return state_->runs.trustedCacheDigests(repository.key, limit, commit);
 }
 
 size_t RunStore::pruneUntrusted(UnixTime uploadedBefore) {

@@ -77,8 +77,9 @@ class RunStore {
   std::vector<CostPoint> costHistory(const Repository& repository, std::string_view module,
                                      std::string_view declaration = "");
 
-  // Of the build caches that trusted runs saved, the latest first.
-  std::vector<std::string> trustedCacheDigests(const Repository& repository, size_t limit);
+  // Of the build caches that trusted runs saved: those of `commit` first, then the latest.
+  std::vector<std::string> trustedCacheDigests(const Repository& repository, size_t limit,
+                                               std::string_view commit = "");
 
   // Deletes untrusted runs, archives and all, and returns how many.
   size_t pruneUntrusted(UnixTime uploadedBefore);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "analysis/model/run_json.hpp"
+#include "analysis/statistics/summary.hpp"
 #include "analysis/support/text.hpp"
 #include "storage/runs/module_codec.hpp"
 #include "storage/system/digest.hpp"
@@ -22,6 +23,24 @@ std::vector<std::string> firstColumn(const std::vector<SqlRow>& rows) {
   return texts;
 }
 
+std::string writeBenchmarkSeconds(const Run& run) {
+  std::map<std::string, double> medians;
+  for (const BenchmarkResult& result : run.benchmarks) {
+    if (result.error.empty() && !result.seconds.empty())
+      medians[result.name] = median(result.seconds);
+  }
+  return medians.empty() ? "" : json::Writer().value(medians).str();
+}
+
+std::map<std::string, double> readBenchmarkSeconds(const std::string& text) {
+  std::map<std::string, double> medians;
+  if (text.empty()) return medians;
+  const json::Document stored(text);
+  for (const auto& [name, seconds] : stored.root().members())
+    medians.emplace(name, seconds.number());
+  return medians;
+}
+
 }  // namespace
 
 std::vector<StoredRun> RunTable::toRuns(const std::vector<SqlRow>& rows) const {
@@ -35,7 +54,7 @@ std::vector<StoredRun> RunTable::toRuns(const std::vector<SqlRow>& rows) const {
                     row.text(9), row.text(10),
                     Totals{count(11), count(12), count(13), figure(14), figure(15), figure(16),
                            figure(17), figure(18), figure(19)},
-                    root_.native() + "/" + row.text(20)});
+                    root_.native() + "/" + row.text(20), readBenchmarkSeconds(row.text(21))});
   }
   return runs;
 }
@@ -54,12 +73,13 @@ StoredRun RunTable::insert(const fs::path& archive, const RunNote& note, const R
   index_.transaction([&] {
     id = index_.insert(
         "INSERT INTO runs VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, "
+        "?, "
         "?, ?)",
         key, note.commit.sha, archiveNumber(archive), note.trusted, full, !run.failure.empty(),
         run.format, note.uploadedAt, run.toolchain, run.comparedWith, totals.modules,
         totals.rebuiltModules, totals.declarations, totals.heartbeats, totals.buildSeconds,
         totals.cpuSeconds, totals.longestPathSeconds, totals.peakMemoryBytes, totals.oleanBytes,
-        archive.lexically_relative(root_).native(), run.cacheDigest);
+        archive.lexically_relative(root_).native(), writeBenchmarkSeconds(run), run.cacheDigest);
     const std::string manifest = storeModules(key, run);
     index_.execute("INSERT INTO run_contents VALUES (?, ?, ?)", id, manifest, fields.str());
     if (note.trusted && run.failure.empty()) recordChanges(key, id, manifest);
@@ -144,11 +164,13 @@ std::vector<std::string> RunTable::commitsStartingWith(int64_t key, std::string_
                    key, toLower(prefix), limit));
 }
 
-std::vector<std::string> RunTable::trustedCacheDigests(int64_t key, size_t limit) {
+std::vector<std::string> RunTable::trustedCacheDigests(int64_t key, size_t limit,
+                                                       std::string_view sha) {
   return firstColumn(index_.query(
       "SELECT cache_digest FROM runs WHERE repository = ? AND trusted AND cache_digest != ''"
-      " GROUP BY cache_digest ORDER BY max(uploaded_at) DESC, max(id) DESC LIMIT ?",
-      key, limit));
+      " GROUP BY cache_digest ORDER BY max(sha = ?) DESC, max(uploaded_at) DESC, max(id) DESC"
+      " LIMIT ?",
+      key, toLower(sha), limit));
 }
 
 std::vector<StoredRun> RunTable::inHistory(int64_t key) {

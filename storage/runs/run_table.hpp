@@ -22,7 +22,7 @@ class RunTable {
   std::vector<StoredRun> recent(int64_t key, size_t limit = SIZE_MAX);
   std::vector<StoredRun> untrustedBefore(UnixTime time);
   std::vector<std::string> commitsStartingWith(int64_t key, std::string_view prefix, size_t limit);
-  std::vector<std::string> trustedCacheDigests(int64_t key, size_t limit);
+  std::vector<std::string> trustedCacheDigests(int64_t key, size_t limit, std::string_view sha);
 
   // The complete, trusted runs: by commit, and each commit's latest last.
   std::vector<StoredRun> inHistory(int64_t key);

@@ -1,0 +1,127 @@
+#include <fmt/format.h>
+#include <malloc.h>
+#include <sys/resource.h>
+
+#include <csignal>
+
+#include "bot/http/server.hpp"
+#include "bot/operations/housekeeping.hpp"
+#include "bot/operations/log.hpp"
+#include "bot/operations/request_log.hpp"
+#include "bot/routes/services.hpp"
+#include "storage/database/database.hpp"
+
+namespace benchwarmer {
+namespace {
+
+constexpr std::string_view kUsage = R"(Usage: benchwarmer-server [COMMAND]
+
+With no command, serves until it gets SIGTERM or SIGINT.
+
+Commands:
+  doctor        Check the set-up, and say how to mend what is wrong
+  backup DIR    Copy the data directory to DIR, which must not exist; the server may be running
+  reindex       Rebuild the index from the artifact tree; the server must be stopped
+  --version     Print the version
+  --help        Print this
+
+Settings come from the environment, such as BENCH_AUTH_TOKENS, BENCHWARMER_ADDR,
+BENCHWARMER_BASE_URL and BENCHWARMER_DATA_DIR. docs/operating.md lists them all.
+)";
+
+// Returns the signals that end the server. Threads started after this leave them to sigwait().
+sigset_t prepareProcess() {
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  mallopt(M_ARENA_MAX, 4);  // Otherwise each passing thread keeps the memory that it freed.
+  if (rlimit files{}; getrlimit(RLIMIT_NOFILE, &files) == 0) {
+    files.rlim_cur = files.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &files);
+  }
+  sigset_t ending;
+  sigemptyset(&ending);
+  sigaddset(&ending, SIGTERM);
+  sigaddset(&ending, SIGINT);
+  pthread_sigmask(SIG_BLOCK, &ending, nullptr);
+  return ending;
+}
+
+void printNextSteps(const ServerSettings& given, const Services& services, int port) {
+  const std::string url =
+      given.baseUrl.empty() ? fmt::format("http://localhost:{}", port) : given.baseUrl;
+  fmt::print("Benchwarmer is running at {}, with its data in {}\n", url,
+             given.dataDirectory.string());
+  if (given.tokens.empty()) {
+    fmt::print("BENCH_AUTH_TOKENS is not set, so it made an upload token: see {}\n",
+               madeTokenFile(given).string());
+  }
+  if (!services.app.get()) {
+    fmt::print(
+        "Next, either\n"
+        "  - open the /-/setup link in the log to create the GitHub App, or\n"
+        "  - in a Lean project, with BENCH_AUTH_TOKEN set to an upload token, run\n"
+        "      curl -fsS {0}/-/runner/bench.sh | bash -s LIBRARY {0}\n",
+        url);
+  }
+  std::fflush(stdout);
+}
+
+int serve(const ServerSettings& settings) {
+  const sigset_t ending = prepareProcess();
+  Services services(settings);
+  const std::jthread housekeeping = startHousekeeping(services.store, settings);
+  const http::Server server(services.router,
+                            {settings.address, static_cast<size_t>(settings.maxConnections),
+                             std::chrono::seconds(settings.timeoutSeconds), recordExchange});
+  logInfo("listening", {{"address", settings.address},
+                        {"port", std::to_string(server.port())},
+                        {"version", BENCHWARMER_VERSION}});
+  printNextSteps(settings, services, server.port());
+  int received = 0;
+  sigwait(&ending, &received);
+  logInfo("stopping once the requests in progress are answered");
+  return 0;
+}
+
+int reindex(const ServerSettings& settings) {
+  {
+    const DataDirectoryLock lock(settings.dataDirectory);
+    removeDatabase(indexFile(settings.dataDirectory));
+  }
+  RunStore store(settings.dataDirectory, logSkippedArchive);
+  fmt::print("Archives indexed: {}\n", store.catchUp());
+  return 0;
+}
+
+int backUpTo(const ServerSettings& settings, std::string_view destination) {
+  const size_t archives = backUp(settings.dataDirectory, destination);
+  fmt::print("Archives copied: {}. To restore, use {} as BENCHWARMER_DATA_DIR.\n", archives,
+             destination);
+  return 0;
+}
+
+int runServerCommand(const std::vector<std::string_view>& arguments) {
+  const auto settings = [] { return readServerSettings(std::getenv); };
+  const auto is = [&](std::string_view command, size_t operands = 0) {
+    return arguments.size() == operands + 1 && arguments.front() == command;
+  };
+  if (arguments.empty()) return serve(settings());
+  if (is("reindex")) return reindex(settings());
+  if (is("backup", 1) && !arguments[1].starts_with('-')) return backUpTo(settings(), arguments[1]);
+  if (is("--version")) return std::puts("benchwarmer-server " BENCHWARMER_VERSION) < 0 ? 1 : 0;
+  const bool askedForHelp = arguments.back() == "--help" || arguments.back() == "-h";
+  fmt::print(askedForHelp ? stdout : stderr, "{}", kUsage);
+  return askedForHelp ? 0 : 2;
+}
+
+}  // namespace
+}  // namespace benchwarmer
+
+int main(int argc, char** argv) {
+  try {
+    return benchwarmer::runServerCommand({argv + 1, argv + argc});
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "benchwarmer-server: %s\n", error.what());
+    return 1;
+  }
+}

@@ -1,0 +1,73 @@
+#include "bot/routes/access.hpp"
+
+#include <fmt/format.h>
+
+#include <charconv>
+
+#include "analysis/support/text.hpp"
+#include "bot/operations/stored_secret.hpp"
+#include "storage/system/digest.hpp"
+
+namespace benchwarmer {
+
+Access::Access(const ServerSettings& settings, const AppSlot& app, RunStore& store)
+    : settings_(settings),
+      app_(app),
+      store_(store),
+      passKey_(storedSecret(stateDirectory(settings.dataDirectory) / "pass-key")) {}
+
+bool Access::anyoneMayRead(const Repository& repository, Purpose purpose) const {
+  if (repository.gone) return false;
+  if (repository.visibility == Visibility::knownPublic) return true;
+  return repository.visibility == Visibility::unknown && purpose == Purpose::classicRoute &&
+         !app_.get();
+}
+
+bool Access::mayReadUnasked(const http::Request& request, const Repository& repository,
+                            Purpose purpose) const {
+  if (anyoneMayRead(repository, purpose)) return true;
+  const UploadToken* token = tokenOf(request);
+  return token != nullptr && tokenCovers(*token, repository);
+}
+
+bool Access::mayRead(const http::Request& request, const Repository& repository,
+                     Purpose purpose) const {
+  return mayReadUnasked(request, repository, purpose) ||
+         (visitorMaySee && visitorMaySee(request, repository));
+}
+
+std::optional<Repository> Access::findReadable(const http::Request& request, std::string_view owner,
+                                               std::string_view name, Purpose purpose) const {
+  auto repository = store_.findRepository(owner, name);
+  return repository && mayRead(request, *repository, purpose) ? repository : std::nullopt;
+}
+
+const UploadToken* Access::tokenOf(const http::Request& request) const {
+  const std::string offered = request.bearerToken();
+  for (const UploadToken& token : settings_.tokens) {
+    if (secretsEqual(offered, token.secret)) return &token;
+  }
+  return nullptr;
+}
+
+std::string Access::issuePass(const Repository& repository, std::string_view commit,
+                              UnixTime expiry) const {
+  const std::string claim = fmt::format("{} {} {}", expiry, repository.key, toLower(commit));
+  return fmt::format("{}.{}", expiry, hmacSha256(passKey_, claim));
+}
+
+bool Access::acceptsPass(std::string_view pass, const Repository& repository,
+                         std::string_view commit) const {
+  UnixTime expiry = 0;
+  std::from_chars(pass.data(), pass.data() + pass.size(), expiry);
+  return expiry > currentTime() && secretsEqual(pass, issuePass(repository, commit, expiry));
+}
+
+bool tokenCovers(const UploadToken& token, const RepositoryFacts& repository) {
+  const auto names = [&](const std::string& entry) {
+    return entry == toLower(repository.owner) || entry == toLower(repository.fullName());
+  };
+  return token.scope.empty() || std::any_of(token.scope.begin(), token.scope.end(), names);
+}
+
+}  // namespace benchwarmer

@@ -1,0 +1,121 @@
+// A run's archive, its trace and its profiles, and the ways into the viewers of those.
+#include <fmt/format.h>
+
+#include "analysis/formats/chrome_trace.hpp"
+#include "analysis/support/text.hpp"
+#include "bot/routes/links.hpp"
+#include "bot/routes/routes.hpp"
+#include "storage/archive/artifact.hpp"
+#include "storage/system/lru_cache.hpp"
+#include "storage/system/turnstile.hpp"
+
+namespace benchwarmer {
+namespace {
+
+constexpr UnixTime kVisitorPassSeconds = 600;
+
+StoredRun runWithPassOrAccess(Services& services, const http::Request& request,
+                              Access::Purpose purpose) {
+  const std::string& commit = request.parameter("commit");
+  const auto repository =
+      services.store.findRepository(request.parameter("owner"), request.parameter("name"));
+  if (repository && services.access.acceptsPass(request.parameter("pass"), *repository, commit)) {
+    if (auto run = services.store.findRun(*repository, commit)) return *run;
+  }
+  return requireRun(services, request, commit, purpose).run;
+}
+
+class ViewerFiles {
+ public:
+  explicit ViewerFiles(Services& services) : services_(services) {}
+
+  http::Response trace(const http::Request& request) {
+    const StoredRun run = runWithPassOrAccess(services_, request, Access::Purpose::classicRoute);
+    return cached(run, "lakeprof.trace_event", [&](const std::string& path) {
+      auto uploaded =
+          run.format == RunFormat::classic ? readArtifactFile(run.archive, path) : std::nullopt;
+      return uploaded ? std::move(*uploaded) : toChromeTrace(*services_.store.load(run));
+    });
+  }
+
+  http::Response profile(const http::Request& request) {
+    const StoredRun run = runWithPassOrAccess(services_, request, Access::Purpose::browse);
+    const std::string& module = request.parameter("module");
+    const auto loaded = services_.store.load(run);
+    const bool traced = std::any_of(loaded->traces.begin(), loaded->traces.end(),
+                                    [&](const DeepTrace& trace) { return trace.module == module; });
+    return cached(run, profilePathInArtifact(module), [&](const std::string& path) {
+      auto found = traced ? readArtifactFile(run.archive, path) : std::nullopt;
+      if (!found) throw http::Error(404, "this run has no profile of " + module);
+      return std::move(*found);
+    });
+  }
+
+ private:
+  http::Response cached(const StoredRun& run, const std::string& path,
+                        const std::function<std::string(const std::string&)>& make) {
+    if (const auto known = files_.find({run.id, path})) return http::jsonResponse(*known);
+    const std::lock_guard turn(making_);
+    std::string content = make(path);
+    const size_t size = content.size();
+    return http::jsonResponse(*files_.insert({run.id, path}, std::move(content), size));
+  }
+
+  Services& services_;
+  Turnstile making_{2};
+  LruCache<std::pair<int64_t, std::string>, std::string> files_{32 << 20};
+};
+
+http::Response downloadArtifact(Services& services, const http::Request& request) {
+  const RequestedRun found =
+      requireRun(services, request, request.parameter("commit"), Access::Purpose::browse);
+  const std::string& number = request.query("run");
+  for (const StoredRun& run : services.store.runsOf(found.repository, found.run.commit)) {
+    if (!number.empty() && number != std::to_string(run.number)) continue;
+    const std::string name =
+        fmt::format("{}-{}-{}.tar.gz", found.repository.name, run.commit, run.number);
+    return {.contentType = "application/gzip",
+            .headers = {{"Content-Disposition", fmt::format("attachment; filename=\"{}\"", name)}},
+            .file = run.archive};
+  }
+  throw http::Error(404, "this commit has no run " + number);
+}
+
+// A visitor with no credentials is sent to sign in whether or not the repository exists.
+http::Response openViewer(Services& services, const http::Request& request) {
+  if (services.access.visitorMaySee && services.app.get() && request.query("signed-in").empty() &&
+      !services.access.findReadable(request, request.parameter("owner"),
+                                    request.parameter("name"))) {
+    const std::string path = request.target.substr(0, request.target.find('?'));
+    return http::redirectTo("/-/login?next=" + percentEncode(path + "?signed-in=1"));
+  }
+  const RequestedRun found =
+      requireRun(services, request, request.parameter("commit"), Access::Purpose::browse);
+  const report::Links links = viewerLinks(services, found.repository, found.run.commit,
+                                          currentTime() + kVisitorPassSeconds);
+  const std::string& module = request.parameter("module");
+  return http::redirectTo(module.empty() ? links.perfetto
+                                         : links.profiles + percentEncode(percentEncode(module)));
+}
+
+}  // namespace
+
+void addRunFileRoutes(Services& services) {
+  const std::string run = "/:owner/:name/:commit";
+  const auto files = std::make_shared<ViewerFiles>(services);
+  for (const std::string& prefix : {run, "/-/pass/:pass" + run}) {
+    services.router.add({.method = "GET",
+                         .pattern = prefix + "/trace",
+                         .handler = std::bind_front(&ViewerFiles::trace, files),
+                         .corsOrigin = kPerfettoOrigin});
+    services.router.add({.method = "GET",
+                         .pattern = prefix + "/profile/:module",
+                         .handler = std::bind_front(&ViewerFiles::profile, files),
+                         .corsOrigin = kFirefoxProfilerOrigin});
+  }
+  services.router.get(run + "/artifact", std::bind_front(downloadArtifact, std::ref(services)));
+  services.router.get(run + "/perfetto", std::bind_front(openViewer, std::ref(services)));
+  services.router.get(run + "/profiler/:module", std::bind_front(openViewer, std::ref(services)));
+}
+
+}  // namespace benchwarmer
