@@ -6,5 +6,6 @@ target_link_libraries(benchwarmer PRIVATE runner)
 # One file that runs on any Linux. Sanitizers need this off.
 option(BENCHWARMER_STATIC "Link the benchwarmer command statically" ON)
 if(BENCHWARMER_STATIC)
-  target_link_options(benchwarmer PRIVATE -static)
+  # Dropping unused sections frees libarchive of the formats that need further libraries.
+  target_link_options(benchwarmer PRIVATE -static -Wl,--gc-sections)
 endif()

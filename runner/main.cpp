@@ -3,10 +3,16 @@
 #include <filesystem>
 
 #include "runner/cli/commands.hpp"
+#include "runner/measure/lean_wrapper.hpp"
 
 int main(int argc, char** argv) try {
   using namespace benchwarmer;
+  if (std::filesystem::path(argv[0]).filename() == "lean") return runLeanWrapper(argc, argv);
   CommandLine program;
+  addRunCommand(program);
+  addReportCommand(program);
+  addGraphCommand(program);
+  addTraceCommand(program);
   return program.run({argv + 1, argv + argc});
 } catch (const std::exception& error) {
   std::fprintf(stderr, "benchwarmer: %s\n", error.what());

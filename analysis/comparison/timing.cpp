@@ -4,6 +4,7 @@
 #include <cmath>
 #include <set>
 
+#include "analysis/graph/import_graph.hpp"
 #include "analysis/statistics/significance.hpp"
 #include "analysis/statistics/summary.hpp"
 
@@ -41,17 +42,41 @@ double suspicionOf(const ModuleChange& change, double machineSpeed) {
         std::abs(measured - std::clamp(measured, std::min(expected, explicable),
                                        std::max(expected, explicable)));
     const double least = std::max(floorOf(metric), expected * kLeastTimeChange);
-    suspicion = std::max(suspicion, difference / least);
+    // In a parallel build, wall time varies about three times as much as CPU time.
+    const double leeway = metric == Metric::wallSeconds ? 3 : 1;
+    suspicion = std::max(suspicion, difference / least / leeway);
   }
   return suspicion;
 }
 
+// Those on both sides that the change can have reached, and that have a measurement of their own.
+std::vector<ModuleChange> affectedModules(const Comparison& comparison) {
+  const Run& base = *comparison.base;
+  const Run& head = *comparison.head;
+  const bool bumped = base.toolchain != head.toolchain || base.dependencies != head.dependencies;
+  const ImportGraph graph = importGraphOf(head);
+  std::vector<bool> reached(head.modules.size());
+  std::vector<ModuleChange> affected;
+  for (const size_t index : graph.order) {
+    const Module& module = head.modules[index];
+    const Module* before = findModule(base, module.name);
+    const bool edited = before == nullptr || before->sourceHash != module.sourceHash;
+    reached[index] = bumped || edited ||
+                     std::ranges::any_of(graph.imports[index],
+                                         [&](const auto& edge) { return reached[edge.module]; });
+    if (reached[index] && before != nullptr && before->wallSeconds != module.wallSeconds) {
+      affected.push_back({before, &module, edited});
+    }
+  }
+  return affected;
+}
+
 // Starting Lean is the same work on both sides, so its time tells how the machines compare.
-double machineSpeedOf(const std::vector<const ModuleChange*>& changes) {
+double machineSpeedOf(const std::vector<ModuleChange>& changes) {
   std::vector<double> ratios;
-  for (const ModuleChange* change : changes) {
-    const double before = startupSeconds(*change->base);
-    if (before > 0) ratios.push_back(startupSeconds(*change->head) / before);
+  for (const ModuleChange& change : changes) {
+    const double before = startupSeconds(*change.base);
+    if (before > 0) ratios.push_back(startupSeconds(*change.head) / before);
   }
   return ratios.empty() ? 1 : median(ratios);
 }
@@ -96,25 +121,29 @@ bool needsAnotherRound(const Rerun& rerun) {
   return strongest == SampleVerdict::unsettled && rerun.head.size() < kMostRounds;
 }
 
+bool confirmsRise(const Rerun& rerun) {
+  return std::ranges::any_of(kRerunMetrics, [&](Metric metric) {
+    return judgeRerun(rerun, metric) == SampleVerdict::changed &&
+           median(samplesOf(rerun.head, metric)) > median(samplesOf(rerun.base, metric));
+  });
+}
+
 std::vector<std::string> modulesToRerun(const Comparison& comparison) {
   std::set<std::string_view> explained;
   for (const Finding& finding : comparison.regressions) {
     if (finding.scope != Finding::Scope::spread) explained.insert(finding.where.module);
   }
-  std::vector<const ModuleChange*> candidates;
-  for (const ModuleChange& change : comparison.modules) {
-    if (change.base && change.head) candidates.push_back(&change);
-  }
+  const std::vector<ModuleChange> candidates = affectedModules(comparison);
   const double machineSpeed = machineSpeedOf(candidates);
   std::vector<std::tuple<bool, double, std::string>> ranked;
-  for (const ModuleChange* change : candidates) {
-    const double suspicion = std::min(suspicionOf(*change, machineSpeed), suspicionOf(*change, 1));
+  for (const ModuleChange& change : candidates) {
+    const double suspicion = std::min(suspicionOf(change, machineSpeed), suspicionOf(change, 1));
     // An edited module is always tried once, since noise in the base could hide its slowdown.
     // One that heartbeats have flagged is tried only if they fall far short of explaining its time.
-    const bool worthTrying = explained.contains(change->head->name)
+    const bool worthTrying = explained.contains(change.head->name)
                                  ? suspicion >= kSuspicionBeyondHeartbeats
-                                 : change->edited || suspicion >= 1;
-    if (worthTrying) ranked.emplace_back(change->edited, suspicion, change->head->name);
+                                 : change.edited || suspicion >= 1;
+    if (worthTrying) ranked.emplace_back(change.edited, suspicion, change.head->name);
   }
   std::ranges::sort(ranked, std::greater());
   std::vector<std::string> names;

@@ -24,6 +24,9 @@ double floorOf(Metric metric);
 // False once another round could not change the verdict, or too many have been tried.
 bool needsAnotherRound(const Rerun& rerun);
 
+// True if time or memory is confirmed to have grown.
+bool confirmsRise(const Rerun& rerun);
+
 // The modules whose time or memory may have changed unseen by heartbeats, likeliest first.
 std::vector<std::string> modulesToRerun(const Comparison& comparison);
 

@@ -11,6 +11,7 @@ struct ProjectComparisonRequest {
   std::string base;  // Each an artifact file, a stored run or a git revision.
   std::string head;
   std::optional<double> gate;
+  std::string configFile;
   bool markdown = false;
   std::string summaryFile;  // The markdown is appended to it.
 };

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+
+// What Lean prints.
+namespace benchwarmer::lean {
+
+// Removes the profiler's closing table from Lean's stderr, and gives its seconds by category.
+std::map<std::string, double> takeCategorySeconds(std::string& errorOutput);
+
+// The first few errors in the output of `lean --json`, as Lean would print them for `path`.
+std::string readErrors(std::string_view output, std::string_view path);
+
+}  // namespace benchwarmer::lean

@@ -1,0 +1,56 @@
+#include "runner/cli/commands/compare_project_runs.hpp"
+
+#include <fstream>
+
+#include "runner/cli/run_output.hpp"
+#include "runner/cli/run_reference.hpp"
+#include "runner/measure/evidence.hpp"
+#include "runner/project/lock.hpp"
+
+namespace benchwarmer {
+namespace {
+
+void appendSummary(const std::string& file, const Comparison& comparison) {
+  std::ofstream summary(file, std::ios::app);
+  summary << comparisonMarkdown(comparison) << std::flush;
+  if (!summary) throw std::runtime_error("cannot write " + file);
+}
+
+// Measures whichever sides are revisions. Only if both are can their modules be run side by side.
+void measureMissing(const ProjectComparisonRequest& request, const Context& context,
+                    std::optional<Run>& base, std::optional<Run>& head) {
+  Project project;
+  if (!base) project = projectWithRevision(request.base, request.configFile);
+  if (!head) project = projectWithRevision(request.head, request.configFile);
+  const ProjectLock lock(project);
+  std::vector<Project> donors{project};
+  std::unique_ptr<MeasuredTree> baseTree;
+  if (!base) {
+    baseTree = measureRevision(project, request.base, "base", donors, context.offline);
+    // First, so that it wins a tie: what the two share is then the same measurement.
+    donors.insert(donors.begin(), baseTree->project());
+    base = baseTree->run;
+  }
+  if (head) return;
+  const auto headTree = measureRevision(project, request.head, "head", donors, context.offline);
+  if (baseTree) gatherEvidence(*baseTree, *headTree);
+  headTree->writeArtifactTo(project.scratch() / "latest.tar.gz");
+  head = std::move(headTree->run);
+}
+
+}  // namespace
+
+int compareProjectRuns(const ProjectComparisonRequest& request, const Context& context) {
+  const Thresholds thresholds = thresholdsOf(findRepositoryConfig(request.configFile));
+  std::optional<Run> base = loadRun(request.base, context);
+  std::optional<Run> head = loadRun(request.head, context);
+  if (!base || !head) measureMissing(request, context, base, head);
+
+  const Comparison comparison = compareRuns(*base, *head, thresholds);
+  if (!request.summaryFile.empty()) appendSummary(request.summaryFile, comparison);
+  printComparison(comparison, context, request.markdown);
+  if (request.gate && failsGate(comparison, *request.gate)) return kExitGateFailed;
+  return comparison.verdict == Verdict::incomplete ? kExitFailed : kExitDone;
+}
+
+}  // namespace benchwarmer

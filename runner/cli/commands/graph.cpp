@@ -1,0 +1,53 @@
+#include "analysis/report/graph_report.hpp"
+#include "runner/cli/commands.hpp"
+#include "runner/cli/run_reference.hpp"
+#include "runner/measure/measured_tree.hpp"
+#include "runner/project/lock.hpp"
+
+namespace benchwarmer {
+namespace {
+
+struct GraphOptions {
+  std::string run;
+  bool dot = false;
+  int rows = 10;
+};
+
+Run measureWorkingTree(const Context& context) {
+  const Project project = findProject();
+  const ProjectLock lock(project);
+  return MeasuredTree(project, false, context.offline).run;
+}
+
+int showGraph(const GraphOptions& options, const Context& context) {
+  const Run run =
+      options.run.empty() ? measureWorkingTree(context) : resolveRun(options.run, context);
+  if (run.format == RunFormat::classic)
+    throw std::runtime_error("a classic run records no imports");
+  if (!run.failure.empty()) throw std::runtime_error("the run is partial. " + run.failure);
+  if (options.dot) {
+    printText(report::toGraphviz(run));
+  } else if (context.json) {
+    printText(report::graphToJson(run));
+  } else {
+    printDocument(report::describeGraph(run, {.maxRows = static_cast<size_t>(options.rows)}));
+  }
+  suggestNext("trace FILE", "see where a module on these paths spends its time");
+  return kExitDone;
+}
+
+}  // namespace
+
+void addGraphCommand(CommandLine& program) {
+  auto options = std::make_shared<GraphOptions>();
+  program
+      .command("graph", "Show what the import graph does to clean builds and to rebuilds",
+               {"graph", "graph run.tar.gz --dot | dot -Tsvg > imports.svg"})
+      .optionalArgument("RUN", options->run,
+                        std::string(kRunReferenceHelp) + "; by default, the working tree")
+      .flag("--dot", options->dot, "Print the graph for Graphviz")
+      .option("--limit N", options->rows, "Rows in each table", 1)
+      .action([options](const Context& context) { return showGraph(*options, context); });
+}
+
+}  // namespace benchwarmer

@@ -1,0 +1,81 @@
+#include "analysis/lean/trace_tree.hpp"
+#include "analysis/report/trace_report.hpp"
+#include "runner/cli/commands.hpp"
+#include "runner/measure/deep_trace.hpp"
+#include "runner/project/lock.hpp"
+#include "runner/system/progress.hpp"
+
+namespace benchwarmer {
+namespace {
+
+struct TraceOptions {
+  std::string file;
+  std::string declaration;
+  bool heartbeats = false;
+  int threshold = 0;
+  std::string firefoxFile;
+  std::string perfettoFile;
+};
+
+// Reports print paths from the repository's root, so those work from any folder.
+fs::path locateSource(const Project& project, const std::string& file) {
+  for (const fs::path& folder : {fs::path("."), project.directory, project.repository}) {
+    if (fs::is_regular_file(folder / file)) return fs::canonical(folder / file);
+  }
+  throw std::runtime_error("there is no file " + file);
+}
+
+int traceFile(const TraceOptions& options, const Context& context) {
+  const Project project = findProject();
+  const fs::path source = locateSource(project, options.file);
+  const ProjectLock lock(project);
+  const Workspace workspace = prepareWorkspace(project, context.offline);
+  const TemporaryDirectory captures;
+  showProgress("Building what the file imports");
+  const LeanCall call = captureLeanCall(workspace, source, captures.path());
+
+  const Clock clock = options.heartbeats ? Clock::heartbeats : Clock::seconds;
+  const double typed = options.threshold > 0 ? options.threshold : options.heartbeats ? 100 : 10;
+  const double threshold = options.heartbeats ? typed : typed / 1000;
+  showProgress("Tracing " + options.file);
+  const TracedFile traced = traceDeeply(call, clock, threshold);
+  const report::TraceView view{
+      .file = options.file,
+      .clock = clock,
+      .tree = lean::buildTraceTree(traced.profile, options.declaration,
+                                   options.threshold > 0 ? std::optional(threshold) : std::nullopt),
+      .categorySeconds = traced.categorySeconds,
+      .usage = traced.usage};
+
+  if (!options.firefoxFile.empty()) writeFile(options.firefoxFile, traced.firefoxProfile);
+  if (!options.perfettoFile.empty()) writeFile(options.perfettoFile, report::toChromeTrace(view));
+  if (context.json) {
+    printText(report::traceToJson(view));
+  } else {
+    printDocument(report::describeTrace(view));
+  }
+  suggestNext("run --base HEAD", "see what an edit to it gains");
+  return kExitDone;
+}
+
+}  // namespace
+
+void addTraceCommand(CommandLine& program) {
+  auto options = std::make_shared<TraceOptions>();
+  program
+      .command("trace", "Show where one file's time or heartbeats go, down to the tactic",
+               {"trace MyLibrary/Slow.lean",
+                "trace MyLibrary/Slow.lean --declaration mul_spec --heartbeats",
+                "trace MyLibrary/Slow.lean --firefox profile.json"})
+      .argument("FILE", options->file, "A Lean source file of this project")
+      .option("--declaration NAME", options->declaration,
+              "Only this one; its namespace may be left out")
+      .flag("--heartbeats", options->heartbeats, "Count heartbeats, which repeat, in place of time")
+      .option("--threshold N", options->threshold,
+              "Hide steps under N milliseconds or heartbeats; by default, under 2% of the whole")
+      .option("--firefox FILE", options->firefoxFile, "Save the trace for Firefox Profiler")
+      .option("--perfetto FILE", options->perfettoFile, "Save the tree for Perfetto")
+      .action([options](const Context& context) { return traceFile(*options, context); });
+}
+
+}  // namespace benchwarmer

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "analysis/lean/attribution.hpp"
+#include "runner/measure/lean_call.hpp"
+
+namespace benchwarmer {
+
+struct TracedFile {
+  lean::AttributedProfile profile;
+  std::string firefoxProfile;
+  std::map<std::string, double> categorySeconds;
+  Usage usage;
+};
+
+// Compiles the file once more, recording every step that costs at least `threshold`.
+// Throws, quoting Lean, if it does not compile.
+TracedFile traceDeeply(const LeanCall& call, Clock clock, double threshold);
+
+}  // namespace benchwarmer

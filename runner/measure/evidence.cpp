@@ -1,0 +1,163 @@
+#include "runner/measure/evidence.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <future>
+
+#include "analysis/comparison/timing.hpp"
+#include "analysis/lean/costs.hpp"
+#include "runner/experiments/declared_benchmarks.hpp"
+#include "runner/measure/deep_trace.hpp"
+#include "runner/system/progress.hpp"
+#include "runner/system/timings.hpp"
+
+namespace benchwarmer {
+namespace {
+
+using Seconds = std::chrono::duration<double>;
+
+constexpr size_t kMostModulesForCauses = 5;
+
+double wallSecondsIn(const MeasuredTree& tree, const std::string& module) {
+  const Module* found = findModule(tree.run, module);
+  return found == nullptr ? 0 : found->wallSeconds.value_or(0);
+}
+
+// A second look that fails costs only its own evidence, never the run.
+template <typename Look>
+void attempt(const std::string& module, Look look) {
+  try {
+    look();
+  } catch (const std::exception& error) {
+    note(fmt::format("No further evidence on {}: {}", module, error.what()));
+  }
+}
+
+Usage compileOnce(const LeanCall& call, double secondsLeft) {
+  Command command = call.command;
+  command.timeout = Seconds(secondsLeft);
+  const ProcessResult result = runProcess(command);
+  if (result.exitCode == 0) return result.usage;
+  throw std::runtime_error(result.timedOut ? "time ran out" : "it failed when it was built again");
+}
+
+void rerunSuspects(MeasuredTree& base, MeasuredTree& head,
+                   const std::vector<std::string>& suspects) {
+  const auto started = std::chrono::steady_clock::now();
+  const auto secondsLeft = [&] {
+    return head.project().config.confirmSeconds - secondsSince(started);
+  };
+  for (const std::string& module : suspects) {
+    Rerun& rerun = head.run.reruns.emplace_back(Rerun{module});
+    const double roundSeconds = wallSecondsIn(base, module) + wallSecondsIn(head, module);
+    attempt(module, [&] {
+      while (needsAnotherRound(rerun) && secondsLeft() > roundSeconds) {
+        showProgress(fmt::format("Rerunning {}, round {}", module, rerun.head.size() + 1));
+        // Taking turns to go first cancels a steady drift in the machine's speed.
+        const bool baseFirst = rerun.head.size() % 2 == 0;
+        const Usage first = compileOnce((baseFirst ? base : head).callFor(module), secondsLeft());
+        const Usage second = compileOnce((baseFirst ? head : base).callFor(module), secondsLeft());
+        rerun.base.push_back(baseFirst ? first : second);
+        rerun.head.push_back(baseFirst ? second : first);
+      }
+    });
+  }
+}
+
+LeanCall tracingCall(MeasuredTree& tree, const std::string& module) {
+  LeanCall call = tree.callFor(module);
+  call.command.timeout = Seconds(60 + 10 * wallSecondsIn(tree, module));
+  return call;
+}
+
+// Printing the nodes is what a trace costs, so a slow module gets a coarser one.
+double secondsThreshold(const MeasuredTree& tree, const std::string& module) {
+  return std::max(0.01, wallSecondsIn(tree, module) / 500);
+}
+
+void traceSeconds(MeasuredTree& head, const std::string& module, MeasuredTree* base) {
+  showProgress("Tracing " + module);
+  const double threshold = secondsThreshold(head, module);
+  TracedFile traced = traceDeeply(tracingCall(head, module), Clock::seconds, threshold);
+  DeepTrace trace{module, Clock::seconds, {}, lean::breakdownsOf(traced.profile)};
+  if (base != nullptr) {
+    trace.base = lean::breakdownsOf(
+        traceDeeply(tracingCall(*base, module), Clock::seconds, threshold).profile);
+  }
+  lean::addMeasuredSeconds(*std::ranges::find(head.run.modules, module, &Module::name), trace.head);
+  head.run.traces.push_back(std::move(trace));
+  head.profiles.push_back({profilePathInArtifact(module), std::move(traced.firefoxProfile)});
+}
+
+bool isTracedInSeconds(const Run& run, const std::string& module) {
+  return std::ranges::any_of(run.traces, [&](const DeepTrace& trace) {
+    return trace.module == module && trace.clock == Clock::seconds;
+  });
+}
+
+// Heartbeats do not mind company, so the two sides are traced at once.
+void traceHeartbeats(MeasuredTree& base, MeasuredTree& head, const Finding& finding) {
+  constexpr double kStepsInTheChange = 20;
+  const std::string& module = finding.where.module;
+  showProgress("Finding the cause in " + module);
+  const double threshold = std::max((finding.head - finding.base) / kStepsInTheChange,
+                                    findModule(head.run, module)->heartbeats.value_or(0) / 2000);
+  const auto trace = [threshold](const LeanCall& call) {
+    return lean::breakdownsOf(traceDeeply(call, Clock::heartbeats, threshold).profile);
+  };
+  auto before = std::async(std::launch::async, trace, tracingCall(base, module));
+  std::vector<Breakdown> after = trace(tracingCall(head, module));
+  head.run.traces.push_back({module, Clock::heartbeats, before.get(), std::move(after)});
+}
+
+void traceRegressions(MeasuredTree& base, MeasuredTree& head,
+                      const std::vector<Finding>& findings) {
+  std::vector<std::string> traced;
+  for (const Finding& finding : findings) {
+    const std::string& module = finding.where.module;
+    if (finding.scope == Finding::Scope::spread || std::ranges::count(traced, module) > 0) continue;
+    if (traced.size() == kMostModulesForCauses) return;
+    traced.push_back(module);
+    attempt(module, [&] {
+      if (findModule(base.run, module) != nullptr) traceHeartbeats(base, head, finding);
+      if (!isTracedInSeconds(head.run, module)) traceSeconds(head, module, nullptr);
+    });
+  }
+}
+
+}  // namespace
+
+Thresholds thresholdsOf(const RepositoryConfig& config) {
+  return {config.threshold, config.floorHeartbeats};
+}
+
+void gatherEvidence(MeasuredTree& base, MeasuredTree& head) {
+  if (!base.run.failure.empty() || !head.run.failure.empty()) return;
+  const RepositoryConfig& config = head.project().config;
+  const Comparison first = compareRuns(base.run, head.run, thresholdsOf(config));
+  head.run.comparedWith = base.run.commit;
+  if (config.confirmSeconds > 0) rerunSuspects(base, head, modulesToRerun(first));
+  for (const Rerun& rerun : head.run.reruns) {
+    if (confirmsRise(rerun))
+      attempt(rerun.module, [&] { traceSeconds(head, rerun.module, &base); });
+  }
+  traceRegressions(base, head, first.regressions);
+  head.run.benchmarks =
+      runDeclaredBenchmarks(config.benchmarks, head.project().directory, base.project().directory);
+}
+
+void traceSlowest(MeasuredTree& tree, size_t count) {
+  std::vector<std::pair<double, std::string>> ranked;
+  for (const Module& module : tree.run.modules) {
+    if (module.heartbeats) ranked.emplace_back(module.wallSeconds.value_or(0), module.name);
+  }
+  std::ranges::sort(ranked, std::greater());
+  ranked.resize(std::min(count, ranked.size()));
+  for (const auto& entry : ranked) {
+    if (isTracedInSeconds(tree.run, entry.second)) continue;
+    attempt(entry.second, [&] { traceSeconds(tree, entry.second, nullptr); });
+  }
+}
+
+}  // namespace benchwarmer

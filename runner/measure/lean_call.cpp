@@ -1,0 +1,78 @@
+#include "runner/measure/lean_call.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "analysis/support/json.hpp"
+#include "analysis/support/text.hpp"
+#include "runner/measure/lean_wrapper.hpp"
+
+namespace benchwarmer {
+
+std::optional<std::string> LeanCall::valueOf(std::string_view flag) const {
+  const auto found = std::ranges::find(command.arguments, flag);
+  if (command.arguments.end() - found < 2) return std::nullopt;
+  return *std::next(found);
+}
+
+fs::path LeanCall::source() const {
+  const auto found = std::ranges::find_if(command.arguments, [](const std::string& argument) {
+    return argument.ends_with(".lean") && !argument.starts_with('-');
+  });
+  return found == command.arguments.end() ? fs::path() : command.directory / *found;
+}
+
+double LeanCall::maxHeartbeats() const {
+  double limit = kDefaultMaxHeartbeats;
+  for (std::string_view argument : command.arguments) {
+    consumePrefix(argument, "-D");
+    consumePrefix(argument, "weak.");
+    if (consumePrefix(argument, "maxHeartbeats=")) limit = parseNumber(argument).value_or(limit);
+  }
+  if (const std::optional<std::string> file = valueOf("--setup")) {
+    const json::Document setup(readFile(*file));
+    for (const char* name : {"weak.maxHeartbeats", "maxHeartbeats"}) {
+      if (setup["options"][name].isNumber()) limit = setup["options"][name].number();
+    }
+  }
+  return limit;
+}
+
+Command LeanCall::with(const std::vector<std::string>& flags) const {
+  Command extended = command;
+  extended.arguments.insert(extended.arguments.end(), flags.begin(), flags.end());
+  return extended;
+}
+
+void saveLeanCall(const LeanCall& call, const fs::path& folder) {
+  std::vector<std::string> arguments = call.command.arguments;
+  // Lake's own setup file is a temporary one.
+  if (const std::optional<std::string> setup = call.valueOf("--setup")) {
+    writeFile(folder / "setup.json", readFile(*setup));
+    std::ranges::replace(arguments, *setup, (folder / "setup.json").string());
+  }
+  json::Writer out;
+  out.beginObject().field("arguments", arguments).key("environment").beginObject();
+  for (const char* name : {"LEAN_PATH", "LEAN_SRC_PATH", "LEAN_SYSROOT", "LD_LIBRARY_PATH"}) {
+    if (const char* value = std::getenv(name)) out.field(name, value);
+  }
+  writeFile(folder / "call.json", out.endObject().endObject().str());
+}
+
+LeanCall captureLeanCall(const Workspace& workspace, const fs::path& file, const fs::path& folder) {
+  Command lake = wrappedLakeCommand(workspace, {"lean", file}, folder);
+  lake.err = Output::merge;
+  outputOf(lake);
+  const json::Document saved(readFile(folder / "call.json"));
+  LeanCall call{{.directory = workspace.project.directory}};
+  for (const json::View argument : saved["arguments"].items()) {
+    call.command.arguments.push_back(argument.string());
+  }
+  for (const auto& [name, value] : saved["environment"].members()) {
+    call.command.environment[std::string(name)] = value.string();
+  }
+  call.command.arguments.emplace_back("--json");
+  return call;
+}
+
+}  // namespace benchwarmer

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "runner/measure/lean_call.hpp"
+
+namespace benchwarmer {
+
+// Makes Lake's call under the profiler and writes a draft record. Lake sees the output and the exit
+// code of a plain call. `product` is the .olean file's path within the project's library.
+int measureModule(const LeanCall& call, const fs::path& product, const fs::path& repository);
+
+}  // namespace benchwarmer

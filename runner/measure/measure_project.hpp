@@ -1,0 +1,15 @@
+#pragma once
+
+#include "analysis/model/run.hpp"
+#include "runner/project/workspace.hpp"
+
+namespace benchwarmer {
+
+// Builds the configured targets, or else Lake's default ones. What Lake finds stale is measured and
+// the rest carried over, unless `full`. A build that fails gives a partial run.
+Run measureProject(const Workspace& workspace, bool full);
+
+// A run that holds no module, for a project that could not even be prepared.
+Run failedRun(const Project& project, const std::string& cause);
+
+}  // namespace benchwarmer

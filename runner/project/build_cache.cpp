@@ -1,0 +1,39 @@
+#include "runner/project/build_cache.hpp"
+
+#include <algorithm>
+
+#include "runner/project/manifest.hpp"
+#include "runner/system/process.hpp"
+#include "runner/system/progress.hpp"
+#include "runner/system/timings.hpp"
+#include "storage/system/digest.hpp"
+
+namespace benchwarmer {
+
+std::string saveBuildCache(const Project& project, const fs::path& file) {
+  showProgress("Saving the build cache");
+  fs::create_directories(fs::absolute(file).parent_path());
+  // Uncompressed, because the Actions cache compresses it.
+  Command tar{
+      .arguments = {"tar", "--create", "--file", fs::absolute(file), "--exclude=./benchwarmer"},
+      .directory = project.directory / ".lake"};
+  // Mathlib has a cache of its own, and would not fit in ours.
+  if (readManifest(project).usesMathlib()) tar.arguments.emplace_back("--exclude=./packages");
+  tar.arguments.emplace_back(".");
+  outputOf(tar);
+  return sha256OfFile(file);
+}
+
+void restoreBuildCache(const Project& project, const fs::path& file,
+                       const std::vector<std::string>& digests) {
+  const PhaseTimer timer(Phase::preparation);
+  if (!fs::exists(file)) return note("There is no build cache, so every module will be built");
+  if (!digests.empty() && std::ranges::find(digests, sha256OfFile(file)) == digests.end()) {
+    return note("The build cache is not one that a trusted run saved, so it is not used");
+  }
+  showProgress("Restoring the build cache");
+  outputOf({.arguments = {"tar", "--extract", "--no-same-owner", "--file", fs::absolute(file)},
+            .directory = project.directory / ".lake"});
+}
+
+}  // namespace benchwarmer
