@@ -112,7 +112,7 @@ class FakeGitHub {
   // Sends the bytes of a tar.gz to the server as the run's upload job would.
   Reply upload(const WorkflowRun& run, const std::string& artifact);
   void conclude(int64_t runId, const std::string& conclusion);
-  // Uploads, then concludes with success.
+  // Uploads, then concludes with success, or with failure if the upload was refused.
   Reply finish(const WorkflowRun& run, const std::string& artifact);
   // Starts the repository's workflows that have a schedule, if `runsWorkflows` is set.
   void fireSchedule(const std::string& repository);

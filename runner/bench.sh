@@ -1,0 +1,206 @@
+#!/usr/bin/env bash
+# Measures the Lake project in this checkout and uploads the run. docs/workflows.md has the settings.
+#
+#   bench.sh LIBRARY ENDPOINT    measure, then upload
+#   bench.sh measure             only measure
+#   bench.sh upload              only upload what was measured
+set -euo pipefail
+
+scripts=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+work=${RUNNER_TEMP:-$(git rev-parse --absolute-git-dir)/benchwarmer}
+artifact=$work/result/run.tar.gz
+answer=$work/answer
+cache=${GITHUB_WORKSPACE:-$work}/build.cache
+binary=$work/bench/benchwarmer-$(uname -s | tr '[:upper:]' '[:lower:]')-$(uname -m)
+mkdir -p "$work/bench" "$work/result"
+
+# The project's code inherits our environment, so the token leaves it first.
+token=${BENCH_AUTH_TOKEN:-}
+unset BENCH_AUTH_TOKEN
+
+die() {
+  echo "bench.sh: $*" >&2
+  exit 1
+}
+
+endpoint() {
+  local url=${BENCH_API_ENDPOINT:-}
+  url=${url//[[:space:]]/}
+  [[ $url == http*://* ]] || die "BENCH_API_ENDPOINT must be the server's URL, with its http:// or https://"
+  echo "${url%/}"
+}
+
+repository() {
+  local name=${BENCH_REPOSITORY:-${GITHUB_REPOSITORY:-$(git remote get-url origin)}}
+  [[ ${name%.git} =~ ([^/:]+/[^/]+)/?$ ]] || die "set BENCH_REPOSITORY to OWNER/NAME"
+  echo "${BASH_REMATCH[1]}"
+}
+
+event() { jq -r "$1" "$GITHUB_EVENT_PATH"; }
+
+# output NAME VALUE: a step's output, of any number of lines.
+output() {
+  local mark=end-$RANDOM$RANDOM$RANDOM
+  printf '%s<<%s\n%s\n%s\n' "$1" "$mark" "$2" "$mark" >>"${GITHUB_OUTPUT:-/dev/null}"
+}
+
+# request BEARER CURL_ARGUMENT...: sets $status, and leaves the body in $answer.
+request() {
+  : >"$answer"
+  status=$(curl -sS --connect-timeout 30 --speed-limit 1 --speed-time 600 -o "$answer" -w '%{http_code}' \
+    -H @<(printf '%s' "${1:+Authorization: Bearer ${1//[[:space:]]/}}") "${@:2}") || status=000
+  [[ $status == 2* ]]
+}
+
+# Repeats a request while it fails in a way that may pass: by default for about four minutes.
+retry() {
+  local attempt
+  for ((attempt = 1; ; attempt++)); do
+    "$@" && return
+    [[ $status == @(000|408|429|5??) && $attempt -lt ${BENCH_ATTEMPTS:-9} ]] || return 1
+    sleep $((1 << (attempt - 1)))
+  done
+}
+
+refusal() {
+  if [[ $status == 000 ]]; then echo "no answer"; else echo "HTTP $status: $(head -c 500 "$answer")"; fi
+}
+
+# Leaves no file if the server has no build for this kind of machine.
+download_binary() {
+  local url suffix
+  url=${BENCH_RUNNER_URL:-$(endpoint)/-/runner}/${binary##*/}
+  rm -f "$binary"
+  for suffix in .sha256 ""; do
+    if retry request "" -L "$url$suffix"; then
+      mv "$answer" "$binary$suffix"
+    elif [[ $status != 404 ]]; then
+      die "cannot download the benchwarmer command: $(refusal)"
+    fi
+  done
+}
+
+find_binary() {
+  benchwarmer=${BENCHWARMER_BIN:-}
+  [[ -z $benchwarmer ]] || return 0
+  [[ -z ${BENCH_RUNNER_URL:-}${BENCH_API_ENDPOINT:-} ]] || download_binary
+  if [[ -f $binary ]]; then
+    [[ $(sha256sum <"$binary" | head -c 64) == "$(head -c 64 "$binary.sha256")" ]] ||
+      die "${binary##*/} does not match its checksum, so it was not run"
+    chmod +x "$binary"
+    benchwarmer=$binary
+  else
+    benchwarmer=$(command -v benchwarmer) ||
+      die "found no ${binary##*/}. Use a runner of the server's architecture, or build Benchwarmer" \
+        "on this machine and put 'benchwarmer' on PATH or in BENCHWARMER_BIN."
+  fi
+}
+
+find_lean() {
+  PATH=$PATH:${ELAN_HOME:-$HOME/.elan}/bin
+  command -v lake >/dev/null && return
+  [[ -n ${GITHUB_ACTIONS:-} ]] || die "'lake' is not on PATH: install Lean with elan"
+  curl -fsSL --retry 5 https://elan.lean-lang.org/elan-init.sh | sh -s -- -y --no-modify-path --default-toolchain none
+}
+
+# A cache is saved under its own digest, so only that of a trusted run can be asked for.
+cache_key() { echo "benchwarmer/$(repository)/$1"; }
+
+cache_keys() {
+  local digests digest keys=()
+  rm -f "$cache"
+  [[ -z ${BENCH_MODE:-} && -n ${BENCH_CACHE_DIGESTS:-} ]] || return 0
+  IFS=, read -ra digests <<<"$BENCH_CACHE_DIGESTS"
+  for digest in "${digests[@]:0:9}"; do keys+=("$(cache_key "$digest")"); done
+  output best "${keys[0]}"
+  output all "$(printf '%s\n' "${keys[@]}")"
+}
+
+# Sets $result to the command's exit code: a partial run fails, yet leaves an artifact to upload.
+measure() {
+  local arguments
+  find_binary
+  find_lean
+  read -ra arguments <<<"${BENCH_LIBRARY_NAME:-}"
+  if [[ -n ${BENCH_CONFIG+given} ]]; then
+    printf '%s\n' "$BENCH_CONFIG" >"$work/benchwarmer.toml"
+    arguments+=(--config "$work/benchwarmer.toml")
+  fi
+  [[ -z ${BENCH_BASE:-} ]] || arguments+=(--base "$BENCH_BASE")
+  [[ -z ${BENCH_MODE:-} ]] || arguments+=(--full)
+  [[ ${BENCH_MODE:-} != weekly ]] || arguments+=(--trace-slowest 10)
+  [[ ! -f $cache || -z ${BENCH_CACHE_DIGESTS:-} ]] ||
+    arguments+=(--restore-cache "$cache" --cache-digest "$BENCH_CACHE_DIGESTS")
+  [[ ${BENCH_TRUSTED:-} != true ]] || arguments+=(--save-cache "$cache")
+  rm -f "$artifact"
+  result=0
+  "$benchwarmer" run "${arguments[@]}" --output "$artifact" || result=$?
+  [[ -f $artifact ]] || die "measuring failed before it gave any result"
+  [[ ${BENCH_TRUSTED:-} != true || ! -f $cache ]] || output key "$(cache_key "$(sha256sum <"$cache" | head -c 64)")"
+  [[ -z ${GITHUB_STEP_SUMMARY:-} ]] || "$benchwarmer" report "$artifact" --markdown >>"$GITHUB_STEP_SUMMARY" || true
+}
+
+# An OIDC token lasts minutes, so each attempt gets its own.
+send_artifact() {
+  local bearer=$token
+  if [[ -z $bearer ]]; then
+    request "$ACTIONS_ID_TOKEN_REQUEST_TOKEN" --get --data-urlencode "audience=$(endpoint)" \
+      "$ACTIONS_ID_TOKEN_REQUEST_URL" || return
+    bearer=$(jq -r .value "$answer")
+  fi
+  request "$bearer" -X POST -T "$artifact" -H 'Content-Type: application/gzip' "$@"
+}
+
+# Whether the workflow's own event is about this very commit, on the default branch.
+is_default_branch_tip() {
+  [[ $1 == "${GITHUB_SHA:-}" && ${GITHUB_REF:-} == "refs/heads/$(event .repository.default_branch)" ]]
+}
+
+upload() {
+  local server name sha trusted=${BENCH_TRUSTED:-} headers=()
+  server=$(endpoint)
+  name=$(repository)
+  sha=${BENCH_SHA:-$(git rev-parse HEAD)}
+  [[ -n $token${ACTIONS_ID_TOKEN_REQUEST_URL:-} ]] || die "set BENCH_AUTH_TOKEN to one of the server's tokens"
+  [[ -f $artifact ]] || die "there is nothing to upload: measure first"
+  if [[ -n ${GITHUB_EVENT_PATH:-} && $name == "${GITHUB_REPOSITORY:-}" ]]; then
+    headers+=(-H "X-Benchwarmer-Visibility: $(event 'if .repository.private == false then "public" else "private" end')")
+    headers+=(-H "X-Benchwarmer-Repository-Id: ${GITHUB_REPOSITORY_ID:-}")
+    [[ -n $trusted ]] || trusted=$(is_default_branch_tip "$sha" && echo true || echo false)
+  fi
+  retry send_artifact "${headers[@]}" -H "X-Benchwarmer-Trusted: $trusted" "$server/$name/$sha" ||
+    die "the upload failed: $(refusal)"
+  echo "Uploaded the run of $name at $sha."
+}
+
+# For action.yml: judges HEAD against BENCH_BASE, with no server.
+gate() {
+  find_binary
+  find_lean
+  git rev-parse --quiet --verify "$BENCH_BASE^{commit}" >/dev/null ||
+    die "the base $BENCH_BASE was not fetched: give actions/checkout 'fetch-depth: 2' or more"
+  "$benchwarmer" compare "$BENCH_BASE" HEAD --summary "$GITHUB_STEP_SUMMARY" ${BENCH_GATE:+--fail-if-regression "$BENCH_GATE"}
+}
+
+case $#:${1:-} in
+  2:*)
+    BENCH_LIBRARY_NAME=$1 BENCH_API_ENDPOINT=$2
+    measure
+    upload
+    exit "$result"
+    ;;
+  1:measure)
+    measure
+    exit "$result"
+    ;;
+  1:upload | 1:cache-keys | 1:gate) "${1//-/_}" ;;
+  1:plan | 1:plan-pr | 1:reply | 1:open-issue)
+    # shellcheck source-path=SCRIPTDIR
+    source "$scripts/without-app.sh"
+    "${1//-/_}"
+    ;;
+  *)
+    sed -n '2,6s/^# \?//p' "${BASH_SOURCE[0]}" >&2
+    exit 2
+    ;;
+esac
