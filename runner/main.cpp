@@ -11,8 +11,15 @@ int main(int argc, char** argv) try {
   CommandLine program;
   addRunCommand(program);
   addReportCommand(program);
+  addCompareCommand(program);
   addGraphCommand(program);
   addTraceCommand(program);
+  addSweepCommand(program);
+  addListCommand(program);
+  addShowCommand(program);
+  addBaselineCommand(program);
+  addTrendCommand(program);
+  addEnvCommand(program);
   return program.run({argv + 1, argv + argc});
 } catch (const std::exception& error) {
   std::fprintf(stderr, "benchwarmer: %s\n", error.what());

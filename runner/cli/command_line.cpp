@@ -179,6 +179,8 @@ int CommandLine::dispatch(std::vector<std::string> words) {
     throw std::system_error(errno, std::generic_category(), "cannot enter " + directory_);
   }
   setVerbose(verbose_);
+  repeatInSuggestions("-C", directory_);
+  repeatInSuggestions("--database", context_.database);
   return command.action_(context_);
 }
 

@@ -7,7 +7,14 @@ namespace benchwarmer {
 
 void addRunCommand(CommandLine& program);
 void addReportCommand(CommandLine& program);
+void addCompareCommand(CommandLine& program);
 void addGraphCommand(CommandLine& program);
 void addTraceCommand(CommandLine& program);
+void addSweepCommand(CommandLine& program);
+void addListCommand(CommandLine& program);
+void addShowCommand(CommandLine& program);
+void addBaselineCommand(CommandLine& program);
+void addTrendCommand(CommandLine& program);
+void addEnvCommand(CommandLine& program);
 
 }  // namespace benchwarmer

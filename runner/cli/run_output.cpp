@@ -4,21 +4,15 @@
 #include <utility>
 
 #include "analysis/report/reports.hpp"
-#include "analysis/support/text.hpp"
 
 namespace benchwarmer {
 namespace {
 
-std::string shellWord(const std::string& word) {
-  if (percentEncode(word, "/") == word) return word;
-  return "'" + replaceAll(word, "'", "'\\''") + "'";
-}
-
 void suggestTrace(const Location& where) {
   if (where.path.empty()) return;
   const std::string only =
-      where.declaration.empty() ? "" : " --declaration " + shellWord(where.declaration);
-  suggestNext("trace " + shellWord(where.path) + only, "see which tactic is slow");
+      where.declaration.empty() ? "" : " --declaration " + shellWords({where.declaration});
+  suggestNext("trace " + shellWords({where.path}) + only, "see which tactic is slow");
 }
 
 report::Document comparisonDocument(const Comparison& comparison) {

@@ -5,6 +5,7 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <fstream>
 #include <sstream>
 
@@ -39,6 +40,14 @@ std::string readSystemFile(const std::filesystem::path& path) {
   std::ostringstream text;
   text << std::ifstream(path).rdbuf();
   return std::string(trim(text.view()));
+}
+
+std::vector<std::filesystem::path> listSystemFolder(const std::filesystem::path& folder) {
+  std::error_code unreadable;
+  const std::filesystem::directory_iterator first(folder, unreadable);
+  std::vector<std::filesystem::path> entries(first, end(first));
+  std::sort(entries.begin(), entries.end());
+  return entries;
 }
 
 std::string readSystemField(const std::filesystem::path& path, std::string_view key,

@@ -65,15 +65,45 @@ void closeIfOpen(int& descriptor) {
   if (descriptor >= 0) close(std::exchange(descriptor, -1));
 }
 
-void readSome(int& descriptor, std::string& text) {
-  std::array<char, 65536> buffer;
-  const ssize_t size = read(descriptor, buffer.data(), buffer.size());
-  if (size > 0) {
-    text.append(buffer.data(), size);
-  } else if (size == 0 || errno != EINTR) {
-    closeIfOpen(descriptor);
+// One captured stream.
+class Capture {
+ public:
+  Capture(std::string& text, const std::function<void(std::string_view)>& onLine, bool onlyEnd)
+      : text_(text), onLine_(onLine), onlyEnd_(onlyEnd) {}
+
+  void readSome(int& descriptor) {
+    std::array<char, 65536> buffer;
+    const ssize_t size = read(descriptor, buffer.data(), buffer.size());
+    if (size <= 0) {
+      if (size == 0 || errno != EINTR) closeIfOpen(descriptor);
+      return;
+    }
+    size_t end = text_.size();
+    text_.append(buffer.data(), size);
+    for (; onLine_ && (end = text_.find('\n', end)) != std::string::npos; lineStart_ = ++end) {
+      onLine_(std::string_view(text_).substr(lineStart_, end - lineStart_));
+    }
+    if (!onLine_ || (onlyEnd_ && text_.size() - lineStart_ > kMaxLineBytes)) endLine();
+    if (onlyEnd_ && lineStart_ > kEndBytes) {
+      text_.erase(0, lineStart_ - kEndBytes);
+      lineStart_ = kEndBytes;
+    }
   }
-}
+
+  void endLine() {
+    if (onLine_ && lineStart_ < text_.size()) onLine_(std::string_view(text_).substr(lineStart_));
+    lineStart_ = text_.size();
+  }
+
+ private:
+  static constexpr size_t kEndBytes = 4096;
+  static constexpr size_t kMaxLineBytes = 16'000'000;
+
+  std::string& text_;
+  const std::function<void(std::string_view)>& onLine_;
+  bool onlyEnd_;
+  size_t lineStart_ = 0;
+};
 
 double secondsOf(const timeval& time) {
   return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) / 1e6;
@@ -117,7 +147,8 @@ Process::~Process() {
 
 ProcessResult Process::wait() {
   ProcessResult result;
-  size_t lineStart = 0;
+  Capture out(result.out, command_.onLine, command_.keepsOnlyEnd);
+  Capture err(result.err, command_.onErrorLine, command_.keepsOnlyEnd);
   // A descriptor that turns readable when the child ends: its own children may hold the pipes open.
   int exited = static_cast<int>(syscall(SYS_pidfd_open, pid_, 0));
   bool running = true;
@@ -133,16 +164,11 @@ ProcessResult Process::wait() {
       result.timedOut = true;
       kill(pid_, SIGKILL);
     }
-    if (watched[0].revents != 0) readSome(outPipe_, result.out);
-    if (watched[1].revents != 0) readSome(errPipe_, result.err);
+    if (watched[0].revents != 0) out.readSome(outPipe_);
+    if (watched[1].revents != 0) err.readSome(errPipe_);
     if (watched[2].revents != 0) {
       closeIfOpen(exited);
       running = false;
-    }
-    for (size_t end = 0;
-         command_.onLine && (end = result.out.find('\n', lineStart)) != std::string::npos;
-         lineStart = end + 1) {
-      command_.onLine(std::string_view(result.out).substr(lineStart, end - lineStart));
     }
   }
   int status = 0;
@@ -154,6 +180,8 @@ ProcessResult Process::wait() {
                   secondsOf(usage.ru_utime) + secondsOf(usage.ru_stime),
                   static_cast<double>(usage.ru_maxrss) * 1024};
   result.exitCode = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+  out.endLine();
+  err.endLine();
   return result;
 }
 

@@ -1,7 +1,5 @@
 #include "runner/cli/commands/compare_project_runs.hpp"
 
-#include <fstream>
-
 #include "runner/cli/run_output.hpp"
 #include "runner/cli/run_reference.hpp"
 #include "runner/measure/evidence.hpp"
@@ -9,12 +7,6 @@
 
 namespace benchwarmer {
 namespace {
-
-void appendSummary(const std::string& file, const Comparison& comparison) {
-  std::ofstream summary(file, std::ios::app);
-  summary << comparisonMarkdown(comparison) << std::flush;
-  if (!summary) throw std::runtime_error("cannot write " + file);
-}
 
 // Measures whichever sides are revisions. Only if both are can their modules be run side by side.
 void measureMissing(const ProjectComparisonRequest& request, const Context& context,
@@ -47,7 +39,7 @@ int compareProjectRuns(const ProjectComparisonRequest& request, const Context& c
   if (!base || !head) measureMissing(request, context, base, head);
 
   const Comparison comparison = compareRuns(*base, *head, thresholds);
-  if (!request.summaryFile.empty()) appendSummary(request.summaryFile, comparison);
+  appendSummary(request.summaryFile, comparisonMarkdown(comparison));
   printComparison(comparison, context, request.markdown);
   if (request.gate && failsGate(comparison, *request.gate)) return kExitGateFailed;
   return comparison.verdict == Verdict::incomplete ? kExitFailed : kExitDone;

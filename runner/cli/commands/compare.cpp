@@ -1,0 +1,210 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "analysis/support/error.hpp"
+#include "runner/cli/commands.hpp"
+#include "runner/cli/commands/compare_project_runs.hpp"
+#include "runner/cli/history_access.hpp"
+#include "runner/cli/history_views.hpp"
+#include "runner/experiments/sampling.hpp"
+
+namespace benchwarmer {
+namespace {
+
+struct CompareOptions {
+  ProjectComparisonRequest request;
+  bool baseline = false;
+  std::vector<std::string> matches;
+  Criteria criteria;
+
+  // These options make no sense for the modules and declarations of a project run.
+  bool wantsMeasurements() const { return !matches.empty() || !criteria.metric.empty(); }
+};
+
+struct JudgedGroup {
+  Configuration shared;
+  std::vector<Judgement> judgements;
+};
+
+// Says if the runs were not taken alike.
+std::vector<std::string> environmentCaveats(History& history,
+                                            const std::vector<Judgement>& judgements) {
+  std::map<int64_t, RunEnvironment> environments;
+  for (const Judgement& judgement : judgements) {
+    for (const Measurement* side : {judgement.base, judgement.head}) {
+      if (side == nullptr || environments.contains(side->id.run)) continue;
+      environments[side->id.run] = history.find(side->id).value().environment;
+    }
+  }
+  std::vector<std::string> caveats;
+  const auto check = [&](const char* what, auto fact) {
+    const auto differs = [&](const auto& entry) {
+      return fact(entry.second) != fact(environments.begin()->second);
+    };
+    if (std::ranges::any_of(environments, differs)) {
+      caveats.push_back(fmt::format("These runs differ in {}.", what));
+    }
+  };
+  check("their CPU", [](const RunEnvironment& each) { return each.machine.cpu; });
+  check("the CPUs that they could use", [](const RunEnvironment& each) { return each.affinity; });
+  check("priority", [](const RunEnvironment& each) { return each.priority; });
+  check("toolchain", [](const RunEnvironment& each) { return each.toolchain; });
+  return caveats;
+}
+
+int presentJudgements(History& history, const std::string& title,
+                      const std::vector<JudgedGroup>& groups, const CompareOptions& options,
+                      const Context& context) {
+  std::vector<Judgement> all;
+  for (const JudgedGroup& group : groups) {
+    all.insert(all.end(), group.judgements.begin(), group.judgements.end());
+  }
+  const std::vector<std::string> caveats = environmentCaveats(history, all);
+  report::Document document{title};
+  for (const JudgedGroup& group : groups) {
+    document.sections.push_back({.title = describeConfiguration(group.shared),
+                                 .blocks = {judgementsTable(group.judgements)}});
+  }
+  addCaveats(document.sections.back(), all);
+  for (const std::string& caveat : caveats) {
+    document.sections.back().blocks.emplace_back(report::Warning{{caveat}});
+  }
+  const std::optional<double> gate = options.request.gate;
+  appendSummary(options.request.summaryFile, report::toMarkdown(document));
+  if (context.json) {
+    printText(resultJson("compare-samples", [&](json::Writer& out) {
+      writeJudgements(out.field("caveats", caveats), all, gate);
+    }));
+  } else if (options.request.markdown) {
+    printText(report::toMarkdown(document));
+  } else {
+    printDocument(document);
+  }
+  const int exitCode = applyGate(all, gate);
+  const auto worst = std::ranges::max_element(all, {}, &Judgement::regression);
+  suggestNext("trend " + toString(worst->subject().id), "see that configuration's history");
+  return exitCode;
+}
+
+// The first argument is a suite; the second, if any, is the measurement to set the others against.
+int rankSuite(History& history, const CompareOptions& options, const Context& context) {
+  const ProjectComparisonRequest& request = options.request;
+  const Matching matching(options.matches);
+  const std::vector<Measurement> measurements =
+      matching.pick(parseHistoryId(request.base)
+                        ? requireRun(history, request.base).measurements
+                        : history.latestMeasurements(requireSuite(history, request.base)));
+  requireMetric(measurements, options.criteria.metric);
+  std::vector<Measurement> references;
+  if (!request.head.empty()) references = requireRun(history, request.head).measurements;
+  if (references.size() > 1) {
+    throw UsageError(fmt::format("name one measurement of that run, such as {}.1", request.head));
+  }
+  const Measurement* reference = references.empty() ? nullptr : references.data();
+  if (request.gate && reference == nullptr) {
+    throw UsageError("a gate needs something to compare with: add --baseline, or a run");
+  }
+  std::vector<Configuration> order;
+  std::map<Configuration, std::vector<const Measurement*>> members;
+  for (const Measurement& measurement : measurements) {
+    const Configuration group = matching.groupOf(measurement);
+    if (reference != nullptr && group != matching.groupOf(*reference)) continue;
+    if (members[group].empty()) order.push_back(group);
+    members[group].push_back(&measurement);
+  }
+  if (order.empty()) throw InputError("no configuration matches " + request.head);
+  std::vector<JudgedGroup> groups;
+  groups.reserve(order.size());
+  for (const Configuration& group : order) {
+    groups.push_back({group, rank(members[group], reference, options.criteria)});
+  }
+  return presentJudgements(history, request.base + ", best first", groups, options, context);
+}
+
+int compareMeasurements(History& history, const std::string& title, std::vector<Measurement> base,
+                        std::vector<Measurement> head, const CompareOptions& options,
+                        const Context& context) {
+  const Matching matching(options.matches);
+  head = matching.pick(std::move(head));
+  std::erase_if(base, [&](const Measurement& each) { return !matching.admits(each); });
+  requireMetric(head, options.criteria.metric);
+  const bool onePair = base.size() == 1 && head.size() == 1 && !options.baseline;
+  const std::vector<Judgement> judgements =
+      onePair ? std::vector{judge(base.data(), head.data(), options.criteria)}
+              : judgeByConfiguration(base, head, options.criteria);
+  return presentJudgements(history, title, {{{}, judgements}}, options, context);
+}
+
+int compareWithBaseline(History& history, CompareOptions options, const Context& context) {
+  const HistoryRun head = requireRunOrSuite(history, options.request.base);
+  const std::vector<Measurement> base = requireBaseline(history, requireSuite(history, head.suite));
+  const auto build = std::ranges::find(base, Configuration(), &Measurement::configuration);
+  if (head.kind == SuiteKind::project && !options.wantsMeasurements() && build != base.end()) {
+    options.request.base = std::to_string(build->id.run);
+    options.request.head = std::to_string(head.id);
+    return compareProjectRuns(options.request, context);
+  }
+  return compareMeasurements(history,
+                             fmt::format("Run {} of {} against its baseline", head.id, head.suite),
+                             base, head.measurements, options, context);
+}
+
+int compare(const CompareOptions& options, const Context& context) {
+  const ProjectComparisonRequest& request = options.request;
+  if (request.markdown && context.json) throw UsageError("choose --markdown or --json");
+  if (options.baseline) {
+    if (!request.head.empty()) throw UsageError("--baseline takes one suite or run");
+    return compareWithBaseline(*openHistory(context), options, context);
+  }
+  const std::optional<HistoryId> baseId = parseHistoryId(request.base);
+  const std::optional<HistoryId> headId = parseHistoryId(request.head);
+  const std::unique_ptr<History> history =
+      headId || request.head.empty() ? openHistoryIfAny(context) : nullptr;
+  const std::optional<Suite> suite = history ? history->findSuite(request.base) : std::nullopt;
+  if (request.head.empty() && !suite && !(history && baseId)) {
+    throw UsageError(fmt::format("'{}' is no suite, so give both BASE and HEAD", request.base));
+  }
+  if (request.head.empty() || suite) return rankSuite(*history, options, context);
+
+  const auto base = history && baseId ? history->find(*baseId) : std::nullopt;
+  const auto isBuild = [&](const HistoryRun& run) {
+    return run.kind == SuiteKind::project && run.measurements.front().configuration.empty();
+  };
+  if (base && (!isBuild(*base) || options.wantsMeasurements())) {
+    return compareMeasurements(*history, request.head + " against " + request.base,
+                               base->measurements, requireRun(*history, request.head).measurements,
+                               options, context);
+  }
+  if (options.wantsMeasurements()) throw UsageError("--match and --metric are for stored runs");
+  return compareProjectRuns(request, context);
+}
+
+}  // namespace
+
+void addCompareCommand(CommandLine& program) {
+  const auto options = std::make_shared<CompareOptions>();
+  ProjectComparisonRequest& request = options->request;
+  program
+      .command("compare", "Compare two revisions, artifacts or runs, or rank a suite",
+               {"compare main HEAD --fail-if-regression 5%", "compare base.tar.gz head.tar.gz",
+                "compare 12 15", "compare sort --match size", "compare sort --baseline"})
+      .argument("BASE", request.base, "A git revision, an artifact file, a stored run or a suite")
+      .optionalArgument("HEAD", request.head,
+                        "The same; after a suite, the measurement to set the others against")
+      .gate(request.gate)
+      .flag("--markdown", request.markdown, "Print the report as markdown")
+      .option("--summary FILE", request.summaryFile, "Also append the markdown to this file")
+      .option("--config FILE", request.configFile, "Use this in place of benchwarmer.toml")
+      .flag("--baseline", options->baseline, "Set a run, or a suite's latest, against its baseline")
+      .option("--match NAME[=VALUE]", options->matches,
+              "Only configurations with this value or, without one, that agree on it")
+      .option("--metric NAME", options->criteria.metric, "A metric other than the main one")
+      .flag("--higher-is-better", options->criteria.higherIsBetter, "For a rate or a score")
+      .option("--tolerance ERROR", options->criteria.tolerance,
+              "The relative error up to which result values agree")
+      .action([options](const Context& context) { return compare(*options, context); });
+}
+
+}  // namespace benchwarmer

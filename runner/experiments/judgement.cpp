@@ -1,0 +1,149 @@
+#include "runner/experiments/judgement.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "analysis/comparison/comparison.hpp"
+#include "analysis/statistics/summary.hpp"
+
+namespace benchwarmer {
+namespace {
+
+// One build of a module can take a third longer than the next, for no reason of its own.
+constexpr double kSingleBuildNoise = 0.4;
+constexpr double kLeastModuleSeconds = 0.5;
+
+void judgeSamples(Judgement& judgement, const SampleComparison& samples, bool higherIsBetter) {
+  const double worsening = higherIsBetter ? -samples.change : samples.change;
+  if (samples.significant() && worsening != 0) {
+    judgement.outcome = worsening > 0 ? Outcome::worse : Outcome::better;
+  } else if (!samples.enoughSamples) {
+    judgement.outcome = Outcome::tooFewSamples;
+  }
+  // With too few samples the median alone decides: a gate that cannot close would be no gate.
+  if (judgement.outcome != Outcome::withinNoise) judgement.regression = worsening;
+}
+
+bool clearlyAbove(const Series& higher, const Series& lower) {
+  const double ceiling = std::ranges::max(lower.samples);
+  const auto samples = static_cast<double>(std::min(higher.samples.size(), lower.samples.size()));
+  return std::ranges::min(higher.samples) - ceiling >=
+         std::max(kLeastModuleSeconds, ceiling * kSingleBuildNoise / samples);
+}
+
+// Among hundreds of modules a significance test always finds one, so heartbeats decide. Time
+// counts only when the samples lie far apart.
+void judgeModule(Judgement& judgement, double timeChange) {
+  const Thresholds thresholds;
+  std::vector<double> believed;
+  const Series* base = findSeries(*judgement.base, kHeartbeats);
+  const Series* head = findSeries(*judgement.head, kHeartbeats);
+  if (base != nullptr && head != nullptr) {
+    const double before = median(base->samples);
+    const double after = median(head->samples);
+    judgement.heartbeatChange = relativeChange(before, after);
+    if (std::abs(after - before) >= std::max(thresholds.heartbeats, thresholds.relative * before)) {
+      believed.push_back(relativeChange(before, after));
+    }
+  }
+  if (clearlyAbove(*judgement.headSeries, *judgement.baseSeries) ||
+      clearlyAbove(*judgement.baseSeries, *judgement.headSeries)) {
+    believed.push_back(timeChange);
+  }
+  if (believed.empty()) return;
+  judgement.regression = std::ranges::max(believed);
+  judgement.outcome = judgement.regression > 0 ? Outcome::worse : Outcome::better;
+}
+
+bool isModule(const Measurement& measurement) {
+  return measurement.command.empty() && measurement.configuration.contains("module");
+}
+
+std::optional<Outcome> whyIncomparable(const Judgement& pair) {
+  if (pair.head == nullptr) return Outcome::removed;
+  if (!pair.head->error.empty()) return Outcome::failed;
+  if (pair.base == nullptr) return Outcome::added;
+  if (!pair.base->error.empty()) return Outcome::failed;
+  if (pair.baseSeries == nullptr || pair.headSeries == nullptr ||
+      pair.baseSeries->unit != pair.headSeries->unit) {
+    return Outcome::missingMetric;
+  }
+  if (pair.base->id == pair.head->id) return Outcome::reference;
+  return std::nullopt;
+}
+
+}  // namespace
+
+Judgement judge(const Measurement* base, const Measurement* head, const Criteria& criteria) {
+  Judgement judgement{base, head};
+  const Series* series = findSeries(judgement.subject(), criteria.metric);
+  const std::string& metric = series != nullptr ? series->metric : criteria.metric;
+  if (base != nullptr) judgement.baseSeries = findSeries(*base, metric);
+  if (head != nullptr) judgement.headSeries = series;
+  if (const std::optional<Outcome> reason = whyIncomparable(judgement)) {
+    judgement.outcome = *reason;
+    return judgement;
+  }
+  const SampleComparison samples = compareSamples(judgement.baseSeries->samples, series->samples);
+  judgement.samples = samples;
+  if (isModule(*head) && metric == kWallTime) {
+    judgeModule(judgement, samples.change);
+  } else {
+    judgeSamples(judgement, samples, criteria.higherIsBetter);
+  }
+  if (!base->result.empty() || !head->result.empty()) {
+    judgement.result = checkResults(base->result, head->result, criteria.tolerance);
+  }
+  return judgement;
+}
+
+std::vector<Judgement> judgeByConfiguration(const std::vector<Measurement>& base,
+                                            const std::vector<Measurement>& head,
+                                            const Criteria& criteria) {
+  std::map<Configuration, const Measurement*> unmatched;
+  for (const Measurement& measurement : base) unmatched[measurement.configuration] = &measurement;
+  std::vector<Judgement> judgements;
+  for (const Measurement& measurement : head) {
+    const auto match = unmatched.extract(measurement.configuration);
+    judgements.push_back(judge(match ? match.mapped() : nullptr, &measurement, criteria));
+  }
+  for (const auto& entry : unmatched) judgements.push_back(judge(entry.second, nullptr, criteria));
+  return judgements;
+}
+
+std::vector<Judgement> rank(std::vector<const Measurement*> measurements,
+                            const Measurement* reference, const Criteria& criteria) {
+  std::ranges::stable_sort(measurements, {}, [&](const Measurement* measurement) -> double {
+    const Series* series = findSeries(*measurement, criteria.metric);
+    if (series == nullptr || !measurement->error.empty()) return INFINITY;
+    return (criteria.higherIsBetter ? -1 : 1) * median(series->samples);
+  });
+  std::vector<Judgement> judgements;
+  judgements.reserve(measurements.size());
+  for (const Measurement* measurement : measurements) {
+    judgements.push_back(
+        judge(reference != nullptr ? reference : measurements.front(), measurement, criteria));
+  }
+  return judgements;
+}
+
+std::string whyGateFails(const std::vector<Judgement>& judgements, double gate) {
+  bool compared = false;
+  for (const Judgement& judgement : judgements) {
+    const std::string id = toString(judgement.subject().id);
+    if (judgement.outcome == Outcome::failed || judgement.outcome == Outcome::missingMetric) {
+      return id + " could not be compared";
+    }
+    if (judgement.result && !judgement.result->agrees) return id + " gave another result";
+    if (judgement.regression > 0 && judgement.regression >= gate) {
+      return fmt::format("{} is worse by {:.1f}%", id, judgement.regression * 100);
+    }
+    compared = compared || judgement.samples;
+  }
+  return compared ? "" : "there was nothing new to compare";
+}
+
+}  // namespace benchwarmer
