@@ -8,3 +8,7 @@ embed_files(bot runnerScript ${scripts})
 add_executable(benchwarmer-server main.cpp)
 target_link_libraries(benchwarmer-server PRIVATE bot)
 set_target_properties(benchwarmer-server PROPERTIES FAST_INFLATE ON)
+
+file(GLOB web_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+     web/assets/* web/templates/* web/openapi.json ../config/app-manifest.json)
+embed_files(bot embeddedFile ${web_files})

@@ -5,10 +5,13 @@
 #include <csignal>
 
 #include "bot/http/server.hpp"
+#include "bot/login/sign_in.hpp"
 #include "bot/operations/housekeeping.hpp"
 #include "bot/operations/log.hpp"
 #include "bot/operations/request_log.hpp"
 #include "bot/routes/services.hpp"
+#include "bot/setup/doctor.hpp"
+#include "bot/setup/setup.hpp"
 #include "storage/database/database.hpp"
 
 namespace benchwarmer {
@@ -69,6 +72,10 @@ void printNextSteps(const ServerSettings& given, const Services& services, int p
 int serve(const ServerSettings& settings) {
   const sigset_t ending = prepareProcess();
   Services services(settings);
+  web::Site site{services};
+  addSignIn(site);
+  addSetupRoutes(site);
+  web::addWebRoutes(site);
   const std::jthread housekeeping = startHousekeeping(services.store, settings);
   const http::Server server(services.router,
                             {settings.address, static_cast<size_t>(settings.maxConnections),
@@ -106,6 +113,7 @@ int runServerCommand(const std::vector<std::string_view>& arguments) {
     return arguments.size() == operands + 1 && arguments.front() == command;
   };
   if (arguments.empty()) return serve(settings());
+  if (is("doctor")) return runDoctor(settings());
   if (is("reindex")) return reindex(settings());
   if (is("backup", 1) && !arguments[1].starts_with('-')) return backUpTo(settings(), arguments[1]);
   if (is("--version")) return std::puts("benchwarmer-server " BENCHWARMER_VERSION) < 0 ? 1 : 0;

@@ -1,0 +1,26 @@
+#include "bot/web/charts/axis.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace benchwarmer::web {
+
+Axis Axis::covering(double least, double most, int roughSteps) {
+  constexpr double kFinestStep = 1e-3;
+  const double rough = std::max((most - least) / roughSteps, kFinestStep);
+  const double magnitude = std::pow(10, std::floor(std::log10(rough)));
+  const double leading = rough / magnitude;
+  Axis axis;
+  axis.step = magnitude * (leading < 1.5 ? 1 : leading < 3 ? 2 : leading < 7 ? 5 : 10);
+  axis.low = std::floor(least / axis.step) * axis.step;
+  axis.steps = std::max(1, static_cast<int>(std::ceil((most - axis.low) / axis.step)));
+  return axis;
+}
+
+std::vector<double> Axis::ticks() const {
+  std::vector<double> values;
+  for (int i = 0; i <= steps; ++i) values.push_back(low + i * step);
+  return values;
+}
+
+}  // namespace benchwarmer::web

@@ -1,0 +1,174 @@
+#include "bot/web/charts/line_chart.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "analysis/report/units.hpp"
+#include "analysis/statistics/change_points.hpp"
+#include "analysis/support/text.hpp"
+#include "bot/web/charts/axis.hpp"
+#include "bot/web/view/listing_html.hpp"
+
+// Coordinates are percentages, so that a chart fits any width and its text keeps its size.
+namespace benchwarmer::web {
+namespace {
+
+constexpr size_t kTargetsOnAPage = 480;
+constexpr size_t kStretchesPerTarget = 3;
+constexpr size_t kMaxMarks = 12;
+constexpr size_t kMaxDots = 40;
+
+struct Plot {
+  std::vector<double> values;
+  size_t targets;
+  Axis axis;
+
+  // A range of at least a tenth of the level keeps noise looking like noise.
+  Plot(std::vector<double> figures, size_t maxTargets)
+      : values(std::move(figures)), targets(maxTargets) {
+    const auto [least, most] = std::minmax_element(values.begin(), values.end());
+    const double padding = std::max(0.0, *most * 0.1 - (*most - *least)) / 2;
+    axis = Axis::covering(std::max(0.0, *least - padding), *most + padding, 3);
+  }
+
+  double edge(size_t index) const {
+    return 100.0 * static_cast<double>(index) / static_cast<double>(values.size());
+  }
+  double x(size_t index) const { return (edge(index) + edge(index + 1)) / 2; }
+  double y(double value) const { return 100 - axis.percentAt(value); }
+
+  // Calls `visit(first, end)` for at most `limit` stretches that cover the values.
+  template <typename Visit>
+  void forEachStretch(size_t limit, Visit visit) const {
+    const size_t count = std::min(limit, values.size());
+    for (size_t i = 0; i < count; ++i) {
+      visit(i * values.size() / count, (i + 1) * values.size() / count);
+    }
+  }
+
+  // Each stretch keeps its extremes, so that no spike is lost.
+  std::string line() const {
+    std::string points;
+    forEachStretch(targets * kStretchesPerTarget, [&](size_t first, size_t end) {
+      const auto [least, most] = std::minmax_element(values.data() + first, values.data() + end);
+      for (const double* value : {std::min(least, most), std::max(least, most)}) {
+        points += fmt::format("{:.1f},{:.1f} ", x(value - values.data()), y(*value));
+        if (least == most) break;
+      }
+    });
+    return points;
+  }
+
+  size_t largestStep(size_t first, size_t end) const {
+    const auto step = [&](size_t i) { return i > 0 ? std::abs(values[i] - values[i - 1]) : 0; };
+    size_t largest = first;
+    for (size_t i = first; i < end; ++i) largest = step(i) >= step(largest) ? i : largest;
+    return largest;
+  }
+};
+
+std::string comparisonUrlOf(const Series::Point& point, const RepositoryUrls& urls) {
+  return urls.comparison(point.previous ? point.previous->commit.sha : "", point.at->commit.sha);
+}
+
+std::string describeCommit(const Series::Point& point) {
+  return report::shortSha(point.at->commit.sha) + " " + shorten(point.at->commit.title, 50);
+}
+
+// Where commits outnumber the targets, each target leads to the largest step within it.
+std::vector<Slots> clickTargets(const Series& series, const Plot& plot,
+                                const RepositoryUrls& urls) {
+  std::vector<Slots> targets;
+  plot.forEachStretch(plot.targets, [&](size_t first, size_t end) {
+    const size_t index = plot.largestStep(first, end);
+    const Series::Point& point = series.points[index];
+    targets.push_back(
+        {{"left", plot.edge(first)},
+         {"width", plot.edge(end) - plot.edge(first)},
+         {"x", plot.x(index)},
+         {"y", plot.y(point.value)},
+         {"url", comparisonUrlOf(point, urls)},
+         {"label", formatFigure(series.unit, point.value) + " · " + describeCommit(point)}});
+  });
+  return targets;
+}
+
+std::vector<Slots> changeMarks(const Series& series, const Plot& plot, const RepositoryUrls& urls) {
+  // Time and memory differ between machines, where heartbeats do not.
+  std::vector<ChangePoint> changes =
+      findChangePoints(plot.values, series.unit == Unit::count ? 0.02 : 0.1);
+  std::stable_sort(changes.begin(), changes.end(), [](const ChangePoint& a, const ChangePoint& b) {
+    return std::abs(a.after - a.before) > std::abs(b.after - b.before);
+  });
+  changes.resize(std::min(changes.size(), kMaxMarks));
+  std::vector<Slots> marks;
+  for (const ChangePoint& change : changes) {
+    const Series::Point& point = series.points[change.index];
+    const std::string label =
+        fmt::format("From {} to {} · {}", formatFigure(series.unit, change.before),
+                    formatFigure(series.unit, change.after), describeCommit(point));
+    marks.push_back({{"x", plot.x(change.index)},
+                     {"y", plot.y(point.value)},
+                     {"rose", change.after > change.before},
+                     {"url", comparisonUrlOf(point, urls)},
+                     {"label", label}});
+  }
+  return marks;
+}
+
+std::vector<Slots> toolchainMarks(const Series& series, const Plot& plot) {
+  constexpr double kRoomForALabel = 16;
+  std::vector<Slots> marks;
+  double lastLabel = 100 + kRoomForALabel;
+  for (size_t i = series.points.size(); i-- > 1 && marks.size() < plot.targets;) {
+    const std::string& before = series.points[i - 1].at->run.toolchain;
+    const std::string& after = series.points[i].at->run.toolchain;
+    if (before == after || before.empty() || after.empty()) continue;
+    const bool labelled = lastLabel - plot.edge(i) >= kRoomForALabel;
+    if (labelled) lastLabel = plot.edge(i);
+    const std::string version = shorten(split(after, ':').back(), 20);
+    marks.push_back({{"x", plot.edge(i)}, {"version", version}, {"labelled", labelled}});
+  }
+  return marks;
+}
+
+Html drawLineChart(const Series& series, const RepositoryUrls& urls, size_t targets) {
+  std::vector<double> values;
+  values.reserve(series.points.size());
+  for (const Series::Point& point : series.points) values.push_back(point.value);
+  const Plot plot(std::move(values), targets);
+  std::vector<Slots> ticks;
+  for (const double tick : plot.axis.ticks()) {
+    ticks.push_back({{"y", plot.y(tick)}, {"label", formatFigure(series.unit, tick)}});
+  }
+  return fill("line_chart", {{"title", shorten(series.title, 60)},
+                             {"latest", formatFigure(series.unit, plot.values.back())},
+                             {"ticks", ticks},
+                             {"line", plot.line()},
+                             {"sparse", plot.values.size() <= kMaxDots},
+                             {"targets", clickTargets(series, plot, urls)},
+                             {"changes", changeMarks(series, plot, urls)},
+                             {"toolchains", toolchainMarks(series, plot)},
+                             {"from", formatDate(series.points.front().at->commit.committedAt)},
+                             {"to", formatDate(series.points.back().at->commit.committedAt)}});
+}
+
+}  // namespace
+
+Html drawLineCharts(const std::vector<Series>& charts, const RepositoryUrls& urls) {
+  const size_t targets = kTargetsOnAPage / std::max<size_t>(charts.size(), 4);
+  Html drawings;
+  for (const Series& series : charts) {
+    if (!series.points.empty()) drawings += drawLineChart(series, urls, targets);
+  }
+  return drawings;
+}
+
+Html drawSparkline(const std::vector<double>& values) {
+  return values.size() < 2 ? Html()
+                           : fill("sparkline", {{"line", Plot(values, values.size()).line()}});
+}
+
+}  // namespace benchwarmer::web

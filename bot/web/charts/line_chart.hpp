@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "bot/web/data/listing.hpp"
+#include "bot/web/view/html.hpp"
+#include "bot/web/view/urls.hpp"
+
+namespace benchwarmer::web {
+
+// One figure over commits, oldest first.
+struct Series {
+  struct Point {
+    const HistoryPoint* at = nullptr;
+    const HistoryPoint* previous = nullptr;  // What a click compares it with; null for the first.
+    double value = 0;
+  };
+
+  std::string title;
+  Unit unit = Unit::count;
+  std::vector<Point> points;
+};
+
+// With change points and toolchain bumps marked. A series without points is left out.
+Html drawLineCharts(const std::vector<Series>& charts, const RepositoryUrls& urls);
+
+Html drawSparkline(const std::vector<double>& values);
+
+}  // namespace benchwarmer::web

@@ -1,0 +1,146 @@
+#include "bot/web/data/listing.hpp"
+
+#include <fmt/format.h>
+#include <strings.h>
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+#include <limits>
+#include <numeric>
+
+#include "analysis/support/error.hpp"
+#include "analysis/support/text.hpp"
+
+namespace benchwarmer::web {
+namespace {
+
+constexpr size_t kMaxSearchWords = 8;
+constexpr size_t kMaxSearchBytes = 1000;
+
+bool containsIgnoringCase(std::string_view text, std::string_view lowerCaseWord) {
+  if (text.size() < lowerCaseWord.size()) return false;
+  const std::string_view starts = text.substr(0, text.size() - lowerCaseWord.size() + 1);
+  const char lower = lowerCaseWord.front();
+  for (const char first : {lower, static_cast<char>(std::toupper(static_cast<uint8_t>(lower)))}) {
+    for (size_t at = 0; (at = starts.find(first, at)) != std::string_view::npos; ++at) {
+      if (strncasecmp(&text[at], lowerCaseWord.data(), lowerCaseWord.size()) == 0) return true;
+    }
+  }
+  return false;
+}
+
+// Those rows in which each word of the search occurs in some text that the page shows.
+std::vector<size_t> matchingRows(const Listing& listing, std::string_view search) {
+  const std::string lowerCase = toLower(trim(search));
+  std::vector<std::string_view> words = split(lowerCase, ' ');
+  std::erase(words, "");
+  if (words.size() > kMaxSearchWords || search.size() > kMaxSearchBytes) {
+    throw InputError(
+        fmt::format("q may have {} words and {} bytes at most", kMaxSearchWords, kMaxSearchBytes));
+  }
+  std::vector<const Field*> searched;
+  for (const Field& field : listing.fields) {
+    if (isText(field.unit) && field.shown != Shown::inApiOnly) searched.push_back(&field);
+  }
+  std::vector<size_t> rows(listing.size);
+  std::iota(rows.begin(), rows.end(), 0);
+  for (const std::string_view word : words) {
+    std::erase_if(rows, [&](size_t row) {
+      return std::none_of(searched.begin(), searched.end(), [&](const Field* field) {
+        return containsIgnoringCase(field->value(row).text, word);
+      });
+    });
+  }
+  return rows;
+}
+
+// Rows `first` to `last` in the order of their keys, in linear time. Ties keep the rows' order.
+template <typename KeyOf, typename Before>
+std::vector<size_t> sortedSlice(const std::vector<size_t>& rows, ptrdiff_t first, ptrdiff_t last,
+                                KeyOf keyOf, Before before) {
+  std::vector<std::pair<decltype(keyOf(0)), size_t>> keyed;
+  keyed.reserve(rows.size());
+  for (const size_t row : rows) keyed.emplace_back(keyOf(row), row);
+  const auto precedes = [&](const auto& a, const auto& b) {
+    return before(a.first, b.first) || (!before(b.first, a.first) && a.second < b.second);
+  };
+  const auto begin = keyed.begin();
+  std::nth_element(begin, begin + last, keyed.end(), precedes);
+  std::nth_element(begin, begin + first, begin + last, precedes);
+  std::sort(begin + first, begin + last, precedes);
+  std::vector<size_t> slice;
+  std::for_each(begin + first, begin + last, [&](const auto& key) { slice.push_back(key.second); });
+  return slice;
+}
+
+std::vector<size_t> rowsOfPage(const std::vector<size_t>& rows, const Selection& selection) {
+  const auto position = [&](size_t pages) {
+    return static_cast<ptrdiff_t>(std::min(rows.size(), pages * selection.pageSize));
+  };
+  const ptrdiff_t first = position(selection.page - 1);
+  const ptrdiff_t last = position(selection.page);
+  if (selection.sortedBy == nullptr) return {rows.begin() + first, rows.begin() + last};
+  const Field& field = *selection.sortedBy;
+  const bool descending = selection.descending;
+  if (isText(field.unit)) {
+    return sortedSlice(
+        rows, first, last, [&](size_t row) { return field.value(row).text; },
+        [=](std::string_view a, std::string_view b) { return descending ? b < a : a < b; });
+  }
+  // What was not measured comes last in either order.
+  const auto keyOf = [&](size_t row) {
+    const std::optional<double> number = field.value(row).number;
+    if (!number || std::isnan(*number)) return std::numeric_limits<double>::infinity();
+    return descending ? -*number : *number;
+  };
+  return sortedSlice(rows, first, last, keyOf, std::less<>());
+}
+
+const Field* findSortField(const Listing& listing, const std::string& key) {
+  if (key.empty()) return nullptr;
+  std::vector<std::string_view> keys;
+  for (const Field& field : listing.fields) {
+    if (field.key == key) return &field;
+    keys.emplace_back(field.key);
+  }
+  throw InputError(fmt::format("sort must be one of: {}", fmt::join(keys, ", ")));
+}
+
+}  // namespace
+
+bool isText(Unit unit) {
+  return unit == Unit::text || unit == Unit::name || unit == Unit::commit;
+}
+
+std::optional<size_t> countParameter(const http::Request& request, std::string_view name,
+                                     size_t largest) {
+  if (request.query(name).empty()) return std::nullopt;
+  const double number = parseNumber(trim(request.query(name))).value_or(0);
+  if (number < 1 || number > static_cast<double>(largest) || number != std::floor(number)) {
+    throw InputError(fmt::format("{} must be a whole number from 1 to {}", name, largest));
+  }
+  return static_cast<size_t>(number);
+}
+
+Selection select(const Listing& listing, const http::Request& request, PageSizes sizes) {
+  const std::string sort = toLower(request.query("sort"));
+  const std::string order = toLower(request.query("order"));
+  if (!order.empty() && order != "asc" && order != "desc") {
+    throw InputError("order must be asc or desc");
+  }
+  Selection selection;
+  selection.page = countParameter(request, "page").value_or(1);
+  selection.pageSize = countParameter(request, "per_page", sizes.largest).value_or(sizes.usual);
+  selection.sortedBy = findSortField(listing, sort.empty() ? listing.defaultSort : sort);
+  const bool byFigure = selection.sortedBy != nullptr && !isText(selection.sortedBy->unit);
+  selection.descending = order.empty() ? byFigure : order == "desc";
+
+  std::vector<size_t> rows = matchingRows(listing, request.query("q"));
+  if (selection.sortedBy == nullptr && order == "asc") std::reverse(rows.begin(), rows.end());
+  selection.matches = rows.size();
+  selection.rows = rowsOfPage(rows, selection);
+  return selection;
+}
+
+}  // namespace benchwarmer::web

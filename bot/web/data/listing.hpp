@@ -1,0 +1,128 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "bot/http/message.hpp"
+
+// A table that is searched, sorted and paged the same way for HTML, JSON and CSV.
+namespace benchwarmer::web {
+
+enum class Unit { text, name, commit, flag, integer, count, seconds, bytes, share, change, time };
+
+bool isText(Unit unit);
+
+// Text points into the listing's rows. Neither means "not measured".
+struct Value {
+  Value() = default;
+  Value(std::optional<double> figure) : number(figure) {}
+  Value(double figure) : number(figure) {}
+  Value(const std::string& words) : text(words) {}
+  Value(std::string&&) = delete;
+  Value(const char* words) : text(words) {}
+
+  std::optional<double> number;
+  std::string_view text;
+};
+
+enum class Shown { always, onWideScreens, inApiOnly };
+
+struct Field {
+  std::string key;  // In the API, and for `sort`.
+  std::string title;
+  Unit unit = Unit::text;
+  Shown shown = Shown::always;
+  std::function<Value(size_t row)> value;
+
+  // All optional, and for the pages alone.
+  std::function<std::string(size_t row)> link;
+  std::function<Unit(size_t row)> unitOfRow;
+  std::function<std::vector<double>(size_t row)> trend;
+};
+
+struct Noun {
+  const char* one;
+  const char* many;
+};
+
+struct Listing {
+  Noun noun;
+  size_t size = 0;
+  std::vector<Field> fields;
+  std::string defaultSort;  // Empty keeps the rows' order.
+};
+
+// Builds a listing that owns its rows. Callbacks take a row, and the last three calls apply to the
+// field that was added last.
+template <typename Row>
+class ListingOf {
+ public:
+  ListingOf(Noun noun, std::vector<Row> rows)
+      : listing_{noun, rows.size()},
+        rows_(std::make_shared<const std::vector<Row>>(std::move(rows))) {}
+
+  template <typename Get>
+  ListingOf& add(const char* key, const char* title, Unit unit, Shown shown, Get get) {
+    listing_.fields.push_back({key, title, unit, shown, byIndex<Value>(std::move(get))});
+    return *this;
+  }
+  template <typename Get>
+  ListingOf& linkedTo(Get get) {
+    listing_.fields.back().link = byIndex<std::string>(std::move(get));
+    return *this;
+  }
+  template <typename Get>
+  ListingOf& inUnit(Get get) {
+    listing_.fields.back().unitOfRow = byIndex<Unit>(std::move(get));
+    return *this;
+  }
+  template <typename Get>
+  ListingOf& withTrend(Get get) {
+    listing_.fields.back().trend = byIndex<std::vector<double>>(std::move(get));
+    return *this;
+  }
+
+  Listing sortedBy(std::string_view key) {
+    listing_.defaultSort = key;
+    return std::move(listing_);
+  }
+
+ private:
+  template <typename Result, typename Get>
+  std::function<Result(size_t)> byIndex(Get get) const {
+    return [rows = rows_, get = std::move(get)](size_t row) { return Result(get((*rows)[row])); };
+  }
+
+  Listing listing_;
+  std::shared_ptr<const std::vector<Row>> rows_;
+};
+
+struct PageSizes {
+  size_t usual = 0;
+  size_t largest = 0;
+};
+
+// One page of a listing.
+struct Selection {
+  std::vector<size_t> rows;
+  size_t matches = 0;
+  size_t page = 1;
+  size_t pageSize = 0;
+  const Field* sortedBy = nullptr;
+  bool descending = false;
+
+  bool hasNextPage() const { return page * pageSize < matches; }
+};
+
+// Follows `q`, `sort`, `order`, `page` and `per_page`. Throws InputError for a bad one.
+Selection select(const Listing& listing, const http::Request& request, PageSizes sizes);
+
+// A query parameter that is a whole number from 1 to `largest`, if given. Throws InputError.
+std::optional<size_t> countParameter(const http::Request& request, std::string_view name,
+                                     size_t largest = 1'000'000'000);
+
+}  // namespace benchwarmer::web

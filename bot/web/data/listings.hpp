@@ -1,0 +1,42 @@
+#pragma once
+
+#include <span>
+
+#include "bot/web/data/listing.hpp"
+#include "bot/web/data/subjects.hpp"
+
+// Every table of the pages and the API. A listing points into its arguments, which must outlive it.
+namespace benchwarmer::web {
+
+// Those that the visitor may see.
+Listing repositoryListing(const Site& site, const http::Request& request);
+
+// These three put the newest first.
+Listing commitListing(const RepositoryUrls& urls, std::span<const HistoryPoint> history);
+Listing costListing(const RepositoryUrls& urls, std::span<const CostPoint> history);
+Listing runListing(const Site& site, const RepositorySubject& subject);
+
+Listing moduleListing(const RepositoryUrls& urls, const RunSubject& subject);
+// Of one module, if it is named.
+Listing declarationListing(const RepositoryUrls& urls, const RunSubject& subject,
+                           std::string_view module);
+
+// `view` is "findings", "modules" or "code".
+Listing comparisonListing(std::string_view view, const RepositoryUrls& urls,
+                          const ComparisonSubject& subject);
+
+// The names of the declared benchmarks that the latest commit has.
+std::vector<std::string> currentBenchmarks(std::span<const HistoryPoint> history);
+std::optional<double> benchmarkSecondsAt(const HistoryPoint& point, const std::string& name);
+
+// From the query's `module` and `declaration`.
+std::vector<CostPoint> requestedCosts(const Site& site, const http::Request& request,
+                                      const Repository& repository);
+
+// Relative; nothing unless both were measured and the base is not zero.
+inline std::optional<double> changeBetween(std::optional<double> base, std::optional<double> head) {
+  if (!base || !head || *base == 0) return std::nullopt;
+  return (*head - *base) / *base;
+}
+
+}  // namespace benchwarmer::web

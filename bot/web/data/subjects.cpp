@@ -1,0 +1,87 @@
+#include "bot/web/data/subjects.hpp"
+
+#include <fmt/format.h>
+
+#include <deque>
+#include <mutex>
+
+#include "analysis/support/error.hpp"
+#include "analysis/support/text.hpp"
+#include "bot/web/data/listing.hpp"
+
+namespace benchwarmer::web {
+namespace {
+
+[[noreturn]] void throwNoRun(std::string_view commit) {
+  throw http::Error(404, fmt::format("No run is stored for commit {}.", shorten(commit, 80)));
+}
+
+RunSubject loadRun(const Site& site, const Repository& repository, std::string_view typed,
+                   std::optional<size_t> number) {
+  RunStore& store = site.services.store;
+  const std::string commit = measuredCommit(site, repository, typed);
+  for (const StoredRun& stored : store.runsOf(repository, commit)) {
+    if (!number || static_cast<size_t>(stored.number) == *number) {
+      return {stored, store.load(stored)};
+    }
+  }
+  if (!number) throwNoRun(commit);
+  throw http::Error(404, fmt::format("Commit {} has no run {}.", commit, *number));
+}
+
+// Someone who looks at a comparison goes on to sort and page through it, so the last few are kept.
+std::shared_ptr<const Comparison> compareOrRecall(const RunSubject& base, const RunSubject& head) {
+  struct Kept {
+    std::weak_ptr<const Run> base;
+    std::weak_ptr<const Run> head;
+    std::shared_ptr<const Comparison> comparison;
+  };
+  constexpr size_t kKept = 4;
+  static std::mutex mutex;
+  static std::deque<Kept> recent;
+  {
+    const std::lock_guard lock(mutex);
+    for (const Kept& kept : recent) {
+      if (kept.base.lock() == base.run && kept.head.lock() == head.run) return kept.comparison;
+    }
+  }
+  auto comparison = std::make_shared<const Comparison>(compareRuns(*base.run, *head.run));
+  const std::lock_guard lock(mutex);
+  recent.push_front({base.run, head.run, comparison});
+  if (recent.size() > kKept) recent.pop_back();
+  return comparison;
+}
+
+}  // namespace
+
+RepositorySubject requestedRepository(const Site& site, const http::Request& request) {
+  const std::optional<Repository> repository = site.services.access.findReadable(
+      request, request.parameter("owner"), request.parameter("name"));
+  if (!repository) throw http::Error(404, "There is nothing at this address.");
+  return {*repository, RepositoryUrls(site, *repository)};
+}
+
+std::string measuredCommit(const Site& site, const Repository& repository, std::string_view typed) {
+  const std::string prefix = toLower(trim(typed));
+  if (prefix.empty()) throw InputError("A commit is missing: give its SHA.");
+  RunStore& store = site.services.store;
+  if (isCommitSha(prefix) && store.findRun(repository, prefix)) return prefix;
+  const std::optional<std::string> commit = store.expandCommit(repository, prefix);
+  if (!commit) throwNoRun(prefix);
+  return *commit;
+}
+
+RunSubject requestedRun(const Site& site, const http::Request& request,
+                        const Repository& repository) {
+  return loadRun(site, repository, request.parameter("commit"), countParameter(request, "run"));
+}
+
+ComparisonSubject requestedComparison(const Site& site, const http::Request& request,
+                                      const Repository& repository) {
+  const RunSubject head = requestedRun(site, request, repository);
+  const RunSubject base =
+      loadRun(site, repository, request.query("base"), countParameter(request, "base_run"));
+  return {base, head, compareOrRecall(base, head)};
+}
+
+}  // namespace benchwarmer::web

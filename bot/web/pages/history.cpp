@@ -1,0 +1,50 @@
+#include "bot/web/data/listings.hpp"
+#include "bot/web/pages/page_parts.hpp"
+#include "bot/web/pages/pages.hpp"
+#include "bot/web/view/listing_html.hpp"
+
+namespace benchwarmer::web {
+namespace {
+
+Html costCharts(const http::Request& request, const RepositoryUrls& urls,
+                const std::vector<CostPoint>& history) {
+  const auto series = [&](const char* title, Unit unit, std::optional<double> CostPoint::*figure) {
+    return seriesOf(
+        title, unit, history, chartedCommits(request),
+        [=](const CostPoint& point) { return point.*figure; },
+        [](const CostPoint& point) { return &point.at; });
+  };
+  return chartsCard(request, urls,
+                    {series("Heartbeats", Unit::count, &CostPoint::heartbeats),
+                     series("Time", Unit::seconds, &CostPoint::seconds),
+                     series("CPU time", Unit::seconds, &CostPoint::cpuSeconds),
+                     series("Peak memory", Unit::bytes, &CostPoint::peakMemoryBytes)},
+                    history.size());
+}
+
+}  // namespace
+
+Page historyPage(const Site& site, const http::Request& request) {
+  const auto [repository, urls] = requestedRepository(site, request);
+  const std::vector<CostPoint> history = requestedCosts(site, request, repository);
+  const std::string& module = request.query("module");
+  const std::string& declaration = request.query("declaration");
+  Page page{.title = declaration.empty() ? module : declaration,
+            .subtitle = {"History of a module"},
+            .trail = {{repository.fullName(), urls.home()}}};
+  if (!declaration.empty()) {
+    page.subtitle = {"History of a declaration in ", report::code(module, urls.history(module))};
+  }
+  if (history.empty()) {
+    page.body = fill("note", {{"text", "No measured commit of the default branch has it."}});
+    return page;
+  }
+  page.actions = {
+      {"Module's declarations",
+       urls.run(history.back().at.commit.sha, {{"view", "declarations"}, {"module", module}})}};
+  page.body = costCharts(request, urls, history);
+  page.body += listingCard(costListing(urls, history), request, urls.api("/history"));
+  return page;
+}
+
+}  // namespace benchwarmer::web

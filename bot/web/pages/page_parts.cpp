@@ -1,0 +1,76 @@
+#include "bot/web/pages/page_parts.hpp"
+
+#include <fmt/format.h>
+
+#include "analysis/report/units.hpp"
+#include "bot/routes/links.hpp"
+
+namespace benchwarmer::web {
+namespace {
+
+constexpr size_t kUsualChartedCommits = 100;
+
+}  // namespace
+
+std::vector<Link> viewTabs(const http::Request& request, const std::vector<View>& views) {
+  http::Request runs;
+  for (const char* name : {"base", "base_run", "run"}) runs.queries[name] = request.query(name);
+  std::vector<Link> tabs;
+  bool known = false;
+  for (const View& view : views) {
+    const bool current = request.query("view") == view.name;
+    tabs.push_back({view.title, changedQuery(runs, {{"view", view.name}}), current});
+    known = known || current;
+  }
+  if (!known) throw http::Error(404, "This page has no such view.");
+  return tabs;
+}
+
+std::string titleWithCount(std::string_view title, size_t count) {
+  return fmt::format("{} ({})", title, report::formatCount(static_cast<double>(count)));
+}
+
+report::Text describeCommit(const RepositoryUrls& urls, const CommitFacts& commit) {
+  report::Text text = {
+      report::code(report::shortSha(commit.sha), urls.onGitHub("/commit/" + commit.sha))};
+  if (!commit.title.empty()) text.emplace_back(" " + commit.title);
+  if (commit.pullRequest > 0) {
+    text.emplace_back(" · ");
+    text.push_back(report::link(fmt::format("#{}", commit.pullRequest),
+                                urls.onGitHub(fmt::format("/pull/{}", commit.pullRequest))));
+  }
+  return text;
+}
+
+report::Options embeddedReportOptions(const Site& site, const Repository& repository,
+                                      std::string_view commit) {
+  report::Options options{.links = reportLinks(site.services, repository, commit)};
+  options.links.details.clear();
+  options.links.perfetto.clear();
+  return options;
+}
+
+size_t chartedCommits(const http::Request& request) {
+  if (request.query("commits") == "all") return SIZE_MAX;
+  return countParameter(request, "commits").value_or(kUsualChartedCommits);
+}
+
+Html chartsCard(const http::Request& request, const RepositoryUrls& urls,
+                const std::vector<Series>& charts, size_t commits) {
+  const Html drawings = drawLineCharts(charts, urls);
+  if (drawings.markup.empty()) return {};
+  const size_t shown = chartedCommits(request);
+  std::vector<Link> ranges;
+  for (const size_t range : {size_t{30}, kUsualChartedCommits, size_t{1000}}) {
+    if (range >= commits) break;
+    ranges.push_back({fmt::format("Last {}", range),
+                      changedQuery(request, {{"commits", std::to_string(range)}}), shown == range});
+  }
+  if (!ranges.empty()) {
+    ranges.push_back({"All", changedQuery(request, {{"commits", "all"}}), shown >= commits});
+  }
+  return card("On the default branch", fill("charts", {{"charts", drawings}}),
+              fill("choices", {{"choices", linkSlots(ranges)}}));
+}
+
+}  // namespace benchwarmer::web

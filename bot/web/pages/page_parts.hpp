@@ -1,0 +1,52 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "analysis/report/reports.hpp"
+#include "bot/web/charts/line_chart.hpp"
+#include "bot/web/data/subjects.hpp"
+#include "bot/web/view/page.hpp"
+
+// What several pages have in common.
+namespace benchwarmer::web {
+
+struct View {
+  const char* name;  // In `?view=`. Empty for the first.
+  std::string title;
+};
+
+// Tabs that keep the runs being looked at. Throws http::Error if `?view=` names none of them.
+std::vector<Link> viewTabs(const http::Request& request, const std::vector<View>& views);
+
+// "Modules 218"
+std::string titleWithCount(std::string_view title, size_t count);
+
+// Its SHA, title and pull request, linked to GitHub.
+report::Text describeCommit(const RepositoryUrls& urls, const CommitFacts& commit);
+
+// For a report that sits inside a page.
+report::Options embeddedReportOptions(const Site& site, const Repository& repository,
+                                      std::string_view commit);
+
+// How many of the latest commits the charts show, from `?commits=`.
+size_t chartedCommits(const http::Request& request);
+
+// `figure` and `at` give a point's value and its HistoryPoint. Points without a value are left out.
+template <typename Point, typename Figure, typename At>
+Series seriesOf(std::string title, Unit unit, const std::vector<Point>& history, size_t latest,
+                Figure figure, At at) {
+  Series series{std::move(title), unit};
+  for (size_t i = history.size() - std::min(latest, history.size()); i < history.size(); ++i) {
+    if (const std::optional<double> value = figure(history[i])) {
+      series.points.push_back({at(history[i]), i > 0 ? at(history[i - 1]) : nullptr, *value});
+    }
+  }
+  return series;
+}
+
+// The charts, their key, and a choice of range if there are more than a few of `commits`.
+Html chartsCard(const http::Request& request, const RepositoryUrls& urls,
+                const std::vector<Series>& charts, size_t commits);
+
+}  // namespace benchwarmer::web

@@ -1,0 +1,138 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "analysis/report/units.hpp"
+#include "analysis/support/text.hpp"
+#include "bot/routes/links.hpp"
+#include "bot/web/charts/run_charts.hpp"
+#include "bot/web/data/listings.hpp"
+#include "bot/web/pages/page_parts.hpp"
+#include "bot/web/pages/pages.hpp"
+#include "bot/web/view/listing_html.hpp"
+#include "bot/web/view/report_html.hpp"
+
+namespace benchwarmer::web {
+namespace {
+
+constexpr size_t kMaxProfileLinks = 50;
+
+// The measured commit that this one is most usefully compared with; empty if there is none.
+std::string naturalBase(const Site& site, const Repository& repository, const StoredRun& run) {
+  RunStore& store = site.services.store;
+  if (isCommitSha(run.comparedWith) && store.findRun(repository, run.comparedWith)) {
+    return run.comparedWith;
+  }
+  std::string previous;
+  for (const HistoryPoint& point : store.history(repository)) {
+    if (point.commit.sha == run.commit) break;
+    previous = point.commit.sha;
+  }
+  return previous;
+}
+
+report::Text describeUpload(const RepositoryUrls& urls, const CommitFacts& commit,
+                            const StoredRun& run) {
+  report::Text text = describeCommit(urls, commit);
+  text.emplace_back(" · measured " + formatDate(run.uploadedAt));
+  if (run.number > 1) text.emplace_back(fmt::format(" · run {}", run.number));
+  if (!run.trusted) text.emplace_back(" · not part of the default branch's history");
+  return text;
+}
+
+Html headlineFigures(const Totals& totals) {
+  std::vector<Slots> figures;
+  const auto add = [&](const char* label, Unit unit, std::optional<double> value) {
+    if (value) figures.push_back({{"label", label}, {"value", formatFigure(unit, value)}});
+  };
+  add("Heartbeats", Unit::count, totals.heartbeats);
+  add("Build time", Unit::seconds, totals.buildSeconds);
+  add("Longest path", Unit::seconds, totals.longestPathSeconds);
+  add("Peak memory", Unit::bytes, totals.peakMemoryBytes);
+  return fill("figures", {{"figures", figures}});
+}
+
+Html profilesCard(const Run& run, const report::Links& links) {
+  report::Table table{.columns = {{"Deeply traced module"}, {"Profile"}}};
+  for (const DeepTrace& trace : run.traces) {
+    if (table.rows.size() == kMaxProfileLinks) break;
+    table.rows.push_back(
+        {{report::code(trace.module)},
+         {report::link("Open in Firefox Profiler", links.profiles + percentEncode(trace.module))}});
+  }
+  if (table.rows.empty() || links.profiles.empty()) return {};
+  return toHtml(report::Document{.sections = {{.title = "Profiles", .blocks = {table}}}});
+}
+
+Html runOverview(const Site& site, const http::Request& request, const RepositorySubject& where,
+                 const RunSubject& subject) {
+  const RunUrl url = [&](http::Fields query) {
+    query["run"] = request.query("run");
+    const std::string search = queryString(query);
+    return search.empty() ? "?" : search;
+  };
+  const Run& run = *subject.run;
+  const auto options = embeddedReportOptions(site, where.repository, subject.stored.commit);
+  Html body = headlineFigures(subject.stored.totals);
+  if (!run.failure.empty()) {
+    body += fill("note", {{"text", "This run is partial: the build failed."}, {"warns", true}});
+  }
+  body += drawTreemap(run, request.query("folder"), url);
+  body += drawTimeline(run, url);
+  body += profilesCard(run, options.links);
+  report::Document summary = report::describeRun(run, options);
+  summary.sections.front().title = "Totals";
+  std::rotate(summary.sections.begin(), summary.sections.begin() + 1, summary.sections.end());
+  return body += toHtml(summary);
+}
+
+Html moduleBanner(const RepositoryUrls& urls, const RunSubject& subject, const std::string& name) {
+  const Module* module = findModule(*subject.run, name);
+  if (module == nullptr) return {};
+  const std::vector<Link> links = {{"History", urls.history(name)},
+                                   {"Source", urls.source(subject.stored.commit, module->path)}};
+  return fill(
+      "module_banner",
+      {{"name", name}, {"error", shorten(module->error, 8000)}, {"links", linkSlots(links)}});
+}
+
+}  // namespace
+
+Page runPage(const Site& site, const http::Request& request) {
+  const RepositorySubject where = requestedRepository(site, request);
+  const auto& [repository, urls] = where;
+  const RunSubject subject = requestedRun(site, request, repository);
+  const StoredRun& stored = subject.stored;
+  const std::string base = naturalBase(site, repository, stored);
+  const http::Fields whichRun = {{"run", request.query("run")}};
+  const std::string perfetto = reportLinks(site.services, repository, stored.commit).perfetto;
+  Page page{
+      .title = "Run of " + report::shortSha(stored.commit),
+      .subtitle =
+          describeUpload(urls, site.services.store.commitFacts(repository, stored.commit), stored),
+      .trail = {{repository.fullName(), urls.home()}},
+      .actions = {{"Compare with " + report::shortSha(base),
+                   base.empty() ? ""
+                                : urls.run(stored.commit, {{"base", base}, *whichRun.begin()})},
+                  {"Perfetto", perfetto},
+                  {"Download artifact", urls.run(stored.commit + "/artifact", whichRun)}},
+      .tabs = viewTabs(
+          request, {{"", "Overview"},
+                    {"modules", titleWithCount("Modules", stored.totals.modules)},
+                    {"declarations", titleWithCount("Declarations", stored.totals.declarations)}})};
+
+  const std::string& view = request.query("view");
+  const std::string api = urls.api("/runs/" + stored.commit + "/" + view);
+  if (view == "modules") {
+    page.body = listingCard(moduleListing(urls, subject), request, api);
+  } else if (view == "declarations") {
+    const std::string& module = request.query("module");
+    page.body = moduleBanner(urls, subject, module);
+    page.body += listingCard(declarationListing(urls, subject, module), request, api);
+  } else {
+    page.body = runOverview(site, request, where, subject);
+  }
+  return page;
+}
+
+}  // namespace benchwarmer::web

@@ -1,0 +1,154 @@
+#include "bot/web/view/listing_html.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "analysis/comparison/comparison.hpp"
+#include "analysis/report/units.hpp"
+#include "analysis/support/time.hpp"
+#include "bot/web/charts/line_chart.hpp"
+#include "bot/web/view/report_html.hpp"
+#include "bot/web/view/urls.hpp"
+
+namespace benchwarmer::web {
+namespace {
+
+constexpr PageSizes kRowsOnAPage = {.usual = 50, .largest = 200};
+
+report::Span cellSpan(const Field& field, size_t row) {
+  const Value value = field.value(row);
+  if (field.unit == Unit::commit) return report::code(report::shortSha(value.text));
+  if (field.unit == Unit::name) return report::code(std::string(value.text));
+  if (field.unit == Unit::text) return std::string(value.text);
+  report::Span span =
+      formatFigure(field.unitOfRow ? field.unitOfRow(row) : field.unit, value.number);
+  const double change = field.unit == Unit::change ? value.number.value_or(0) : 0;
+  if (change >= Thresholds().relative) span.style = report::Span::Style::worse;
+  if (change <= -Thresholds().relative) span.style = report::Span::Style::better;
+  return span;
+}
+
+bool hasContent(const Field& field, size_t row) {
+  const Value value = field.value(row);
+  return value.number || !value.text.empty();
+}
+
+Html cellHtml(const Field& field, size_t row) {
+  report::Span span = cellSpan(field, row);
+  if (field.link && hasContent(field, row)) span.url = field.link(row);
+  Html html = field.trend ? drawSparkline(field.trend(row)) : Html();
+  return html += toHtml(report::Text{span});
+}
+
+// A column with nothing in it is left out: classic runs have no heartbeats, ours no seconds.
+std::vector<const Field*> shownFields(const Listing& listing, const Selection& selection) {
+  std::vector<const Field*> fields;
+  for (const Field& field : listing.fields) {
+    const bool used =
+        field.trend || std::any_of(selection.rows.begin(), selection.rows.end(),
+                                   [&](size_t row) { return hasContent(field, row); });
+    if (used && field.shown != Shown::inApiOnly) fields.push_back(&field);
+  }
+  return fields;
+}
+
+const char* classOfField(const Field& field) {
+  if (isText(field.unit)) return field.shown == Shown::always ? "" : "wide";
+  return field.shown == Shown::always ? "number" : "number wide";
+}
+
+Slots columnHeading(const Field& field, const Selection& selection, const http::Request& request) {
+  const bool sorted = selection.sortedBy == &field;
+  const char* reversed = selection.descending ? "asc" : "desc";
+  const char* direction = selection.descending ? "descending" : "ascending";
+  const http::Fields sort = {{"sort", field.key}, {"order", sorted ? reversed : ""}, {"page", ""}};
+  return {{"title", field.title},
+          {"class", classOfField(field)},
+          {"sorted", sorted ? direction : ""},
+          {"url", changedQuery(request, sort)}};
+}
+
+Html listingTable(const Listing& listing, const Selection& selection,
+                  const http::Request& request) {
+  if (selection.rows.empty()) return {};
+  const std::vector<const Field*> fields = shownFields(listing, selection);
+  std::vector<Slots> columns;
+  columns.reserve(fields.size());
+  for (const Field* field : fields) columns.push_back(columnHeading(*field, selection, request));
+  std::vector<Slots> rows;
+  for (const size_t row : selection.rows) {
+    std::vector<Slots> cells;
+    cells.reserve(fields.size());
+    for (const Field* field : fields) {
+      cells.push_back({{"content", cellHtml(*field, row)}, {"class", classOfField(*field)}});
+    }
+    rows.push_back({{"cells", std::move(cells)}});
+  }
+  return fill("table", {{"columns", std::move(columns)}, {"rows", std::move(rows)}});
+}
+
+// Only these are carried from page to page, so that a made-up query cannot swell every link.
+http::Request withKnownQueries(const http::Request& request) {
+  http::Request known;
+  for (const char* name : {"base", "base_run", "commits", "declaration", "module", "order", "page",
+                           "per_page", "q", "run", "sort", "view"}) {
+    if (!request.query(name).empty()) known.queries[name] = request.query(name);
+  }
+  return known;
+}
+
+}  // namespace
+
+std::string formatFigure(Unit unit, std::optional<double> number) {
+  if (!number) return "–";
+  switch (unit) {
+    case Unit::flag:
+      return *number != 0 ? "yes" : "no";
+    case Unit::integer:
+      return fmt::format("{:.0f}", *number);
+    case Unit::seconds:
+      return report::formatSeconds(number);
+    case Unit::bytes:
+      return report::formatBytes(number);
+    case Unit::share:
+      return report::formatShare(*number);
+    case Unit::change:
+      return report::formatChange(*number);
+    case Unit::time:
+      return formatDate(static_cast<UnixTime>(*number));
+    default:
+      return report::formatCount(number);
+  }
+}
+
+Html listingCard(const Listing& listing, const http::Request& anyRequest,
+                 const std::string& apiPath) {
+  const http::Request request = withKnownQueries(anyRequest);
+  const Selection selection = select(listing, request, kRowsOnAPage);
+  std::vector<Slots> kept;
+  for (const auto& [name, value] : request.queries) {
+    if (name != "q" && name != "page") kept.push_back({{"name", name}, {"value", value}});
+  }
+  const auto pageUrl = [&](size_t page) {
+    return changedQuery(request, {{"page", std::to_string(page)}});
+  };
+  const auto exportUrl = [&](const char* format) {
+    return apiPath + changedQuery(request, {{"format", format}, {"page", ""}, {"view", ""}});
+  };
+  const size_t pages = (selection.matches + selection.pageSize - 1) / selection.pageSize;
+  return fill("listing",
+              {{"count", report::formatCount(static_cast<double>(selection.matches))},
+               {"noun", selection.matches == 1 ? listing.noun.one : listing.noun.many},
+               {"nouns", listing.noun.many},
+               {"search", request.query("q")},
+               {"kept", kept},
+               {"table", listingTable(listing, selection, request)},
+               {"position", pages > 1 ? fmt::format("Page {} of {}", selection.page, pages) : ""},
+               {"previous", selection.page > 1 ? pageUrl(selection.page - 1) : ""},
+               {"next", selection.hasNextPage() ? pageUrl(selection.page + 1) : ""},
+               {"json", exportUrl("")},
+               {"csv", exportUrl("csv")}});
+}
+
+}  // namespace benchwarmer::web

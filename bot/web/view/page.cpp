@@ -1,0 +1,108 @@
+#include "bot/web/view/page.hpp"
+
+#include <fmt/format.h>
+
+#include "analysis/support/error.hpp"
+#include "analysis/support/text.hpp"
+#include "bot/web/view/report_html.hpp"
+#include "bot/web/view/urls.hpp"
+#include "storage/system/digest.hpp"
+
+namespace benchwarmer::web {
+namespace {
+
+// Part of each asset's URL, so that browsers may keep them for ever.
+const std::string& assetVersion() {
+  static const std::string version =
+      sha256(fmt::format("{}{}{}{}", webFile("assets/page.css"), webFile("assets/charts.css"),
+                         webFile("assets/page.js"), webFile("assets/icon.svg")))
+          .substr(0, 12);
+  return version;
+}
+
+bool offersSignIn(const Site& site, const http::Request& request) {
+  const auto app = site.services.app.get();
+  return app && !app->clientSecret.empty() && site.visitorName(request).empty();
+}
+
+Page errorPage(const Site& site, const http::Request& request, int status, const char* cause) {
+  const bool missing = status == 404;
+  return {.title = missing ? "Not found" : "That did not work",
+          .body = fill("error", {{"cause", cause},
+                                 {"mayBePrivate", missing && offersSignIn(site, request)},
+                                 {"root", rootPath(site)}}),
+          .status = status};
+}
+
+}  // namespace
+
+std::vector<Slots> linkSlots(const std::vector<Link>& links) {
+  std::vector<Slots> slots;
+  for (const Link& link : links) {
+    if (link.url.empty()) continue;
+    slots.push_back({{"text", link.text}, {"url", link.url}, {"current", link.current}});
+  }
+  return slots;
+}
+
+Html card(std::string_view title, const Html& body, const Html& aside) {
+  return fill("card", {{"title", title}, {"body", body}, {"aside", aside}});
+}
+
+http::Response uncached(http::Response response) {
+  response.headers.emplace_back("Cache-Control", "private, no-store");
+  return response;
+}
+
+http::Response respond(const Site& site, const http::Request& request, const Page& page) {
+  constexpr size_t kMaxTitleBytes = 300;
+  const Html html = fill("layout", {{"root", rootPath(site)},
+                                    {"assetVersion", assetVersion()},
+                                    {"version", BENCHWARMER_VERSION},
+                                    {"title", shorten(page.title, kMaxTitleBytes)},
+                                    {"subtitle", toHtml(page.subtitle)},
+                                    {"trail", linkSlots(page.trail)},
+                                    {"actions", linkSlots(page.actions)},
+                                    {"hasTabs", !page.tabs.empty()},
+                                    {"tabs", linkSlots(page.tabs)},
+                                    {"visitor", site.visitorName(request)},
+                                    {"offersSignIn", offersSignIn(site, request)},
+                                    {"body", page.body}});
+  const std::string policy = fmt::format(
+      "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; base-uri 'none'; "
+      "frame-ancestors 'none'; form-action 'self' {}",
+      page.formTarget);
+  return uncached({.status = page.status,
+                   .contentType = "text/html; charset=utf-8",
+                   .body = html.markup,
+                   .headers = {{"Content-Security-Policy", std::string(trim(policy))},
+                               {"Referrer-Policy", "strict-origin-when-cross-origin"}}});
+}
+
+http::Handler withErrorPage(const Site& site, http::Handler handler) {
+  return [&site, handler = std::move(handler)](const http::Request& request) {
+    try {
+      return handler(request);
+    } catch (const http::Error& error) {
+      return respond(site, request, errorPage(site, request, error.status, error.what()));
+    } catch (const InputError& error) {
+      return respond(site, request, errorPage(site, request, 400, error.what()));
+    }
+  };
+}
+
+void addAssetRoutes(const Site& site) {
+  site.services.router.get("/-/assets/:file", [](const http::Request& request) {
+    const std::string& name = request.parameter("file");
+    const std::string_view content = webFile("assets/" + name);
+    if (content.empty()) return http::notFound();
+    const char* type = name.ends_with(".css")  ? "text/css; charset=utf-8"
+                       : name.ends_with(".js") ? "text/javascript; charset=utf-8"
+                                               : "image/svg+xml";
+    return http::Response{.contentType = type,
+                          .body = std::string(content),
+                          .headers = {{"Cache-Control", "public, max-age=31536000, immutable"}}};
+  });
+}
+
+}  // namespace benchwarmer::web

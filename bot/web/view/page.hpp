@@ -1,0 +1,46 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "analysis/report/document.hpp"
+#include "bot/web/site.hpp"
+#include "bot/web/view/html.hpp"
+
+namespace benchwarmer::web {
+
+struct Link {
+  std::string text;
+  std::string url;
+  bool current = false;
+};
+
+// Those without a URL are left out.
+std::vector<Slots> linkSlots(const std::vector<Link>& links);
+
+struct Page {
+  std::string title;
+  report::Text subtitle;
+  std::vector<Link> trail;  // The way here from the home page.
+  std::vector<Link> actions;
+  std::vector<Link> tabs;
+  Html body;
+  int status = 200;
+  std::string formTarget;  // Another site that a form on the page may post to.
+};
+
+Html card(std::string_view title, const Html& body, const Html& aside = {});
+
+// With the policy that confines the page to this server's own styles and scripts.
+http::Response respond(const Site& site, const http::Request& request, const Page& page);
+
+// Shows a handler's http::Error or InputError as a page.
+http::Handler withErrorPage(const Site& site, http::Handler handler);
+
+void addAssetRoutes(const Site& site);
+
+// What the visitor may see depends on who they are, so no shared cache may keep it.
+http::Response uncached(http::Response response);
+
+}  // namespace benchwarmer::web
