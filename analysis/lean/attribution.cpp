@@ -31,9 +31,14 @@ std::vector<std::string_view> constantsIn(const ProfileNode& node) {
   return names;
 }
 
+std::string firstLineOf(std::string_view command) {
+  constexpr size_t kMaxHeadingBytes = 80;
+  command.remove_prefix(SourceTokens(command).next().data() - command.data());
+  return shorten(command.substr(0, command.find('\n')), kMaxHeadingBytes);
+}
+
 // Examples and commands such as `#guard` have no name, so their text stands for one.
 std::string headingOf(Tree command) {
-  constexpr size_t kMaxHeadingBytes = 80;
   for (const ProfileNode& node : command) {
     if (node.traceClass != "Elab.command") continue;
     if (node.syntaxKind.ends_with(".example")) {
@@ -42,8 +47,7 @@ std::string headingOf(Tree command) {
     }
     const std::string_view first = SourceTokens(node.text).next();
     if ((first.starts_with('#') && first != "#guard_msgs") || first.starts_with("run_")) {
-      return shorten(splitLines({first.data(), node.text.data() + node.text.size()})[0],
-                     kMaxHeadingBytes);
+      return firstLineOf(node.text);
     }
   }
   return "";
@@ -54,11 +58,15 @@ class Attributor {
   Attributor(AttributedProfile& result, std::string_view ilean, std::string_view source)
       : result_(result), lines_(source) {
     for (const IndexedDeclaration& indexed : readIlean(ilean)) {
+      if (isInternal(indexed.outer)) continue;
       const size_t owner = declare(indexed.outer, indexed.line);
       ownerOf_.emplace(indexed.name, owner);
     }
     indexedCount_ = result_.declarations.size();
-    for (const Task& task : result_.tasks) ++headingCount_[headingOf(treeOf(task))];
+    for (const Task& task : result_.tasks) {
+      const std::string heading = headingOf(treeOf(task));
+      ++headingCount_[heading.empty() ? firstLineOf(treeOf(task)[0].text) : heading];
+    }
   }
 
   Tree treeOf(const Task& task) const {
@@ -126,20 +134,29 @@ class Attributor {
     if (const std::string heading = headingOf(command); !heading.empty()) {
       return {declare(uniqueName(heading, text), lines_.find(text))};
     }
-    // A type comes before what is derived for it, and an instance after its helper functions.
-    std::string_view name;
+    std::set<std::string_view> names;
+    bool definesSomething = false;
     for (const ProfileNode& node : command) {
       const std::vector<std::string_view> constants = constantsIn(node);
+      const bool isHeader = node.traceClass == kHeaderClass;
+      definesSomething = definesSomething || isHeader;
       if (constants.empty() || isInternal(constants[0])) continue;
-      if (node.traceClass == kHeaderClass) {
-        name = constants[0];
-      } else if (name.empty() && !declarationsInCommand(text).empty()) {
-        name = constants[0];
-        break;
+      if (isHeader) names.insert(constants[0]);
+      // A type is checked before anything is derived for it.
+      if (!definesSomething && !declarationsInCommand(text).empty()) {
+        return {declare(std::string(constants[0]), lines_.find(text))};
       }
     }
-    if (name.empty()) return {};
-    return {declare(std::string(name), lines_.find(text))};
+    if (names.empty() && !definesSomething) return {};
+    const int line = lines_.find(text);
+    if (names.empty()) return {declare(uniqueName(firstLineOf(text), text), line)};
+    std::vector<size_t> owners;
+    for (const std::string_view name : names) {
+      const bool isHelper = name.find('.') != std::string_view::npos &&
+                            names.contains(name.substr(0, name.rfind('.')));
+      if (!isHelper) owners.push_back(declare(std::string(name), line));
+    }
+    return owners;
   }
 
   // Twins are told apart by their text, since their order changes when another is put between.

@@ -98,7 +98,7 @@ bool isTracedInSeconds(const Run& run, const std::string& module) {
 
 // Heartbeats do not mind company, so the two sides are traced at once.
 void traceHeartbeats(MeasuredTree& base, MeasuredTree& head, const Finding& finding) {
-  constexpr double kStepsInTheChange = 20;
+  constexpr double kStepsInTheChange = 200;
   const std::string& module = finding.where.module;
   showProgress("Finding the cause in " + module);
   const double threshold = std::max((finding.head - finding.base) / kStepsInTheChange,
