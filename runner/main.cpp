@@ -13,6 +13,8 @@ int main(int argc, char** argv) try {
   addReportCommand(program);
   addCompareCommand(program);
   addGraphCommand(program);
+  addProfileCommand(program);
+  addFilesCommand(program);
   addTraceCommand(program);
   addSweepCommand(program);
   addListCommand(program);

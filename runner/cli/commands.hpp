@@ -9,6 +9,8 @@ void addRunCommand(CommandLine& program);
 void addReportCommand(CommandLine& program);
 void addCompareCommand(CommandLine& program);
 void addGraphCommand(CommandLine& program);
+void addProfileCommand(CommandLine& program);
+void addFilesCommand(CommandLine& program);
 void addTraceCommand(CommandLine& program);
 void addSweepCommand(CommandLine& program);
 void addListCommand(CommandLine& program);

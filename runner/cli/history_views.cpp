@@ -108,11 +108,7 @@ void writeJudgementFields(json::Writer& out, const Judgement& judgement) {
   out.field("verdict", replaceAll(nameOf(judgement.outcome), " ", "_"));
   side("base", judgement.base, judgement.baseSeries);
   side("head", judgement.head, judgement.headSeries);
-  if (const auto& samples = judgement.samples) {
-    out.field("change", samples->change).field("p_value", samples->pValue);
-    out.field("change_interval",
-              std::vector{samples->changeInterval.low, samples->changeInterval.high});
-  }
+  if (judgement.samples) writeChangeFields(out, *judgement.samples);
   if (judgement.heartbeatChange) out.field("heartbeat_change", judgement.heartbeatChange);
   if (const auto& result = judgement.result) {
     out.field("results_agree", result->agrees).field("result_error", result->relativeError);
@@ -277,6 +273,13 @@ void writeSummaryFields(json::Writer& out, const Summary& summary, const std::st
   out.field("mad" + suffix, summary.mad).field("cv", summary.coefficientOfVariation);
   out.field("median_interval" + suffix,
             std::vector{summary.medianInterval.low, summary.medianInterval.high});
+}
+
+void writeChangeFields(json::Writer& out, const SampleComparison& samples) {
+  out.field("change", samples.change);
+  out.field("change_interval",
+            std::vector{samples.changeInterval.low, samples.changeInterval.high});
+  out.field("p_value", samples.pValue).field("significant", samples.significant());
 }
 
 void writeHistoryRunFields(json::Writer& out, const HistoryRun& run) {

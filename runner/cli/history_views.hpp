@@ -40,6 +40,7 @@ report::Document describeHistoryRun(const HistoryRun& run);
 
 // Each figure's name ends in `suffix`, if it has a unit.
 void writeSummaryFields(json::Writer& out, const Summary& summary, const std::string& suffix = "");
+void writeChangeFields(json::Writer& out, const SampleComparison& samples);
 void writeHistoryRunFields(json::Writer& out, const HistoryRun& run);
 void writeJudgements(json::Writer& out, const std::vector<Judgement>& judgements,
                      std::optional<double> gate);

@@ -15,15 +15,12 @@ namespace {
 Measurement measurementOfBuild(const Run& run) {
   const Totals totals = totalsOf(run);
   Measurement build{.error = run.failure};
-  const auto add = [&](const char* metric, const char* unit, std::optional<double> value) {
-    if (value) addSample(build, metric, unit, *value);
-  };
-  add(kHeartbeats, "", totals.heartbeats);
-  add("build_time", "s", totals.buildSeconds);
-  add("longest_path", "s", totals.longestPathSeconds);
-  add(kCpuTime, "s", totals.cpuSeconds);
-  add(kPeakMemory, "B", totals.peakMemoryBytes);
-  add("olean_size", "B", totals.oleanBytes);
+  addSample(build, kHeartbeats, "", totals.heartbeats);
+  addSample(build, "build_time", "s", totals.buildSeconds);
+  addSample(build, "longest_path", "s", totals.longestPathSeconds);
+  addSample(build, kCpuTime, "s", totals.cpuSeconds);
+  addSample(build, kPeakMemory, "B", totals.peakMemoryBytes);
+  addSample(build, "olean_size", "B", totals.oleanBytes);
   if (build.series.empty() && build.error.empty()) build.error = "measured no module";
   return build;
 }

@@ -59,7 +59,7 @@ void judgeModule(Judgement& judgement, double timeChange) {
 }
 
 bool isModule(const Measurement& measurement) {
-  return measurement.command.empty() && measurement.configuration.contains("module");
+  return measurement.command.empty() && measurement.configuration.contains(kModuleKey);
 }
 
 std::optional<Outcome> whyIncomparable(const Judgement& pair) {

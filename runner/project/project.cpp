@@ -51,6 +51,13 @@ bool hasLakefile(const fs::path& directory) {
   return fs::exists(directory / "lakefile.lean") || fs::exists(directory / "lakefile.toml");
 }
 
+fs::path locateSource(const Project& project, const std::string& file) {
+  for (const fs::path& folder : {fs::path("."), project.directory, project.repository}) {
+    if (fs::is_regular_file(folder / file)) return fs::canonical(folder / file);
+  }
+  throw std::runtime_error("there is no file " + file);
+}
+
 std::string readProjectFile(const Project& project, std::string_view name) {
   const fs::path path = project.directory / name;
   return fs::exists(path) ? readFile(path) : "";

@@ -28,6 +28,9 @@ RepositoryConfig findRepositoryConfig(const fs::path& configFile = {});
 
 bool hasLakefile(const fs::path& directory);
 
+// Reports print paths from the repository's root, so those work from any folder.
+fs::path locateSource(const Project& project, const std::string& file);
+
 // The file's text, or nothing if it does not exist.
 std::string readProjectFile(const Project& project, std::string_view name);
 

@@ -48,12 +48,13 @@ const Series* findSeries(const Measurement& measurement, std::string_view metric
 }
 
 void addSample(Measurement& measurement, const std::string& metric, const std::string& unit,
-               double value) {
+               std::optional<double> value) {
+  if (!value) return;
   const auto found = std::ranges::find(measurement.series, metric, &Series::metric);
   if (found == measurement.series.end()) {
-    measurement.series.push_back({metric, unit, {value}});
+    measurement.series.push_back({metric, unit, {*value}});
   } else {
-    found->samples.push_back(value);
+    found->samples.push_back(*value);
   }
 }
 

@@ -18,6 +18,8 @@ enum class SuiteKind { sweep, profile, files, project };
 inline constexpr std::string_view kProjectSuite = "project";
 inline constexpr std::string_view kFilesSuite = "files";
 
+inline constexpr const char* kModuleKey = "module";  // The one parameter of a `files` run.
+
 inline constexpr const char* kWallTime = "wall_time";
 inline constexpr const char* kCpuTime = "cpu_time";
 inline constexpr const char* kPeakMemory = "peak_memory";
@@ -83,8 +85,9 @@ std::optional<HistoryId> parseHistoryId(std::string_view text);
 
 // An empty name means the main one. Null if there is none.
 const Series* findSeries(const Measurement& measurement, std::string_view metric);
+// A value that was not measured is left out.
 void addSample(Measurement& measurement, const std::string& metric, const std::string& unit,
-               double value);
+               std::optional<double> value);
 
 // The stored JSON, which the commands print too. Writers add fields to an object that is open.
 void writeEnvironmentFields(json::Writer& out, const RunEnvironment& environment);

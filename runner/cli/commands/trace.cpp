@@ -17,14 +17,6 @@ struct TraceOptions {
   std::string perfettoFile;
 };
 
-// Reports print paths from the repository's root, so those work from any folder.
-fs::path locateSource(const Project& project, const std::string& file) {
-  for (const fs::path& folder : {fs::path("."), project.directory, project.repository}) {
-    if (fs::is_regular_file(folder / file)) return fs::canonical(folder / file);
-  }
-  throw std::runtime_error("there is no file " + file);
-}
-
 int traceFile(const TraceOptions& options, const Context& context) {
   const Project project = findProject();
   const fs::path source = locateSource(project, options.file);

@@ -1,0 +1,183 @@
+#include <algorithm>
+#include <utility>
+
+#include "analysis/support/text.hpp"
+#include "runner/cli/commands.hpp"
+#include "runner/cli/history_access.hpp"
+#include "runner/cli/profile_report.hpp"
+#include "runner/experiments/environment.hpp"
+#include "runner/experiments/touch.hpp"
+#include "runner/project/lock.hpp"
+
+namespace benchwarmer {
+namespace {
+
+constexpr std::string_view kVersus = ":::";
+
+struct ProfileOptions {
+  int warmup = 1;
+  int repeat = 5;
+  std::string output;
+  std::string name;
+  bool cold = false;
+  bool warm = false;
+  std::vector<std::string> touched;
+  std::vector<std::string> command;
+
+  std::string scenario() const {
+    const int chosen = (cold ? 1 : 0) + (warm ? 1 : 0) + (touched.empty() ? 0 : 1);
+    if (chosen > 1) throw UsageError("choose one of --cold, --warm and --touch");
+    return cold ? "cold" : warm ? "warm" : touched.empty() ? "" : "touch";
+  }
+};
+
+// Other commands are left alone: one that is itself a benchwarmer would wait on us for ever.
+std::optional<Project> projectToHold(const ProfileOptions& options) {
+  if (options.command.empty() || options.cold || !options.touched.empty()) return findProject();
+  if (options.command.front() == "lake" && hasLakefile(".")) return findProject();
+  return std::nullopt;
+}
+
+std::vector<Subject> profileSubjects(const std::vector<std::string>& words,
+                                     const std::optional<Project>& project) {
+  if (words.empty()) {
+    Command build{{"lake", "build"}, project.value().directory};
+    const std::vector<std::string>& targets = project->config.targets;
+    build.arguments.insert(build.arguments.end(), targets.begin(), targets.end());
+    return {{{}, build}};
+  }
+  const auto versus = std::ranges::find(words, kVersus);
+  if (versus == words.end()) return {{{}, {words}}};
+  if (versus == words.begin() || words.back() == kVersus ||
+      std::ranges::count(words, kVersus) > 1) {
+    throw UsageError("write two commands as `-- FIRST ::: SECOND`");
+  }
+  return {{{{"command", "first"}}, {{words.begin(), versus}}},
+          {{{"command", "second"}}, {{versus + 1, words.end()}}}};
+}
+
+std::function<void()> touchBeforeEach(const std::vector<fs::path>& sources,
+                                      const Workspace& workspace) {
+  // Lake's files are worked out late, when a warmup has built them.
+  return [&workspace, sources, stale = std::vector<fs::path>(), first = true]() mutable {
+    if (std::exchange(first, false)) return;
+    if (stale.empty()) stale = productsStaleAfterTouching(workspace, sources);
+    for (const fs::path& product : stale) fs::remove(product);
+  };
+}
+
+SamplingPlan profilePlan(const ProfileOptions& options, const std::optional<Workspace>& workspace) {
+  SamplingPlan plan{.title = "Profile",
+                    .warmup = options.warmup,
+                    .samples = options.repeat,
+                    .readsReports = false,
+                    .stopsAllOnFailure = true};
+  if (options.cold) plan.setUp = [&workspace] { removeBuildProducts(workspace.value()); };
+  // Both start from a finished build, which the first warmup makes.
+  if (options.warm || !options.touched.empty()) plan.warmup = std::max(plan.warmup, 1);
+  if (!options.touched.empty()) {
+    std::vector<fs::path> sources;
+    sources.reserve(options.touched.size());
+    for (const std::string& file : options.touched) {
+      sources.push_back(locateSource(workspace.value().project, file));
+    }
+    plan.setUp = touchBeforeEach(sources, *workspace);
+  }
+  return plan;
+}
+
+std::string pinnedToolchain() {
+  return fs::exists("lean-toolchain") ? std::string(trim(readFile("lean-toolchain"))) : "";
+}
+
+Profile takeProfile(const ProfileOptions& options, const Context& context) {
+  Profile profile{.name = options.name, .scenario = options.scenario(), .repeats = options.repeat};
+  const std::optional<Project> project = projectToHold(options);
+  std::vector<Subject> subjects = profileSubjects(options.command, project);
+  std::optional<ProjectLock> lock;
+  std::optional<Workspace> workspace;
+  if (project) {
+    lock.emplace(*project);
+    workspace = prepareWorkspace(*project, context.offline);
+  }
+  const SamplingPlan plan = profilePlan(options, workspace);
+  if (plan.setUp) {
+    // Else Lake may restore a module from its artifact cache in place of building it.
+    for (Subject& subject : subjects) subject.command.environment["LAKE_CACHE_DIR"] = "";
+  }
+  // Asking git costs more than a quick command does, so it is done only for a report that is kept.
+  if (context.json || !options.output.empty() || !options.name.empty()) {
+    profile.environment = describeEnvironment();
+  }
+  profile.environment.toolchain = workspace ? workspace->toolchain : pinnedToolchain();
+  profile.warmup = plan.warmup;
+  stopSamplingOnInterrupt();
+  profile.commands = takeSamples(subjects, plan);
+  return profile;
+}
+
+void suggestAfterProfile(const ProfileOptions& options) {
+  if (options.command.empty() && options.scenario().empty()) {
+    suggestNext("profile --cold", "time a whole build, since these had nothing to rebuild");
+  } else if (options.command.empty() || options.cold || !options.touched.empty()) {
+    suggestNext("files", "see which modules take the time");
+  } else if (options.name.empty()) {
+    suggestNext("profile --name NAME -- " + shellWords(options.command), "keep a history of it");
+  } else {
+    suggestNext(shellWords({"trend", options.name}), "see it beside earlier runs");
+  }
+}
+
+int profileCommand(const ProfileOptions& options, const Context& context) {
+  // What would stop the report from being kept is found out now, not after the builds.
+  if (fs::is_directory(options.output)) throw UsageError("--output names a folder");
+  if (!options.output.empty()) fs::create_directories(fs::absolute(options.output).parent_path());
+  const std::unique_ptr<History> history =
+      options.name.empty() ? nullptr : openOrCreateHistory(context);
+  if (history) history->checkSuite(options.name, SuiteKind::profile);
+
+  const UnixTime startedAt = currentTime();
+  Profile profile = takeProfile(options, context);
+  if (history) {
+    HistoryRun run{0, options.name, SuiteKind::profile, startedAt, profile.environment};
+    for (const Sampled& sampled : profile.commands) {
+      Measurement& measurement = run.measurements.emplace_back(sampled.measurement);
+      if (!profile.scenario.empty()) measurement.configuration["scenario"] = profile.scenario;
+      if (!options.touched.empty()) measurement.configuration["file"] = shellWords(options.touched);
+    }
+    history->add(run);
+    profile.storedAs = HistoryId{run.id};
+  }
+  if (!options.output.empty()) writeFile(options.output, profileToJson(profile) + "\n");
+  if (context.json) {
+    printText(profileToJson(profile));
+  } else {
+    printDocument(describeProfile(profile));
+  }
+  for (const Sampled& sampled : profile.commands) {
+    if (sampled.exitCode != 0) return sampled.exitCode;
+  }
+  suggestAfterProfile(options);
+  return kExitDone;
+}
+
+}  // namespace
+
+void addProfileCommand(CommandLine& program) {
+  const auto options = std::make_shared<ProfileOptions>();
+  program
+      .command("profile", "Time `lake build`, or any command, with statistics",
+               {"profile --cold --repeat 3", "profile --touch MyLibrary/Basic.lean",
+                "profile --repeat 20 -- ./old input.txt ::: ./new input.txt"})
+      .option("--warmup N", options->warmup, "Untimed runs first")
+      .option("--repeat N", options->repeat, "Samples to take", 1)
+      .option("--output FILE", options->output, "Also write the JSON report to this file")
+      .option("--name NAME", options->name, "Keep the run in the history, under this suite")
+      .flag("--cold", options->cold, "Rebuild all of the project's own modules each time")
+      .flag("--warm", options->warm, "Build first, then time the build that has nothing to do")
+      .option("--touch FILE", options->touched, "Rebuild this module and its importers each time")
+      .childCommand(options->command, "what to time; `FIRST ::: SECOND` runs two in turn")
+      .action([options](const Context& context) { return profileCommand(*options, context); });
+}
+
+}  // namespace benchwarmer
