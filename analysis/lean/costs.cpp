@@ -24,7 +24,7 @@ std::string activityOf(const ProfileNode& node, const std::string& outer) {
   if (node.traceClass.starts_with("Compiler") || node.text == "Lean.compileDecls")
     return "compiler";
   if (node.traceClass == "Elab.async" && node.text.ends_with("runLintersAsync")) return "linters";
-  if (node.traceClass.starts_with("Elab.def.processPreDef")) return "termination and compilation";
+  if (node.traceClass.starts_with("Elab.def.processPreDef")) return "processing the definition";
   const std::string tactic = tacticOf(node);
   return tactic.empty() ? outer : tactic;
 }
@@ -44,16 +44,33 @@ std::map<std::string, double> activitiesIn(const Profile& nodes, size_t root) {
 
 std::string tacticOf(const ProfileNode& node) {
   // These hold other tactics, or are what a macro such as `rw` or `rfl` expands to.
-  constexpr std::array<std::string_view, 14> kStructural{
-      "tacticSeq", "tacticSeq1Indented", "tacticSeqBracketed", "seq1",     "paren",    "first",
-      "focus",     "withAnnotateState",  "«tactic_<;>_»",      "allGoals", "anyGoals", "tacticTry_",
-      "case",      "withReducible"};
+  constexpr std::array<std::string_view, 16> kStructural{"tacticIterate____",
+                                                         "tacticRepeat_",
+                                                         "tacticSeq",
+                                                         "tacticSeq1Indented",
+                                                         "tacticSeqBracketed",
+                                                         "seq1",
+                                                         "paren",
+                                                         "first",
+                                                         "focus",
+                                                         "withAnnotateState",
+                                                         "«tactic_<;>_»",
+                                                         "allGoals",
+                                                         "anyGoals",
+                                                         "tacticTry_",
+                                                         "case",
+                                                         "withReducible"};
+  constexpr size_t kLongestWord = 20;
   const std::string_view kind = node.syntaxKind;
   const std::string_view last = splitOutsideQuotes(kind, '.').back();
   const bool isTactic = kind.find("Tactic.") != std::string_view::npos ||
                         last.starts_with("tactic") || last.starts_with("«tactic") ||
                         kind.starts_with("Aesop.");
   if (!isTactic || std::ranges::find(kStructural, last) != kStructural.end()) return "";
+  // The first is a quotation, not a tactic that runs; the second is what `have` and `let` become.
+  if (node.text.starts_with("expected type") ||
+      node.text.find("no_implicit_lambda%") < kLongestWord)
+    return "";
   const std::string_view word = SourceTokens(node.text).next();
   const bool printed = !word.empty() && isNameByte(word[0]) && word != "failed";
   return std::string(printed ? word : last);

@@ -44,8 +44,10 @@ class ThreadReader {
     const std::vector<json::View> weights = samples_["weight"].items();
     std::vector<size_t> openStacks;
     std::vector<size_t> openNodes;
-    for (size_t i = 0; i < stacks.size(); ++i) {
-      const std::vector<size_t> path = pathTo(stacks[i]);
+    // Samples come in pairs, the second with the weight. An empty pair on stack 0 parts two tasks.
+    for (size_t i = 1; i < stacks.size(); i += 2) {
+      const bool isGap = stacks[i].integerOr(0) == 0 && weights.at(i).number() == 0;
+      const std::vector<size_t> path = isGap ? std::vector<size_t>() : pathTo(stacks[i]);
       openNodes.resize(std::ranges::mismatch(path, openStacks).in1 - path.begin());
       while (openNodes.size() < path.size()) {
         profile.push_back(nodeFor(labelOf(path[openNodes.size()]), openNodes.size()));

@@ -1,3 +1,5 @@
 -- expect: Planted.SimpLemma
-theorem rarely_applies (xs : List Nat) (_ : xs.sum = 7 ∧ xs.reverse = []) : xs.dropLast.length = 0 := by -- planted: @[simp] theorem rarely_applies (xs : List Nat) (_ : xs.sum = 7 ∧ xs.reverse = []) : xs.dropLast.length = 0 := by
-  simp_all
+def halve (n : Nat) : Nat := n / 2
+
+theorem halve_small (n : Nat) (_ : n + 1 < 3 ∧ n * 1 = 0) : halve n = 0 := by -- planted: @[simp] theorem halve_small (n : Nat) (_ : n + 1 < 3 ∧ n * 1 = 0) : halve n = 0 := by
+  simp_all [halve]
