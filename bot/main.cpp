@@ -4,6 +4,7 @@
 
 #include <csignal>
 
+#include "bot/bot.hpp"
 #include "bot/http/server.hpp"
 #include "bot/login/sign_in.hpp"
 #include "bot/operations/housekeeping.hpp"
@@ -72,7 +73,9 @@ void printNextSteps(const ServerSettings& given, const Services& services, int p
 int serve(const ServerSettings& settings) {
   const sigset_t ending = prepareProcess();
   Services services(settings);
+  const Bot bot(services);
   web::Site site{services};
+  site.activity = [&bot] { return bot.activity(); };
   addSignIn(site);
   addSetupRoutes(site);
   web::addWebRoutes(site);

@@ -42,6 +42,14 @@ struct Variables {
     return value;
   }
 
+  double seconds(const char* name, double fallback) const {
+    const std::string digits = text(name, std::to_string(fallback));
+    char* end = nullptr;
+    const double value = std::strtod(digits.c_str(), &end);
+    if (*end == '\0' && value >= 0.01 && value <= 3600) return value;
+    throw ConfigError(fmt::format("{} must be from 0.01 to 3600, not {}", name, digits));
+  }
+
   int64_t count(const char* name, int64_t fallback) const {
     constexpr int kMaxCount = 1'000'000;
     const std::string digits = text(name);
@@ -138,6 +146,12 @@ ServerSettings readServerSettings(const std::function<const char*(const char*)>&
   settings.timeoutSeconds = variables.count("BENCHWARMER_TIMEOUT_SECONDS", settings.timeoutSeconds);
   settings.pruneAfterDays =
       variables.count("BENCHWARMER_PRUNE_AFTER_DAYS", settings.pruneAfterDays);
+  settings.reconcileSeconds =
+      variables.seconds("BENCHWARMER_RECONCILE_SECONDS", settings.reconcileSeconds);
+  settings.commandsPerHour =
+      variables.count("BENCHWARMER_COMMANDS_PER_HOUR", settings.commandsPerHour);
+  settings.writesPerMinute =
+      variables.count("BENCHWARMER_WRITES_PER_MINUTE", settings.writesPerMinute);
   return settings;
 }
 

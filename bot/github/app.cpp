@@ -15,7 +15,7 @@ App::App(std::string apiUrl, std::string appId, std::string_view privateKeyPem,
       appId_(std::move(appId)),
       key_(RsaKey::fromPrivatePem(privateKeyPem)),
       writesPerMinute_(writesPerMinute),
-      appLimit_(std::make_shared<RateLimit>(SIZE_MAX)) {}
+      appLimit_(std::make_shared<RateLimit>()) {}
 
 Client App::asApp() const {
   return {apiUrl_,

@@ -15,7 +15,7 @@ class App {
  public:
   // Throws InputError if the key is not one. Makes no call.
   App(std::string apiUrl, std::string appId, std::string_view privateKeyPem,
-      size_t writesPerMinute = kDefaultWritesPerMinute);
+      size_t writesPerMinute = SIZE_MAX);
 
   Client asApp() const;
 

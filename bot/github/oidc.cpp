@@ -31,8 +31,7 @@ WorkflowIdentity OidcVerifier::verify(std::string_view token, UnixTime now) {
   }
   if (claims["exp"].integer() < now - kClockSkewSeconds) throw InputError("it has expired");
   if (claims["nbf"].integerOr(0) > now + kClockSkewSeconds) throw InputError("it is not valid yet");
-  return {idClaim(claims["repository_id"]), idClaim(claims["run_id"]), claims["aud"].string(),
-          claims["event_name"].string(), claims["workflow_ref"].string()};
+  return {idClaim(claims["repository_id"]), idClaim(claims["run_id"]), claims["aud"].string()};
 }
 
 RsaKey OidcVerifier::keyNamed(const std::string& id, UnixTime now) {

@@ -14,8 +14,6 @@ struct WorkflowIdentity {
   int64_t repositoryId = 0;
   int64_t runId = 0;
   std::string audience;
-  std::string event;
-  std::string workflowRef;  // owner/name/.github/workflows/file.yml@refs/heads/branch
 };
 
 // Thread-safe.

@@ -8,14 +8,10 @@
 
 namespace benchwarmer::github {
 
-// GitHub allows 80.
-inline constexpr size_t kDefaultWritesPerMinute = 70;
-
 // What one identity may still ask of GitHub. Thread-safe.
 class RateLimit {
  public:
-  explicit RateLimit(size_t writesPerMinute = kDefaultWritesPerMinute)
-      : writesPerMinute_(writesPerMinute) {}
+  explicit RateLimit(size_t writesPerMinute = SIZE_MAX) : writesPerMinute_(writesPerMinute) {}
 
   // Counts a call, or throws an Error that says when to come back.
   void admit(bool isWrite, UnixTime now = currentTime());

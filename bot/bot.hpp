@@ -1,0 +1,35 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <thread>
+#include <vector>
+
+#include "bot/routes/services.hpp"
+#include "bot/web/activity.hpp"
+
+namespace benchwarmer {
+
+namespace bot {
+struct Context;
+}
+
+// The GitHub App. It adds POST /webhook and the upload hooks, and sets to work as soon as there are
+// credentials. Make it before serving, and destroy it after.
+class Bot {
+ public:
+  explicit Bot(Services& services);
+  ~Bot();
+
+  // What is queued or running, oldest first. Thread-safe.
+  std::vector<Activity> activity() const;
+
+ private:
+  void start(Services& services, const AppCredentials& credentials);
+
+  std::unique_ptr<bot::Context> owned_;
+  std::atomic<bot::Context*> context_ = nullptr;  // Null until there is an App.
+  std::jthread reconciling_;
+};
+
+}  // namespace benchwarmer

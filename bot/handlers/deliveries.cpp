@@ -1,0 +1,97 @@
+#include "bot/handlers/deliveries.hpp"
+
+#include <array>
+
+#include "bot/handlers/handlers.hpp"
+#include "bot/operations/log.hpp"
+
+namespace benchwarmer::bot {
+namespace {
+
+struct EventRoute {
+  std::string_view event;
+  std::string_view action;                           // Empty for any.
+  void (*handler)(const Session&, const Delivery&);  // Null for handleInstallationChange().
+};
+
+constexpr auto kEventRoutes = std::to_array<EventRoute>({
+    {"issue_comment", "created", handleIssueComment},
+    {"push", "", handlePush},
+    {"pull_request", "opened", handlePullRequest},
+    {"pull_request", "reopened", handlePullRequest},
+    {"pull_request", "synchronize", handlePullRequest},
+    {"check_run", "rerequested", handleRerun},
+    {"check_run", "requested_action", handleRerun},
+    {"check_suite", "rerequested", handleRerun},
+    {"workflow_run", "completed", handleWorkflowRun},
+    {"installation", "", nullptr},
+    {"installation_repositories", "", nullptr},
+    {"installation_target", "", nullptr},
+    {"repository", "", nullptr},
+});
+
+const EventRoute* routeOf(std::string_view event, std::string_view action) {
+  const auto* route = std::ranges::find_if(kEventRoutes, [&](const EventRoute& candidate) {
+    return candidate.event == event && (candidate.action.empty() || candidate.action == action);
+  });
+  return route == kEventRoutes.end() ? nullptr : route;
+}
+
+// What must not wait its turn in the queue.
+void actAtOnce(Context& bot, json::View payload) {
+  const json::View repository = payload["repository"];
+  if (repository["private"].booleanOr(false)) {
+    bot.installations.notePrivate(repository["id"].integer());
+  }
+  if (payload["action"].stringOr() == "synchronize") {
+    const json::View pull = payload["pull_request"];
+    bot.ledger.recordPush(
+        repository["id"].integer(), static_cast<int>(pull["number"].integer()),
+        {pull["head"]["sha"].string(), parseTimestamp(pull["updated_at"].view()).value_or(0)});
+  }
+}
+
+// Where the event and the ledger disagree, either may be the stale one, so GitHub is asked.
+std::optional<InstalledRepository> repositoryOfEvent(Context& bot, const Job& job,
+                                                     json::View object) {
+  auto known = bot.ledger.find<InstalledRepository>(job.lane);
+  if (!known && !bot.installations.serves(object["owner"]["login"].stringOr())) return std::nullopt;
+  if (!known || known->installation != job.group || !describesAsKnown(object, *known)) {
+    bot.installations.sync(job.group);
+    known = bot.ledger.find<InstalledRepository>(job.lane);
+  }
+  if (!known || known->installation != job.group || known->archived) return std::nullopt;
+  return known;
+}
+
+}  // namespace
+
+bool isEventOfInterest(std::string_view event, std::string_view action) {
+  return routeOf(event, action) != nullptr;
+}
+
+bool acceptDelivery(Context& bot, const std::string& id, const std::string& event,
+                    std::string payload) {
+  const json::Document parsed(payload);
+  const EventRoute* route = routeOf(event, parsed["action"].stringOr());
+  const int64_t installation = parsed["installation"]["id"].integerOr(0);
+  if (route == nullptr || installation == 0 || bot.queue.knows(id)) return false;
+  const int64_t lane = route->handler != nullptr ? parsed["repository"]["id"].integer() : 0;
+  actAtOnce(bot, parsed.root());
+  return bot.queue.add({id, event, std::move(payload), installation, lane});
+}
+
+void handleDelivery(Context& bot, const Job& job) {
+  const json::Document payload(job.payload);
+  const Delivery delivery{job.key, payload.root()};
+  const EventRoute* route = routeOf(job.kind, payload["action"].stringOr());
+  if (route == nullptr) return;
+  if (route->handler == nullptr) {
+    handleInstallationChange(bot, delivery);
+  } else if (auto repository = repositoryOfEvent(bot, job, payload["repository"])) {
+    route->handler(Session(bot, std::move(*repository)), delivery);
+  }
+  logInfo("delivery handled", {{"delivery", job.key}, {"event", job.kind}});
+}
+
+}  // namespace benchwarmer::bot

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+
+#include "bot/state/context.hpp"
+
+namespace benchwarmer::bot {
+
+// `action` is empty for an event that has none.
+bool isEventOfInterest(std::string_view event, std::string_view action);
+
+// Queues a genuine delivery, durably and without calling GitHub. False if it is a repeat or of no
+// interest. Throws InputError if it is not the JSON of an event.
+bool acceptDelivery(Context& bot, const std::string& id, const std::string& event,
+                    std::string payload);
+
+// Runs the handler for a job that acceptDelivery() queued.
+void handleDelivery(Context& bot, const Job& job);
+
+// POST /webhook.
+http::Response receiveWebhook(Context& bot, const http::Request& request);
+
+}  // namespace benchwarmer::bot

@@ -1,0 +1,31 @@
+#include <fmt/format.h>
+
+#include "bot/handlers/handlers.hpp"
+#include "bot/requests/commits.hpp"
+#include "bot/requests/open.hpp"
+
+namespace benchwarmer::bot {
+
+void handlePullRequest(const Session& session, const Delivery& delivery) {
+  const json::View announced = delivery.payload["pull_request"];
+  const std::optional<Project> project = readProject(session);
+  if (!project || !project->config.enabled || !project->config.everyPullRequest) return;
+  // Others can be let to push to a writer's fork.
+  const std::string sender = delivery.payload["sender"]["login"].string();
+  const std::string author = announced["user"]["login"].stringOr();
+  if (!session.mayWrite(sender) || (author != sender && !session.mayWrite(author))) return;
+
+  Request request{.askedAt = parseTimestamp(announced["updated_at"].view()).value_or(0),
+                  .pullRequest = static_cast<int>(announced["number"].integer()),
+                  .head = announced["head"]["sha"].string()};
+  request.origin = fmt::format("pull-{}-{}-{}", request.pullRequest, request.head, request.askedAt);
+  const json::Document pull =
+      session.api.get(session.path(fmt::format("/pulls/{}", request.pullRequest)));
+  const bool current = pull["state"].view() == "open" && pull["head"]["sha"].view() == request.head;
+  if (!current) return;
+  request.fork = isFromFork(session, pull.root());
+  useMergeBase(session, pull.root(), request);
+  if (request.base != request.head) openRequest(session, request, *project);
+}
+
+}  // namespace benchwarmer::bot

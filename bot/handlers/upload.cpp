@@ -1,0 +1,71 @@
+#include "bot/handlers/upload.hpp"
+
+#include <fmt/format.h>
+
+#include "analysis/support/error.hpp"
+#include "analysis/support/text.hpp"
+#include "bot/requests/workflow_runs.hpp"
+
+namespace benchwarmer::bot {
+namespace {
+
+github::WorkflowIdentity identifyUploader(Context& bot, const std::string& bearer) {
+  try {
+    github::WorkflowIdentity identity = bot.oidc.verify(bearer);
+    const std::string& audience = bot.services.settings.baseUrl;
+    if (identity.audience != audience) throw InputError("its audience is not " + audience);
+    return identity;
+  } catch (const InputError& error) {
+    throw http::Error(401, fmt::format("the OIDC token is not valid: {}", error.what()));
+  }
+}
+
+// The upload can overtake the answer to the dispatch, and that answer can be lost.
+bool isRunOf(Context& bot, const Measurement& measurement, const InstalledRepository& repository,
+             int64_t runId) {
+  if (runId == measurement.workflowRunId) return true;
+  const std::optional<std::string> actions = actionsPath(bot.ledger, measurement);
+  if (!actions) return false;
+  const auto run = bot.app.asInstallation(repository.installation)
+                       .find(fmt::format("{}/runs/{}", *actions, runId));
+  return run && ticketOfRun(bot, run->root()) == measurement.ticket;
+}
+
+UploadGrant grantFor(Context& bot, const github::WorkflowIdentity& identity,
+                     const std::string& fullName, const std::string& commit) {
+  std::vector<Measurement> candidates = bot.ledger.measurementsOf(commit);
+  std::partition(candidates.begin(), candidates.end(), [&](const Measurement& measurement) {
+    return measurement.workflowRunId == identity.runId;
+  });
+  for (const Measurement& measurement : candidates) {
+    if (measurement.workflowRepositoryId != identity.repositoryId) continue;
+    if (toLower(measurement.target) != toLower(fullName)) continue;
+    const auto repository = bot.ledger.find<InstalledRepository>(measurement.repositoryId);
+    if (!repository || !isRunOf(bot, measurement, *repository, identity.runId)) continue;
+    const auto visibility = repository->isPrivate ? Visibility::knownPrivate : Visibility::unknown;
+    return {{repository->owner, repository->name, repository->id, visibility, true},
+            measurement.trusted};
+  }
+  throw http::Error(403, "this workflow run was not dispatched to measure that commit");
+}
+
+}  // namespace
+
+std::optional<UploadGrant> authoriseUpload(Context& bot, const std::string& bearer,
+                                           const std::string& fullName, const std::string& commit) {
+  if (std::ranges::count(bearer, '.') != 2) return std::nullopt;
+  try {
+    return grantFor(bot, identifyUploader(bot, bearer), fullName, commit);
+  } catch (const github::Error& error) {
+    throw http::Error(503, fmt::format("the token cannot be checked now: {}", error.what()));
+  }
+}
+
+void handleUpload(Context& bot, const StoredUpload& upload) {
+  for (const Measurement& measurement : bot.ledger.measurementsOf(upload.run.commit)) {
+    if (measurement.ended || measurement.repositoryId != upload.repository.githubId) continue;
+    bot.nudge(task::kAdvanceMeasurement, measurement.repositoryId, measurement.id);
+  }
+}
+
+}  // namespace benchwarmer::bot

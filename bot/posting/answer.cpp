@@ -1,0 +1,79 @@
+#include "bot/posting/answer.hpp"
+
+#include "analysis/support/error.hpp"
+#include "bot/posting/weekly_report.hpp"
+#include "bot/posting/wording.hpp"
+#include "bot/routes/links.hpp"
+#include "config/repository_config.hpp"
+
+namespace benchwarmer::bot {
+namespace {
+
+std::shared_ptr<const Run> loadRun(RunStore& store, const Repository& repository,
+                                   const std::string& sha, int number) {
+  for (const StoredRun& run : store.runsOf(repository, sha)) {
+    if (run.number == number) return store.load(run);
+  }
+  throw InputError("the run of " + sha + " is no longer stored");
+}
+
+report::Options optionsFor(const Session& session, const Repository& repository,
+                           const Request& request) {
+  report::Options options{
+      reportLinks(session.bot.services, repository, request.head, request.base)};
+  if (request.kind != Request::Kind::pull) {
+    options.headLabel = "Now";
+  } else {
+    options.baseLabel = request.chosenBase.empty() ? "merge base" : request.chosenBase;
+  }
+  return options;
+}
+
+Answer composeReport(const Session& session, const Request& request, const RepositoryConfig& config,
+                     std::optional<double> gate) {
+  const Repository repository = session.stored();
+  const report::Options options = optionsFor(session, repository, request);
+  const Thresholds thresholds{config.threshold, config.floorHeartbeats};
+  const auto head = loadRun(session.store, repository, request.head, request.headRun);
+  const auto base = request.base.empty()
+                        ? nullptr
+                        : loadRun(session.store, repository, request.base, request.baseRun);
+  if (request.kind == Request::Kind::weekly) {
+    if (session.store.isCatchingUp()) throw Postponed(std::chrono::seconds(1));
+    const Week week{session.store, repository, session.webUrl(), base.get(), *head, thresholds};
+    return {.markdown = report::toMarkdown(describeWeek(week, options))};
+  }
+  Answer answer{.detailsUrl = options.links.details};
+  report::Document document;
+  if (base) {
+    const Comparison comparison = compareRuns(*base, *head, thresholds);
+    document = report::describeComparison(comparison, options);
+    answer.regressions = comparison.regressions;
+    if (gate) answer.conclusion = failsGate(comparison, *gate) ? "failure" : "success";
+  } else {
+    document = report::describeRun(*head, options);
+    if (gate && !head->failure.empty()) answer.conclusion = "failure";
+  }
+  answer.title = document.title;
+  answer.markdown = report::toMarkdown(document);
+  if (gate && base) answer.markdown += wording::gateResult(*gate, answer.conclusion == "failure");
+  return answer;
+}
+
+}  // namespace
+
+Answer composeAnswer(const Session& session, const Request& request) {
+  const RepositoryConfig config = parseRepositoryConfig(request.config);
+  // A base that the asker picked says nothing of whether to merge.
+  const std::optional<double> gate = request.chosenBase.empty() ? config.gate : std::nullopt;
+  if (request.outcome == Request::Outcome::report) {
+    return composeReport(session, request, config, gate);
+  }
+  Answer answer{wording::kNoResultTitle, request.explanation};
+  if (gate) {
+    answer.conclusion = request.outcome == Request::Outcome::withdrawn ? "cancelled" : "failure";
+  }
+  return answer;
+}
+
+}  // namespace benchwarmer::bot

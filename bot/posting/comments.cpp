@@ -1,0 +1,92 @@
+#include "bot/posting/comments.hpp"
+
+#include <fmt/format.h>
+
+#include "analysis/support/text.hpp"
+#include "bot/posting/wording.hpp"
+
+namespace benchwarmer::bot {
+namespace {
+
+struct OwnComment {
+  std::string path;
+  std::string body;
+};
+
+std::vector<OwnComment> listOwnComments(const Session& session, int number) {
+  std::vector<OwnComment> comments;
+  session.api.forEach(
+      session.path(fmt::format("/issues/{}/comments", number)), "", [&](json::View comment) {
+        if (!isOwnPost(session, comment)) return;
+        const int64_t id = comment["id"].integer();
+        comments.push_back(
+            {session.path(fmt::format("/issues/comments/{}", id)), comment["body"].stringOr()});
+      });
+  return comments;
+}
+
+std::string commentBody(const std::string& text) {
+  return json::Writer().beginObject().field("body", text).endObject().str();
+}
+
+void upsertComment(const Session& session, const Request& request, const std::string& markdown,
+                   const std::vector<OwnComment>& comments) {
+  const std::string marker = markerOf(request.origin);
+  const std::string text = marker + "\n" + markdown;
+  bool found = false;
+  for (const OwnComment& comment : comments) {
+    if (!comment.body.starts_with(marker)) continue;
+    if (std::exchange(found, true)) {
+      session.api.remove(comment.path);
+    } else if (trim(comment.body) != trim(text)) {
+      session.api.patch(comment.path, commentBody(text));
+    }
+  }
+  if (found) return;
+  session.api.post(session.path(fmt::format("/issues/{}/comments", request.pullRequest)),
+                   commentBody(text));
+}
+
+void foldReport(const Session& session, const Request& earlier,
+                const std::vector<OwnComment>& comments) {
+  const std::string marker = markerOf(earlier.origin) + "\n";
+  for (const OwnComment& comment : comments) {
+    std::string_view report = comment.body;
+    if (!consumePrefix(report, marker) || !report.starts_with("### ")) continue;
+    session.api.patch(comment.path, commentBody(marker + wording::folded(std::string(report))));
+  }
+}
+
+}  // namespace
+
+std::string markerOf(const std::string& origin) {
+  return fmt::format("<!-- benchwarmer:{} -->", origin);
+}
+
+bool isOwnPost(const Session& session, json::View post) {
+  return post["user"]["login"].stringOr() == session.bot.app.profile().botLogin;
+}
+
+void postComment(const Session& session, const Request& request, const std::string& markdown) {
+  const std::vector<OwnComment> comments = listOwnComments(session, request.pullRequest);
+  if (request.outcome != Request::Outcome::report) {
+    return upsertComment(session, request, markdown, comments);
+  }
+  std::vector<Request> reports =
+      session.ledger.requestsOnPull(request.repositoryId, request.pullRequest);
+  std::erase_if(reports,
+                [](const Request& other) { return other.outcome != Request::Outcome::report; });
+  const bool newest = reports.back().id == request.id;
+  upsertComment(session, request, newest ? markdown : wording::folded(markdown), comments);
+  for (const Request& other : reports) {
+    if (other.id < request.id) foldReport(session, other, comments);
+  }
+}
+
+void reactToCommand(const Session& session, const Request& request) {
+  const char* reaction = request.kind == Request::Kind::cancel ? "+1" : "eyes";
+  session.api.post(session.path(fmt::format("/issues/comments/{}/reactions", request.commentId)),
+                   json::Writer().beginObject().field("content", reaction).endObject().str());
+}
+
+}  // namespace benchwarmer::bot

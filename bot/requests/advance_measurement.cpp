@@ -1,0 +1,187 @@
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "bot/operations/log.hpp"
+#include "bot/posting/wording.hpp"
+#include "bot/requests/advance.hpp"
+#include "bot/requests/project.hpp"
+#include "bot/requests/workflow_runs.hpp"
+
+namespace benchwarmer::bot {
+namespace {
+
+constexpr int kMaxDispatches = 10;
+// GitHub lets a job queue for 24 hours, and a hosted one run for 6.
+constexpr int kMaxHours = 31;
+constexpr UnixTime kClockSlackSeconds = 600;
+
+class MeasurementDriver {
+ public:
+  MeasurementDriver(const Session& session, Measurement measurement)
+      : session_(session), measurement_(std::move(measurement)) {}
+
+  void advance(bool askAboutRun) {
+    if (collect()) return;
+    try {
+      if (session_.ledger.requestsWaitingFor(measurement_.id).empty()) return abandon();
+      if (measurement_.workflowRunId == 0) {
+        start();
+      } else if (askAboutRun) {
+        inspectRun();
+      }
+    } catch (const github::Error& error) {
+      if (!error.transient()) return end(wording::workflowRefused(error.what()));
+      if (!isOverdue()) throw;
+    }
+    if (!measurement_.ended && isOverdue()) {
+      end(wording::runTimedOut(measurement_.sha, kMaxHours, measurement_.logUrl));
+      cancelRun();
+    }
+  }
+
+ private:
+  bool isOverdue() const { return currentTime() > measurement_.createdAt + kMaxHours * 3600; }
+
+  // GitHub takes a moment to list a new run.
+  bool runShouldShowByNow() const {
+    const double passes = std::ceil(2 * session_.bot.services.settings.reconcileSeconds);
+    return currentTime() > measurement_.dispatchedAt + static_cast<UnixTime>(passes);
+  }
+
+  // Whoever uploaded it, a new run of the right kind is the result.
+  bool collect() {
+    const bool mustBeFull = measurement_.mode != Measurement::Mode::incremental;
+    for (const StoredRun& run : session_.store.runsOf(session_.stored(), measurement_.sha)) {
+      if (run.number <= measurement_.runsBefore || (measurement_.trusted && !run.trusted)) continue;
+      if (mustBeFull && !run.full && !run.partial) continue;
+      measurement_.run = run.number;
+      end("");
+      return true;
+    }
+    return false;
+  }
+
+  void end(std::string failure) {
+    measurement_.ended = true;
+    measurement_.failure = std::move(failure);
+    saveAndTell();
+  }
+
+  void saveAndTell() {
+    session_.ledger.save(measurement_);
+    for (const Request& request : session_.ledger.requestsWaitingFor(measurement_.id)) {
+      session_.bot.nudge(task::kAdvanceRequest, request.repositoryId, request.id);
+    }
+  }
+
+  void bind(int64_t runId, std::string url) {
+    measurement_.workflowRunId = runId;
+    measurement_.logUrl = std::move(url);
+    saveAndTell();
+  }
+
+  // A dispatch that went unanswered may have worked. True once it is sure that none did.
+  bool surelyHasNoRun() {
+    const std::optional<std::string> actions = actionsPath(session_.ledger, measurement_);
+    if (measurement_.dispatches == 0 || !actions) return true;
+    const bool shouldShow = runShouldShowByNow();
+    const std::string runs = fmt::format("{}/workflows/{}/runs", *actions, kWorkflowFile);
+    session_.api.forEachWhile(runs, "workflow_runs", [&](json::View run) {
+      if (ticketOfRun(session_.bot, run) == measurement_.ticket) {
+        bind(run["id"].integer(), run["html_url"].string());
+        return false;
+      }
+      return parseTimestamp(run["created_at"].view()) > measurement_.createdAt - kClockSlackSeconds;
+    });
+    return measurement_.workflowRunId == 0 && shouldShow;
+  }
+
+  void start() {
+    if (!surelyHasNoRun() || isOverdue()) return;
+    if (measurement_.dispatches >= kMaxDispatches) return end(wording::runNeverStarted());
+    if (session_.bot.services.settings.baseUrl.empty()) return end(wording::noBaseUrl());
+    session_.confirmIdentity();
+    const std::optional<InstalledRepository> host = findWorkflowHost(session_);
+    if (!host) return end(wording::missingWorkflow(session_.repository, session_.webUrl()));
+    dispatch(*host);
+  }
+
+  void dispatch(const InstalledRepository& host) {
+    Measurement undispatched = measurement_;
+    ++measurement_.dispatches;
+    measurement_.dispatchedAt = currentTime();
+    measurement_.target = session_.repository.fullName();
+    measurement_.workflowRepositoryId = host.id;
+    const std::string body = dispatchBody(session_, measurement_, host);
+    session_.ledger.save(measurement_);
+    try {
+      const json::Document answer = session_.api.post(
+          fmt::format("/repos/{}/actions/workflows/{}/dispatches", host.fullName(), kWorkflowFile),
+          body);
+      bind(answer["workflow_run_id"].integerOr(0), answer["html_url"].stringOr());
+    } catch (const github::Error& error) {
+      if (error.retryAt || error.status == 401) session_.ledger.save(undispatched);
+      throw;
+    }
+    logInfo("workflow dispatched", {{"repository", measurement_.target},
+                                    {"commit", measurement_.sha},
+                                    {"ticket", measurement_.ticket}});
+  }
+
+  std::optional<std::string> runPath() const {
+    const std::optional<std::string> actions = actionsPath(session_.ledger, measurement_);
+    if (!actions || measurement_.workflowRunId == 0) return std::nullopt;
+    return fmt::format("{}/runs/{}", *actions, measurement_.workflowRunId);
+  }
+
+  void inspectRun() {
+    const std::optional<std::string> path = runPath();
+    const std::optional<json::Document> run = path ? session_.api.find(*path) : std::nullopt;
+    const bool over = run ? (*run)["status"].stringOr() == "completed" : runShouldShowByNow();
+    // The upload may have come while GitHub was being asked.
+    if (!over || collect()) return;
+    const std::string conclusion = run ? (*run)["conclusion"].stringOr("failure") : "";
+    end(wording::runGaveNoResult(measurement_.sha, conclusion, measurement_.logUrl));
+  }
+
+  void abandon() {
+    if (measurement_.workflowRunId == 0 && !surelyHasNoRun() && measurement_.workflowRunId == 0) {
+      return;
+    }
+    // It ends first, so that no new request comes to share a run that may have been cancelled.
+    end(wording::cancelled(measurement_.sha));
+    cancelRun();
+  }
+
+  // A run that goes on wastes only time, so failure is not retried.
+  void cancelRun() const {
+    try {
+      if (const std::optional<std::string> path = runPath()) session_.api.post(*path + "/cancel");
+    } catch (const github::Error& error) {
+      logInfo("workflow run not cancelled",
+              {{"ticket", measurement_.ticket}, {"cause", error.what()}});
+    }
+  }
+
+  const Session& session_;
+  Measurement measurement_;
+};
+
+void driveMeasurement(const Session& session, int64_t id, bool askAboutRun) {
+  const std::optional<Measurement> measurement = session.ledger.find<Measurement>(id);
+  if (!measurement || measurement->ended) return;
+  MeasurementDriver(session, *measurement).advance(askAboutRun);
+}
+
+}  // namespace
+
+void advanceMeasurement(const Session& session, int64_t id) {
+  driveMeasurement(session, id, false);
+}
+
+void watchRun(const Session& session, int64_t id) {
+  driveMeasurement(session, id, true);
+}
+
+}  // namespace benchwarmer::bot

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "bot/requests/project.hpp"
+#include "bot/state/context.hpp"
+
+// How requests begin. All of these only write to the ledger, at one stroke, and do nothing for an
+// origin that is already there.
+namespace benchwarmer::bot {
+
+enum class Effort {
+  reuse,  // A commit that has a run is answered from it.
+  again,
+  full,
+};
+
+// Finds each side a run or a measurement, and supersedes older requests on the pull request.
+void openRequest(const Session& session, Request request, const Project& project,
+                 Effort effort = Effort::reuse);
+
+// Answers a comment with these words, and measures nothing.
+void openReply(const Session& session, Request request, std::string explanation);
+
+// Withdraws what was asked on the pull request before it.
+void openCancellation(const Session& session, Request request);
+
+}  // namespace benchwarmer::bot

@@ -1,0 +1,73 @@
+#include "bot/requests/project.hpp"
+
+#include <fmt/format.h>
+
+#include "analysis/support/text.hpp"
+#include "bot/posting/wording.hpp"
+
+namespace benchwarmer::bot {
+namespace {
+
+std::optional<json::Document> findContents(const Session& session, const std::string& fullName,
+                                           std::string_view path) {
+  return session.api.find(fmt::format("/repos/{}/contents/{}", fullName, path));
+}
+
+bool isLakefile(json::View entry) {
+  const std::filesystem::path name = std::filesystem::path(entry["path"].view()).filename();
+  return name == "lakefile.lean" || name == "lakefile.toml";
+}
+
+bool holdsLakeProject(const Session& session) {
+  const std::string fullName = session.repository.fullName();
+  // The usual case, without listing the whole tree.
+  if (findContents(session, fullName, "lean-toolchain")) return true;
+  try {
+    const json::Document tree = session.api.get(session.path(
+        "/git/trees/" + percentEncode(session.repository.defaultBranch, "/") + "?recursive=1"));
+    return std::ranges::any_of(tree["tree"].items(), isLakefile) ||
+           (tree["truncated"].boolean() && findContents(session, fullName, kRepositoryConfigFile));
+  } catch (const github::Error& error) {
+    if (error.status == 404 || error.status == 409) return false;  // It has no commit.
+    throw;
+  }
+}
+
+void layConfigOver(Project& project, const Session& session, const std::string& fullName) {
+  const std::optional<json::Document> file = findContents(session, fullName, kRepositoryConfigFile);
+  if (!file || !file->root().isObject()) return;
+  try {
+    // GitHub leaves out the content of a very large file, which must not read as an empty one.
+    if ((*file)["size"].numberOr(0) > kMaxRepositoryConfigBytes) {
+      throw ConfigError(fmt::format("{} is too large", kRepositoryConfigFile));
+    }
+    const std::string text = github::decodeBase64((*file)["content"].stringOr());
+    project.config = parseRepositoryConfig(text, project.config);
+  } catch (const ConfigError& error) {
+    project.mistake =
+        wording::configMistake(fullName, (*file)["html_url"].stringOr(), error.what());
+  }
+}
+
+}  // namespace
+
+std::optional<Project> readProject(const Session& session) {
+  if (!holdsLakeProject(session)) return std::nullopt;
+  Project project;
+  layConfigOver(project, session, session.repository.owner + "/" + kOrganisationRepository);
+  layConfigOver(project, session, session.repository.fullName());
+  return project;
+}
+
+std::optional<InstalledRepository> findWorkflowHost(const Session& session) {
+  const InstalledRepository& own = session.repository;
+  if (findContents(session, own.fullName(), kWorkflowPath)) return own;
+  if (own.isPrivate) return std::nullopt;
+  auto shared = session.ledger.repositoryNamed(own.owner, kOrganisationRepository);
+  if (!shared || shared->archived || !findContents(session, shared->fullName(), kWorkflowPath)) {
+    return std::nullopt;
+  }
+  return shared;
+}
+
+}  // namespace benchwarmer::bot

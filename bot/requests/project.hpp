@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "bot/state/context.hpp"
+#include "config/repository_config.hpp"
+
+namespace benchwarmer::bot {
+
+inline constexpr const char* kWorkflowFile = "benchwarmer.yml";
+inline constexpr const char* kWorkflowPath = ".github/workflows/benchwarmer.yml";
+inline constexpr const char* kOrganisationRepository = ".github";
+
+// A Lean project's settings: its default branch's, over those of its owner's .github repository.
+struct Project {
+  RepositoryConfig config;
+  std::string mistake;  // What is wrong with either file, in markdown; empty if nothing is.
+};
+
+// Nothing if the default branch holds no Lake project.
+std::optional<Project> readProject(const Session& session);
+
+// The repository whose workflow measures this one: itself, or else its owner's .github.
+std::optional<InstalledRepository> findWorkflowHost(const Session& session);
+
+}  // namespace benchwarmer::bot

@@ -1,0 +1,57 @@
+#include "bot/requests/workflow_runs.hpp"
+
+#include <fmt/format.h>
+
+#include "analysis/support/text.hpp"
+#include "config/repository_config.hpp"
+
+namespace benchwarmer::bot {
+namespace {
+
+constexpr size_t kCacheKeysTried = 9;
+
+const char* modeInput(Measurement::Mode mode) {
+  if (mode == Measurement::Mode::incremental) return "";
+  return mode == Measurement::Mode::full ? "full" : "weekly";
+}
+
+}  // namespace
+
+std::string dispatchBody(const Session& session, const Measurement& measurement,
+                         const InstalledRepository& host) {
+  const RepositoryConfig config = parseRepositoryConfig(measurement.config);
+  const std::vector<std::string>& labels = measurement.fork ? config.forksRunOn : config.runsOn;
+  const std::vector<std::string> digests =
+      session.store.trustedCacheDigests(session.stored(), kCacheKeysTried, measurement.base);
+  json::Writer body;
+  body.beginObject().field("ref", host.defaultBranch).field("return_run_details", true);
+  body.key("inputs")
+      .beginObject()
+      .field("request", measurement.ticket)
+      .field("server", session.bot.services.settings.baseUrl)
+      .field("repository", measurement.target)
+      .field("sha", measurement.sha)
+      .field("base", measurement.base)
+      .field("trusted", measurement.trusted ? "true" : "false")
+      .field("mode", modeInput(measurement.mode))
+      .field("runs_on", json::Writer().value(labels).str())
+      .field("config", measurement.config)
+      .field("cache_digests", fmt::to_string(fmt::join(digests, ",")));
+  return body.endObject().endObject().str();
+}
+
+std::string ticketOfRun(Context& bot, json::View run) {
+  const std::string title = run["display_title"].stringOr();
+  std::string_view ticket = title;
+  if (!consumePrefix(ticket, "Benchwarmer ")) return "";
+  // Anyone who can write may start a run of that name, with other inputs.
+  return run["actor"]["login"].stringOr() == bot.app.profile().botLogin ? std::string(ticket) : "";
+}
+
+std::optional<std::string> actionsPath(Ledger& ledger, const Measurement& measurement) {
+  const auto host = ledger.find<InstalledRepository>(measurement.workflowRepositoryId);
+  if (!host) return std::nullopt;
+  return fmt::format("/repos/{}/actions", host->fullName());
+}
+
+}  // namespace benchwarmer::bot

@@ -1,0 +1,99 @@
+#include "bot/state/installations.hpp"
+
+#include <fmt/format.h>
+
+#include "analysis/support/text.hpp"
+#include "bot/operations/log.hpp"
+
+namespace benchwarmer::bot {
+
+bool describesAsKnown(json::View object, const InstalledRepository& known) {
+  return object["id"].integer() == known.id && object["full_name"].view() == known.fullName() &&
+         object["private"].boolean() == known.isPrivate &&
+         object["default_branch"].stringOr() == known.defaultBranch &&
+         object["archived"].booleanOr(false) == known.archived &&
+         object["has_issues"].booleanOr(true) == known.hasIssues;
+}
+
+bool Installations::serves(const std::string& owner) {
+  const std::vector<std::string>& allowed = services_.settings.allowedOwners;
+  if (allowed.empty()) return !owner.empty() && toLower(owner) == toLower(app_.profile().owner);
+  return std::ranges::count(allowed, toLower(owner)) > 0;
+}
+
+std::map<int64_t, InstalledRepository> Installations::fetchRepositories(int64_t installation) {
+  const auto about = app_.asApp().find(fmt::format("/app/installations/{}", installation));
+  if (!about || (*about)["suspended_at"]) return {};
+  const std::string owner = (*about)["account"]["login"].stringOr();
+  if (!serves(owner)) {
+    logWarning("installation ignored: its owner is not in BENCHWARMER_ALLOWED_OWNERS",
+               {{"owner", owner}});
+    return {};
+  }
+  std::map<int64_t, InstalledRepository> repositories;
+  app_.asInstallation(installation)
+      .forEach("/installation/repositories", "repositories", [&](json::View object) {
+        const int64_t id = object["id"].integer();
+        repositories[id] = {id,
+                            installation,
+                            object["owner"]["login"].string(),
+                            object["name"].string(),
+                            object["default_branch"].stringOr(),
+                            object["private"].boolean(),
+                            object["archived"].booleanOr(false),
+                            object["has_issues"].booleanOr(true),
+                            parseTimestamp(object["pushed_at"].stringOr()).value_or(0)};
+      });
+  return repositories;
+}
+
+void Installations::sync(int64_t installation) {
+  std::unique_lock lookingUp(mutex_);
+  std::mutex& turn = syncing_[installation];
+  lookingUp.unlock();
+  const std::lock_guard syncing(turn);
+
+  const Clock::time_point askedAt = Clock::now();
+  std::map<int64_t, InstalledRepository> current = fetchRepositories(installation);
+  std::vector<int64_t> lost;
+  for (const InstalledRepository& known : ledger_.repositoriesOf(installation)) {
+    if (!current.contains(known.id)) lost.push_back(known.id);
+  }
+  for (const int64_t id : lost) hide(id);
+  for (const auto& entry : current) expose(entry.second, askedAt);
+  ledger_.transaction([&] {
+    for (const int64_t id : lost) ledger_.removeRepository(id, installation);
+    for (auto& entry : current) {
+      if (ledger_.find<InstalledRepository>(entry.first) != entry.second)
+        ledger_.save(entry.second);
+    }
+  });
+}
+
+void Installations::expose(const InstalledRepository& repository, Clock::time_point askedAt) {
+  const std::lock_guard lock(mutex_);
+  const auto noted = notedPrivateAt_.find(repository.id);
+  const bool overtaken = noted != notedPrivateAt_.end() && noted->second >= askedAt;
+  const bool isPublic = !repository.isPrivate && !overtaken;
+  services_.store.updateRepository({repository.owner, repository.name, repository.id,
+                                    isPublic ? Visibility::knownPublic : Visibility::knownPrivate,
+                                    true});
+}
+
+void Installations::hide(int64_t repositoryId) {
+  const std::lock_guard lock(mutex_);
+  if (const std::optional<Repository> known = services_.store.findRepository(repositoryId)) {
+    services_.store.updateRepository({known->owner, known->name, repositoryId});
+  }
+}
+
+void Installations::notePrivate(int64_t repositoryId) {
+  const std::lock_guard lock(mutex_);
+  notedPrivateAt_[repositoryId] = Clock::now();
+  std::optional<Repository> known = services_.store.findRepository(repositoryId);
+  if (!known || known->visibility == Visibility::knownPrivate) return;
+  known->visibility = Visibility::knownPrivate;
+  services_.store.updateRepository(*known);
+}
+
+}  // namespace benchwarmer::bot
