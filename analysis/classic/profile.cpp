@@ -4,9 +4,12 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
+#include <utility>
 
 #include "analysis/classic/trace_roots.hpp"
 #include "analysis/formats/declaration_names.hpp"
+#include "analysis/formats/source_tokens.hpp"
 #include "analysis/support/error.hpp"
 #include "analysis/support/text.hpp"
 
@@ -73,13 +76,20 @@ class ProfileRows {
       }
       return;
     }
-    if (declared.empty()) declared = std::move(expansion_);
-    expansion_.clear();
-    if (declared.empty()) return;
+    const bool holdsExpansion =
+        !expansion_.empty() && expansion_.back().commandSeconds <= command.seconds;
+    if (declared.empty() && !holdsExpansion) return;
+    std::vector<ProfileRow> derived = std::exchange(expansion_, {});
+    if (declared.empty()) declared.swap(derived);
     std::vector<size_t> indexes;
     indexes.reserve(declared.size());
     for (const ProfileRow& row : declared) indexes.push_back(mergeCommandRow(row));
     latest_ = std::move(indexes);
+    latestText_ = command.text;
+    latestWords_.clear();
+    for (const ProfileRow& row : derived) {
+      if (!row.fullName.empty()) byFullName_.emplace(row.fullName, latest_.front());
+    }
   }
 
   void addTask(const TraceRoot& task) {
@@ -88,12 +98,9 @@ class ProfileRows {
       for (const Mention& mention : task.mentions) names.push_back(mention.name);
     }
     for (const std::string& name : names) {
-      const std::optional<size_t> known = find(name);
-      if (!known && name.empty()) continue;
-      const size_t index = known ? *known : append({{std::string(kExampleName), true}});
-      learnName(index, name);
+      if (name.empty()) continue;
+      const size_t index = rowOfTask(name, task.text.starts_with("elaborating proof"));
       rows_[index].taskSeconds += task.seconds / static_cast<double>(names.size());
-      if (!known && name == kExampleName) latest_ = {index};
     }
   }
 
@@ -119,12 +126,44 @@ class ProfileRows {
     return std::nullopt;
   }
 
+  size_t rowOfTask(const std::string& name, bool isProof) {
+    std::optional<size_t> index = find(name);
+    if (!index && !isProof) {
+      if (const std::optional<size_t> whole = findWholeOf(name)) return *whole;
+    }
+    if (!index) {
+      index = append({{std::string(kExampleName), true}});
+      if (name == kExampleName) latest_ = {*index};
+    }
+    if (rows_[*index].fullName.empty()) learnName(*index, name);
+    return *index;
+  }
+
+  // The last command's declaration, if `name` is a field, a constructor or a `where` helper of it,
+  // or what Lean adds to each inductive type.
+  std::optional<size_t> findWholeOf(std::string_view name) {
+    for (const size_t index : latest_) {
+      std::string_view part = name;
+      if (!consumePrefix(part, rows_[index].fullName + ".")) continue;
+      if (latestWords_.empty()) {
+        latestWords_ = {"below", "brecOn",      "casesOn",         "ctorElim", "ctorIdx",
+                        "mk",    "noConfusion", "noConfusionType", "rec",      "recOn"};
+        SourceTokens tokens(latestText_);
+        for (std::string_view word; !(word = tokens.next()).empty();) latestWords_.insert(word);
+      }
+      if (latestWords_.contains(part.substr(0, part.find('.')))) return index;
+    }
+    return std::nullopt;
+  }
+
   // The row that an expansion of the same command has already made.
   std::optional<size_t> findExpansionOf(const ProfileRow& row) const {
     if (!row.fullName.empty()) return find(row.fullName);
     for (const size_t index : latest_) {
       const ProfileRow& earlier = rows_[index];
-      const bool same = earlier.written == row.written || row.answersTo(earlier.fullName);
+      // `def A.f` expands to `def f` inside `namespace A`.
+      const bool same = earlier.written == row.written || row.answersTo(earlier.fullName) ||
+                        couldBeNamed(earlier.written, row.written.name);
       if (same && earlier.taskSeconds == 0 && earlier.commandSeconds <= row.commandSeconds) {
         return index;
       }
@@ -134,7 +173,8 @@ class ProfileRows {
 
   size_t mergeCommandRow(const ProfileRow& row) {
     const std::optional<size_t> known = findExpansionOf(row);
-    const size_t index = known ? *known : append({row.written});
+    const size_t index = known ? *known : append({});
+    rows_[index].written = row.written;
     rows_[index].commandSeconds = std::max(rows_[index].commandSeconds, row.commandSeconds);
     if (!row.fullName.empty()) learnName(index, row.fullName);
     return index;
@@ -155,6 +195,8 @@ class ProfileRows {
   std::vector<ProfileRow> rows_;
   std::map<std::string, size_t> byFullName_;
   std::vector<size_t> latest_;  // The rows of the last command.
+  std::string latestText_;
+  std::set<std::string_view> latestWords_;  // Filled from it when first needed.
   // Generated declarations. They get rows only if the command that made them names none.
   std::vector<ProfileRow> expansion_;
 };

@@ -61,7 +61,7 @@ class SignIn {
     auto response = http::redirectTo(settings_.githubWebUrl + "/login/oauth/authorize" + query);
     setCookie(response, "attempt", attempt.verifier + ":" + percentEncode(attempt.returnPath),
               kAttemptSeconds);
-    return web::uncached(response);
+    return response;
   }
 
   http::Response finish(const http::Request& request) {
@@ -78,7 +78,7 @@ class SignIn {
     auto response = http::redirectTo(localUrl(attempt.returnPath));
     setCookie(response, "attempt", "", 0);
     setCookie(response, "session", id, kSessionSeconds);
-    return web::uncached(response);
+    return response;
   }
 
   http::Response signOut(const http::Request& request) {

@@ -17,6 +17,13 @@ Axis Axis::covering(double least, double most, int roughSteps) {
   return axis;
 }
 
+Axis Axis::coveringSeconds(double least, double most, int roughSteps) {
+  constexpr double kMinute = 60;
+  if ((most - least) / roughSteps < kMinute / 2) return covering(least, most, roughSteps);
+  const Axis minutes = covering(least / kMinute, most / kMinute, roughSteps);
+  return {minutes.low * kMinute, minutes.step * kMinute, minutes.steps};
+}
+
 std::vector<double> Axis::ticks() const {
   std::vector<double> values;
   for (int i = 0; i <= steps; ++i) values.push_back(low + i * step);

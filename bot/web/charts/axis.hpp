@@ -12,6 +12,9 @@ struct Axis {
 
   static Axis covering(double least, double most, int roughSteps);
 
+  // Long times get whole minutes.
+  static Axis coveringSeconds(double least, double most, int roughSteps);
+
   std::vector<double> ticks() const;
   double percentAt(double value) const { return 100 * (value - low) / (step * steps); }
 };

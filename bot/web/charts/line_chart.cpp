@@ -25,12 +25,14 @@ struct Plot {
   size_t targets;
   Axis axis;
 
-  // A range of at least a tenth of the level keeps noise looking like noise.
-  Plot(std::vector<double> figures, size_t maxTargets)
+  // A range of at least a part of the level keeps noise looking like noise.
+  Plot(std::vector<double> figures, Unit unit, size_t maxTargets)
       : values(std::move(figures)), targets(maxTargets) {
     const auto [least, most] = std::minmax_element(values.begin(), values.end());
-    const double padding = std::max(0.0, *most * 0.1 - (*most - *least)) / 2;
-    axis = Axis::covering(std::max(0.0, *least - padding), *most + padding, 3);
+    const double smallestRange = *most * (unit == Unit::count ? 0.1 : 0.3);
+    const double padding = std::max(0.0, smallestRange - (*most - *least)) / 2;
+    const auto covering = unit == Unit::seconds ? Axis::coveringSeconds : Axis::covering;
+    axis = covering(std::max(0.0, *least - padding), *most + padding, 3);
   }
 
   double edge(size_t index) const {
@@ -138,7 +140,7 @@ Html drawLineChart(const Series& series, const RepositoryUrls& urls, size_t targ
   std::vector<double> values;
   values.reserve(series.points.size());
   for (const Series::Point& point : series.points) values.push_back(point.value);
-  const Plot plot(std::move(values), targets);
+  const Plot plot(std::move(values), series.unit, targets);
   std::vector<Slots> ticks;
   for (const double tick : plot.axis.ticks()) {
     ticks.push_back({{"y", plot.y(tick)}, {"label", formatFigure(series.unit, tick)}});
@@ -167,8 +169,9 @@ Html drawLineCharts(const std::vector<Series>& charts, const RepositoryUrls& url
 }
 
 Html drawSparkline(const std::vector<double>& values) {
-  return values.size() < 2 ? Html()
-                           : fill("sparkline", {{"line", Plot(values, values.size()).line()}});
+  return values.size() < 2
+             ? Html()
+             : fill("sparkline", {{"line", Plot(values, Unit::count, values.size()).line()}});
 }
 
 }  // namespace benchwarmer::web

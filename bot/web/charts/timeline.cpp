@@ -13,6 +13,17 @@ namespace {
 constexpr int kMaxLanes = 16;
 constexpr size_t kMaxBars = 400;
 constexpr double kLaneHeight = 24;
+constexpr double kPhoneShrinkage = 3.3;
+
+// As many of the name's last components as fit a bar of `percent` of a wide screen.
+std::string_view barLabel(std::string_view name, double percent) {
+  while (static_cast<double>(name.size() + 1) > percent * 1.5) {
+    const size_t dot = name.find('.');
+    if (dot == std::string_view::npos) return "";
+    name.remove_prefix(dot + 1);
+  }
+  return name;
+}
 
 // The longest path, then the longest modules of the first lanes.
 std::vector<ScheduledModule> barsWorthDrawing(std::vector<ScheduledModule> bars) {
@@ -44,14 +55,14 @@ Html drawTimeline(const Run& run, const RunUrl& url) {
                     {"y", bar.lane * kLaneHeight},
                     {"width", width},
                     {"onPath", bar.lane == 0},
-                    {"label", width >= 5 ? shorten(split(name, '.').back(), 60) : ""},
-                    {"narrow", width < 18},
+                    {"label", barLabel(name, width)},
+                    {"shortLabel", barLabel(name, width / kPhoneShrinkage)},
                     {"name", shorten(name, 120)},
                     {"time", report::formatSeconds(bar.end - bar.start)},
                     {"url", url({{"view", "declarations"}, {"module", name}})}});
   }
   std::vector<Slots> ticks;
-  for (const double tick : Axis::covering(0, end, 4).ticks()) {
+  for (const double tick : Axis::coveringSeconds(0, end, 5).ticks()) {
     if (tick > 0.9 * end) break;
     ticks.push_back(
         {{"x", 100 * tick / end}, {"label", tick > 0 ? report::formatSeconds(tick) : "0"}});

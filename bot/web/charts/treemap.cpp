@@ -94,7 +94,8 @@ Slots describeTile(const Patch& tile, const Patch& folder, Unit unit, const RunU
                                   : http::Fields{{"folder", name}};
   return {{"url", url(target)},
           {"label", tile.isRemainder && !isModule ? "Others" : shorten(label, 60)},
-          {"figure", isModule ? figure : figure + " · " + count},
+          {"figure", figure},
+          {"count", isModule ? "" : count},
           {"name", shorten(name, 120)},
           {"share", report::formatShare(tile.cost / folder.cost)}};
 }
@@ -135,7 +136,7 @@ Html drawTreemap(const Run& run, std::string_view prefix, const RunUrl& url) {
                                {"height", boxes[i].height},
                                {"hue", std::to_string(g % kHues)},
                                {"labelled", width >= 6 && boxes[i].height >= 12},
-                               {"narrow", width < 20}});
+                               {"narrow", width < 14}});
       tiles.push_back(std::move(tile));
     }
   }

@@ -44,7 +44,7 @@ using RepositoryHandler =
 void addRepositoryRoute(const Site& site, const std::string& path, RepositoryHandler handler) {
   site.services.router.get("/-/api/repositories/:owner/:name" + path,
                            [&site, handler = std::move(handler)](const http::Request& request) {
-                             return uncached(handler(request, requestedRepository(site, request)));
+                             return handler(request, requestedRepository(site, request));
                            });
 }
 
@@ -93,7 +93,7 @@ void addApiRoutes(const Site& site) {
     });
   }
   site.services.router.get("/-/api/repositories", [&](const http::Request& request) {
-    return uncached(exported(site, request, repositoryListing(site, request)));
+    return exported(site, request, repositoryListing(site, request));
   });
   addHistoryApi(site);
   addRunApi(site);

@@ -43,7 +43,7 @@ http::Response badge(const Site& site, const http::Request& request) {
                                     {"width", left + right},
                                     {"labelCentre", left / 2},
                                     {"valueCentre", left + right / 2}});
-  return uncached({.contentType = "image/svg+xml", .body = image.markup});
+  return {.contentType = "image/svg+xml", .body = image.markup};
 }
 
 }  // namespace benchwarmer::web

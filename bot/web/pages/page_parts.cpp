@@ -44,7 +44,8 @@ report::Text describeCommit(const RepositoryUrls& urls, const CommitFacts& commi
 
 report::Options embeddedReportOptions(const Site& site, const Repository& repository,
                                       std::string_view commit) {
-  report::Options options{.links = reportLinks(site.services, repository, commit)};
+  report::Options options{.links = reportLinks(site.services, repository, commit),
+                          .headLabel = "Head"};
   options.links.details.clear();
   options.links.perfetto.clear();
   return options;

@@ -53,7 +53,10 @@ Page repositoryPage(const Site& site, const http::Request& request) {
             .actions = {{"Latest run", latest.empty() ? "" : urls.run(latest)},
                         {"GitHub", urls.onGitHub()}},
             .tabs = viewTabs(request, {{"", "History"}, {"runs", "Recent runs"}})};
-  if (!history.empty()) page.subtitle = describeCommit(urls, history.back().commit);
+  if (!history.empty()) {
+    page.subtitle = describeCommit(urls, history.back().commit);
+    page.subtitle.insert(page.subtitle.begin(), "Latest: ");
+  }
 
   if (request.query("view") == "runs") {
     page.body = listingCard(runListing(site, subject), request, urls.api("/runs"));

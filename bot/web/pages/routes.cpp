@@ -13,7 +13,7 @@ http::Response redirectToComparison(const Site& site, const http::Request& reque
   const auto [repository, urls] = requestedRepository(site, request);
   const std::string base = measuredCommit(site, repository, request.query("base"));
   const std::string head = measuredCommit(site, repository, request.query("head"));
-  return uncached(http::redirectTo(urls.comparison(base, head)));
+  return http::redirectTo(urls.comparison(base, head));
 }
 
 }  // namespace

@@ -115,7 +115,7 @@ Page runPage(const Site& site, const http::Request& request) {
                    base.empty() ? ""
                                 : urls.run(stored.commit, {{"base", base}, *whichRun.begin()})},
                   {"Perfetto", perfetto},
-                  {"Download artifact", urls.run(stored.commit + "/artifact", whichRun)}},
+                  {"Artifact ↓", urls.run(stored.commit + "/artifact", whichRun)}},
       .tabs = viewTabs(
           request, {{"", "Overview"},
                     {"modules", titleWithCount("Modules", stored.totals.modules)},

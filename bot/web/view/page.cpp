@@ -49,11 +49,6 @@ Html card(std::string_view title, const Html& body, const Html& aside) {
   return fill("card", {{"title", title}, {"body", body}, {"aside", aside}});
 }
 
-http::Response uncached(http::Response response) {
-  response.headers.emplace_back("Cache-Control", "private, no-store");
-  return response;
-}
-
 http::Response respond(const Site& site, const http::Request& request, const Page& page) {
   constexpr size_t kMaxTitleBytes = 300;
   const Html html = fill("layout", {{"root", rootPath(site)},
@@ -72,11 +67,11 @@ http::Response respond(const Site& site, const http::Request& request, const Pag
       "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; base-uri 'none'; "
       "frame-ancestors 'none'; form-action 'self' {}",
       page.formTarget);
-  return uncached({.status = page.status,
-                   .contentType = "text/html; charset=utf-8",
-                   .body = html.markup,
-                   .headers = {{"Content-Security-Policy", std::string(trim(policy))},
-                               {"Referrer-Policy", "strict-origin-when-cross-origin"}}});
+  return {.status = page.status,
+          .contentType = "text/html; charset=utf-8",
+          .body = html.markup,
+          .headers = {{"Content-Security-Policy", std::string(trim(policy))},
+                      {"Referrer-Policy", "strict-origin-when-cross-origin"}}};
 }
 
 http::Handler withErrorPage(const Site& site, http::Handler handler) {

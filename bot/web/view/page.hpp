@@ -40,7 +40,4 @@ http::Handler withErrorPage(const Site& site, http::Handler handler);
 
 void addAssetRoutes(const Site& site);
 
-// What the visitor may see depends on who they are, so no shared cache may keep it.
-http::Response uncached(http::Response response);
-
 }  // namespace benchwarmer::web

@@ -34,6 +34,13 @@ bool isWebAddress(std::string_view url) {
          url.starts_with('?');
 }
 
+// Too long to keep on one line, as a figure is.
+bool isPhrase(const report::Text& cell) {
+  size_t bytes = 0;
+  for (const report::Span& span : cell) bytes += span.text.size();
+  return bytes > 10;
+}
+
 Html blockHtml(const report::Table& table) {
   const auto classOf = [&](size_t column) {
     return column < table.columns.size() && table.columns[column].numeric ? "number" : "";
@@ -46,7 +53,9 @@ Html blockHtml(const report::Table& table) {
   for (const report::Row& row : table.rows) {
     std::vector<Slots> cells;
     for (const report::Text& cell : row) {
-      cells.push_back({{"content", toHtml(cell)}, {"class", classOf(cells.size())}});
+      const std::string look = classOf(cells.size());
+      cells.push_back(
+          {{"content", toHtml(cell)}, {"class", isPhrase(cell) ? look + " wraps" : look}});
     }
     rows.push_back({{"cells", std::move(cells)}});
   }

@@ -140,8 +140,10 @@ TEST(ClassicNames, AnExpansionIsNotCountedTwice) {
 [Elab.command] [2.0] ✅️ structure T where
     deriving BEq
 [Elab.command] [3.0] ✅️ failed to pretty print term
+[Elab.command] [0.1] ✅️ def empty := 1
+[Elab.command] [0.2] ✅️ def Cache.empty := 1
 )"),
-              ElementsAre(Pair("N.foo", 1.5), Pair("T", 2.0)));
+              ElementsAre(Pair("Cache.empty", 0.2), Pair("N.foo", 1.5), Pair("T", 2.0)));
 }
 
 TEST(ClassicNames, AMutualBlockIsSharedOut) {
