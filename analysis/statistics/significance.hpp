@@ -23,11 +23,6 @@ struct SampleComparison {
   bool enoughSamples = false;  // If not, no outcome could have been significant.
 
   bool significant() const { return pValue <= kSignificanceLevel; }
-
-  // A rise of at least `gate` fails, unless the test had the samples to put it down to noise.
-  bool failsGate(double gate) const {
-    return change > 0 && change >= gate && (significant() || !enoughSamples);
-  }
 };
 
 SampleComparison compareSamples(std::span<const double> base, std::span<const double> head);

@@ -5,9 +5,11 @@
 #include <csignal>
 #include <system_error>
 
+#include "analysis/statistics/summary.hpp"
 #include "analysis/support/text.hpp"
 #include "runner/experiments/program_report.hpp"
 #include "runner/experiments/results.hpp"
+#include "runner/system/machine.hpp"
 #include "runner/system/progress.hpp"
 
 namespace benchwarmer {
@@ -15,6 +17,7 @@ namespace {
 
 constexpr int kCannotStart = 127;
 constexpr size_t kQuotedLines = 10;
+constexpr double kMemoryCountSlack = 1e6;  // The kernel counts pages in batches.
 
 volatile std::sig_atomic_t samplingInterrupted = 0;
 
@@ -78,6 +81,17 @@ void announce(const SamplingPlan& plan, int round, const Subject& subject) {
       fmt::format("{}: {}  {}", plan.title, step, describeConfiguration(subject.configuration))));
 }
 
+// The kernel starts a child's peak at our own, so a figure no higher says nothing of the child.
+void dropUnknownMemory(std::vector<Sampled>& all) {
+  const std::string kibibytes = readSystemField("/proc/self/status", "VmHWM", ':');
+  const double ours = parseNumber(kibibytes.substr(0, kibibytes.find(' '))).value_or(0) * 1024;
+  for (Sampled& sampled : all) {
+    std::erase_if(sampled.measurement.series, [&](const Series& series) {
+      return series.metric == kPeakMemory && median(series.samples) <= ours + kMemoryCountSlack;
+    });
+  }
+}
+
 // Rounds below zero are warmups.
 void runRounds(const std::vector<Subject>& subjects, const SamplingPlan& plan,
                std::vector<Sampled>& all) {
@@ -106,6 +120,7 @@ std::vector<Sampled> takeSamples(const std::vector<Subject>& subjects, const Sam
     all.push_back({{.configuration = subject.configuration, .command = subject.command.arguments}});
   }
   runRounds(subjects, plan, all);
+  dropUnknownMemory(all);
   for (Sampled& sampled : all) {
     const Series* times = findSeries(sampled.measurement, kWallTime);
     if (sampled.exitCode != 0 || (times != nullptr && std::ssize(times->samples) == plan.samples)) {

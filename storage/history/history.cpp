@@ -30,7 +30,7 @@ CREATE TABLE measurements (
   run INTEGER NOT NULL REFERENCES runs, position INTEGER NOT NULL,
   configuration INTEGER NOT NULL REFERENCES configurations, failed INTEGER NOT NULL,
   content TEXT NOT NULL, PRIMARY KEY (run, position));
-CREATE INDEX successes ON measurements (configuration, run) WHERE NOT failed;
+CREATE INDEX measurements_by_configuration ON measurements (configuration, run);
 CREATE TABLE medians (
   configuration INTEGER NOT NULL REFERENCES configurations, metric TEXT NOT NULL,
   run INTEGER NOT NULL REFERENCES runs, position INTEGER NOT NULL, median REAL NOT NULL,
@@ -185,12 +185,12 @@ std::vector<HistoryRun> History::latestRuns(const std::optional<Suite>& suite, i
   return runs;
 }
 
-std::vector<Measurement> History::latestMeasurements(const Suite& suite) {
+std::vector<Measurement> History::latestMeasurements(const Suite& suite, Failures failures) {
   return measurementsOf(database_.query(
       "SELECT run, position, m.content FROM configurations c JOIN measurements m ON m.rowid = "
-      "(SELECT rowid FROM measurements WHERE configuration = c.id AND NOT failed "
+      "(SELECT rowid FROM measurements WHERE configuration = c.id AND (? OR NOT failed) "
       "ORDER BY run DESC LIMIT 1) WHERE suite = ? ORDER BY c.id",
-      suite.id));
+      failures == Failures::included, suite.id));
 }
 
 std::vector<TrendPoint> History::trend(const Suite& suite, const Configuration& configuration,

@@ -61,8 +61,9 @@ class History {
   // Newest first, of one suite or of all.
   std::vector<HistoryRun> latestRuns(const std::optional<Suite>& suite, int limit);
 
-  // For each configuration that the suite has ever had, the last measurement that succeeded.
-  std::vector<Measurement> latestMeasurements(const Suite& suite);
+  // For each configuration that the suite has ever had, its last measurement.
+  enum class Failures { skipped, included };
+  std::vector<Measurement> latestMeasurements(const Suite& suite, Failures failures);
 
   // The last `limit` medians, oldest first.
   std::vector<TrendPoint> trend(const Suite& suite, const Configuration& configuration,

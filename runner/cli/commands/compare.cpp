@@ -92,10 +92,10 @@ int presentJudgements(History& history, const std::string& title,
 int rankSuite(History& history, const CompareOptions& options, const Context& context) {
   const ProjectComparisonRequest& request = options.request;
   const Matching matching(options.matches);
-  const std::vector<Measurement> measurements =
-      matching.pick(parseHistoryId(request.base)
-                        ? requireRun(history, request.base).measurements
-                        : history.latestMeasurements(requireSuite(history, request.base)));
+  const std::vector<Measurement> measurements = matching.pick(
+      parseHistoryId(request.base) ? requireRun(history, request.base).measurements
+                                   : history.latestMeasurements(requireSuite(history, request.base),
+                                                                History::Failures::included));
   requireMetric(measurements, options.criteria.metric);
   std::vector<Measurement> references;
   if (!request.head.empty()) references = requireRun(history, request.head).measurements;
@@ -123,7 +123,7 @@ int rankSuite(History& history, const CompareOptions& options, const Context& co
   return presentJudgements(history, request.base + ", best first", groups, options, context);
 }
 
-int compareMeasurements(History& history, const std::string& title, std::vector<Measurement> base,
+int compareMeasurements(History& history, std::string title, std::vector<Measurement> base,
                         std::vector<Measurement> head, const CompareOptions& options,
                         const Context& context) {
   const Matching matching(options.matches);
@@ -134,6 +134,8 @@ int compareMeasurements(History& history, const std::string& title, std::vector<
   const std::vector<Judgement> judgements =
       onePair ? std::vector{judge(base.data(), head.data(), options.criteria)}
               : judgeByConfiguration(base, head, options.criteria);
+  if (onePair && labelOf(base.front()) != labelOf(head.front()))
+    title += ", " + labelOf(base.front());
   return presentJudgements(history, title, {{{}, judgements}}, options, context);
 }
 

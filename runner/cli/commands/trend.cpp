@@ -198,7 +198,8 @@ int trend(const TrendOptions& options, const Context& context) {
     for (const HistoryRun& run : history->latestRuns(std::nullopt, 1)) name = run.suite;
   }
   const Suite suite = requireSuite(*history, name);
-  latest = matching.pick(latest.empty() ? history->latestMeasurements(suite) : latest);
+  if (latest.empty()) latest = history->latestMeasurements(suite, History::Failures::skipped);
+  latest = matching.pick(std::move(latest));
   requireMetric(latest, options.metric);
   const std::vector<TrendLine> lines = loadTrendLines(*history, suite, latest, options);
   if (context.json) {

@@ -1,0 +1,2 @@
+add_test_program(runner_tests)
+add_dependencies(runner_tests benchwarmer)
