@@ -11,6 +11,7 @@
 
 #include <array>
 #include <csignal>
+#include <cstdlib>
 #include <system_error>
 #include <utility>
 
@@ -41,6 +42,19 @@ std::vector<char*> pointersTo(std::vector<std::string>& strings) {
   for (std::string& text : strings) pointers.push_back(text.data());
   pointers.push_back(nullptr);
   return pointers;
+}
+
+// Searching PATH before the clock starts keeps that search out of a quick program's time.
+std::string locateProgram(const std::string& name) {
+  const char* path = std::getenv("PATH");
+  if (path == nullptr || name.find('/') != std::string::npos) return name;
+  for (const std::string_view folder : split(path, ':')) {
+    if (!folder.starts_with('/')) break;  // What that means depends on the child's directory.
+    std::string program = fmt::format("{}/{}", folder, name);
+    if (access(program.c_str(), X_OK) == 0 && !std::filesystem::is_directory(program))
+      return program;
+  }
+  return name;
 }
 
 // Returns the ends of the pipe if the stream is captured, else -1 twice.
@@ -115,31 +129,32 @@ Process::Process(Command command) : command_(std::move(command)) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  std::array<int, 2> out = redirect(actions, STDOUT_FILENO, command_.out);
-  std::array<int, 2> err = redirect(actions, STDERR_FILENO, command_.err);
+  outPipe_ = redirect(actions, STDOUT_FILENO, command_.out);
+  errPipe_ = redirect(actions, STDERR_FILENO, command_.err);
   if (!command_.directory.empty()) {
     posix_spawn_file_actions_addchdir_np(&actions, command_.directory.c_str());
   }
   std::vector<std::string> variables = environmentOf(command_);
   const std::vector<char*> argv = pointersTo(command_.arguments);
   const std::vector<char*> envp = pointersTo(variables);
+  const std::string program = locateProgram(command_.arguments[0]);
   started_ = SteadyClock::now();
-  const int error = posix_spawnp(&pid_, argv[0], &actions, nullptr, argv.data(), envp.data());
+  const int error =
+      posix_spawnp(&pid_, program.c_str(), &actions, nullptr, argv.data(), envp.data());
   posix_spawn_file_actions_destroy(&actions);
-  closeIfOpen(out[1]);
-  closeIfOpen(err[1]);
-  outPipe_ = out[0];
-  errPipe_ = err[0];
   if (error != 0) {
-    closeIfOpen(outPipe_);
-    closeIfOpen(errPipe_);
+    closePipes();
     throw std::system_error(error, std::generic_category(), "cannot run " + command_.arguments[0]);
   }
 }
 
+void Process::closePipes() {
+  for (int& end : outPipe_) closeIfOpen(end);
+  for (int& end : errPipe_) closeIfOpen(end);
+}
+
 Process::~Process() {
-  closeIfOpen(outPipe_);
-  closeIfOpen(errPipe_);
+  closePipes();
   if (pid_ == 0) return;
   kill(pid_, SIGKILL);
   waitpid(pid_, nullptr, 0);
@@ -151,21 +166,26 @@ ProcessResult Process::wait() {
   Capture err(result.err, command_.onErrorLine, command_.keepsOnlyEnd);
   // A descriptor that turns readable when the child ends: its own children may hold the pipes open.
   int exited = static_cast<int>(syscall(SYS_pidfd_open, pid_, 0));
+  // With it, our ends stay open: closing the last one would cost the child time to wake us.
+  if (exited < 0) {
+    closeIfOpen(outPipe_[1]);
+    closeIfOpen(errPipe_[1]);
+  }
   bool running = true;
-  while (outPipe_ >= 0 || errPipe_ >= 0 || exited >= 0) {
+  while (outPipe_[0] >= 0 || errPipe_[0] >= 0 || exited >= 0) {
     int patience = running ? -1 : 0;
     if (running && command_.timeout && !result.timedOut) {
       const auto left = *command_.timeout - (SteadyClock::now() - started_);
       patience = static_cast<int>(std::clamp(left.count() * 1000, 0.0, 2e9));
     }
-    std::array<pollfd, 3> watched{{{outPipe_, POLLIN}, {errPipe_, POLLIN}, {exited, POLLIN}}};
+    std::array<pollfd, 3> watched{{{outPipe_[0], POLLIN}, {errPipe_[0], POLLIN}, {exited, POLLIN}}};
     if (poll(watched.data(), watched.size(), patience) == 0) {
       if (!running) break;
       result.timedOut = true;
       kill(pid_, SIGKILL);
     }
-    if (watched[0].revents != 0) out.readSome(outPipe_);
-    if (watched[1].revents != 0) err.readSome(errPipe_);
+    if (watched[0].revents != 0) out.readSome(outPipe_[0]);
+    if (watched[1].revents != 0) err.readSome(errPipe_[0]);
     if (watched[2].revents != 0) {
       closeIfOpen(exited);
       running = false;
@@ -180,6 +200,7 @@ ProcessResult Process::wait() {
                   secondsOf(usage.ru_utime) + secondsOf(usage.ru_stime),
                   static_cast<double>(usage.ru_maxrss) * 1024};
   result.exitCode = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+  closePipes();
   out.endLine();
   err.endLine();
   return result;

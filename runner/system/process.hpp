@@ -2,6 +2,7 @@
 
 #include <sys/types.h>
 
+#include <array>
 #include <chrono>
 #include <filesystem>
 #include <functional>
@@ -58,10 +59,12 @@ class Process {
   ProcessResult wait();
 
  private:
+  void closePipes();
+
   Command command_;
   pid_t pid_ = 0;
-  int outPipe_ = -1;
-  int errPipe_ = -1;
+  std::array<int, 2> outPipe_{-1, -1};
+  std::array<int, 2> errPipe_{-1, -1};
   std::chrono::steady_clock::time_point started_;
 };
 
