@@ -2,9 +2,8 @@ pkg_check_modules(server_libraries REQUIRED IMPORTED_TARGET libcmark-gfm libcurl
 
 add_layer(bot .)
 target_link_libraries(bot PUBLIC analysis config storage PkgConfig::server_libraries)
-file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ../runner/*.sh ../cmake/embed.cmake)
-embed_files(bot runnerScript ${scripts})
 embed_files(bot workflowFile workflows/benchwarmer.yml)
+embed_files(bot runnerScript runner/bench.sh)
 
 add_executable(benchwarmer-server main.cpp)
 target_link_libraries(benchwarmer-server PRIVATE bot)

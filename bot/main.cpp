@@ -64,7 +64,7 @@ void printNextSteps(const ServerSettings& given, const Services& services, int p
         "Next, either\n"
         "  - open the /-/setup link in the log to create the GitHub App, or\n"
         "  - in a Lean project, with BENCH_AUTH_TOKEN set to an upload token, run\n"
-        "      curl -fsS {0}/-/runner/bench.sh | bash -s LIBRARY {0}\n",
+        "      curl -fsSO {0}/-/runner/bench.sh && bash bench.sh LIBRARY {0}\n",
         url);
   }
   std::fflush(stdout);

@@ -26,7 +26,7 @@ add_custom_target(benchmarks)
 foreach(source ${benchmarks})
   cmake_path(GET source STEM name)
   add_executable(bench-${name} EXCLUDE_FROM_ALL ${source})
-  target_link_libraries(bench-${name} PRIVATE test_support)
+  target_link_libraries(bench-${name} PRIVATE fake_github)
   add_dependencies(benchmarks bench-${name})
 endforeach()
 

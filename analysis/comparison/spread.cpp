@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <set>
+#include <utility>
 
 #include "analysis/comparison/judges.hpp"
 #include "analysis/graph/import_graph.hpp"

@@ -12,30 +12,9 @@ namespace benchwarmer::http {
 namespace {
 
 constexpr int kMaxShortcutsInTurn = 32;
-constexpr size_t kSmallBodyBytes = 128 << 10;
-constexpr int64_t kMaxLargeBodyBytes = 128 << 20;  // In memory, over all connections.
+constexpr size_t kFileChunkBytes = 128 << 10;
 
 const Route kUnreadRequest{.pattern = "(unread)"};
-
-// A share of the memory that bodies may take. Small bodies never go without.
-class BodyAllowance {
- public:
-  explicit BodyAllowance(std::atomic<int64_t>& total) : total_(total) {}
-  BodyAllowance(const BodyAllowance&) = delete;
-  BodyAllowance& operator=(const BodyAllowance&) = delete;
-  ~BodyAllowance() { total_ -= taken_; }
-
-  void growTo(size_t bytes) {
-    if (bytes <= kSmallBodyBytes) return;
-    const int64_t more = static_cast<int64_t>(bytes) - taken_;
-    taken_ += more;
-    if ((total_ += more) > kMaxLargeBodyBytes) throw Error(503, "too many large requests at once");
-  }
-
- private:
-  std::atomic<int64_t>& total_;
-  int64_t taken_ = 0;
-};
 
 // Call it from a catch block.
 Response explainException(const Request& request, std::string& failure) {
@@ -168,12 +147,12 @@ bool Connection::tryShortcut() {
 void Connection::handle() {
   Request& request = parser_->request();
   try {
-    BodyAllowance allowance(shared_.largeBodyBytes);
+    MemoryShare bodyMemory(shared_.bodyMemory);
     if (route_->streamsBody) {
       request.streamBody = [this](const BodySink& sink) { streamBody(sink); };
     } else {
       streamBody([&](std::string_view bytes) {
-        allowance.growTo(request.body.size() + bytes.size());
+        bodyMemory.resize(request.body.size() + bytes.size());
         request.body += bytes;
       });
     }
@@ -206,6 +185,7 @@ void Connection::streamBody(const BodySink& sink) {
 
 void Connection::prepareAnswer(Response response, std::string_view failure, bool byShortcut) {
   const Request& request = parser_->request();
+  answerMemory_.resize(response.body.size());
   keepAlive_ = route_ != &kUnreadRequest && parser_->finished() && parser_->keepsAlive();
   response.headers.emplace_back("Connection", keepAlive_ ? "keep-alive" : "close");
   response.headers.emplace_back("X-Request-Id", request.id);
@@ -228,8 +208,8 @@ void Connection::sendAnswer() {
   if (!unsent_.empty()) socket_.send(unsent_);
   if (unsentFile_.empty()) return;
   std::ifstream file(unsentFile_, std::ios::binary);
-  std::string buffer(kSmallBodyBytes, '\0');
-  while (file.read(buffer.data(), kSmallBodyBytes).gcount() > 0) {
+  std::string buffer(kFileChunkBytes, '\0');
+  while (file.read(buffer.data(), kFileChunkBytes).gcount() > 0) {
     socket_.send(std::string_view(buffer).substr(0, file.gcount()));
   }
   keepAlive_ &= file.eof();
@@ -243,6 +223,7 @@ void Connection::beginRequest() {
   answered_ = false;
   std::string().swap(unsent_);
   unsentFile_.clear();
+  answerMemory_.resize(0);
   input_.shrink_to_fit();
 }
 

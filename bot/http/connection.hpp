@@ -8,6 +8,7 @@
 #include <string>
 
 #include "bot/http/client_socket.hpp"
+#include "bot/http/memory_share.hpp"
 #include "bot/http/server.hpp"
 #include "bot/http/wire.hpp"
 
@@ -20,7 +21,8 @@ struct ServerShared {
   const std::string idPrefix;
   std::atomic<uint64_t> requests = 0;
   std::atomic<size_t> connections = 0;
-  std::atomic<int64_t> largeBodyBytes = 0;
+  MemoryPool bodyMemory{.smallBytes = 128 << 10, .capBytes = 128 << 20};
+  MemoryPool answerMemory{.smallBytes = 512 << 10, .capBytes = 256 << 20};
   std::atomic<Instant> stoppingSince = Instant::max();
 
   std::mutex mutex;
@@ -71,6 +73,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   bool keepAlive_ = false;
   std::string unsent_;
   std::filesystem::path unsentFile_;
+  MemoryShare answerMemory_{shared_.answerMemory};
 };
 
 }  // namespace benchwarmer::http

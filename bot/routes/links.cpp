@@ -15,14 +15,13 @@ std::string perfettoLink(const std::string& runUrl) {
   return fmt::format("{}/#!/?url={}/trace", kPerfettoOrigin, percentEncode(runUrl, ":/"));
 }
 
-// It changes once a day, so that a report can be cached for as long.
+}  // namespace
+
 UnixTime postedPassExpiry() {
   constexpr UnixTime kSecondsInDay = 86'400;
   constexpr UnixTime kValidDays = 30;
   return (currentTime() / kSecondsInDay + 1 + kValidDays) * kSecondsInDay;
 }
-
-}  // namespace
 
 report::Links viewerLinks(const Services& services, const Repository& repository,
                           std::string_view commit, UnixTime expiry) {

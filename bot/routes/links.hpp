@@ -15,6 +15,9 @@ inline constexpr const char* kFirefoxProfilerOrigin = "https://profiler.firefox.
 report::Links reportLinks(const Services& services, const Repository& repository,
                           std::string_view commit, std::string_view base = "");
 
+// When the passes in today's reports expire. It changes once a day, so that reports can be cached.
+UnixTime postedPassExpiry();
+
 // Only `perfetto` and `profiles`, straight to the viewers, which send no credentials: unless the
 // repository is public, anyone who has these links can use them until `expiry`.
 report::Links viewerLinks(const Services& services, const Repository& repository,

@@ -46,45 +46,50 @@ class ReportDesk {
   explicit ReportDesk(Services& services) : services_(services) {}
 
   http::Response answer(const http::Request& request, bool compares) {
-    if (compares && request.query("base").empty()) {
+    const std::string& commit = request.parameter("commit");
+    const std::string& baseCommit = request.query("base");
+    if (compares && baseCommit.empty()) {
       throw http::Error(400, "the report needs a commit to compare with: add ?base=SHA");
     }
-    const auto [repository, head] =
-        requireRun(services_, request, request.parameter("commit"), kAsClassic);
+    const std::string asked = questionKey(request);
+    const auto [repository, head] = requireRun(services_, request, commit, kAsClassic);
     std::optional<StoredRun> base;
-    if (compares) base = requireRun(services_, request, request.query("base"), kAsClassic).run;
-    const ReportOrder order = orderFor(request, repository, head, base);
-
-    const std::lock_guard turn(rendering_);
-    if (const auto known = rendered_.find(order.cacheKey())) return http::jsonResponse(*known);
-    std::string text = render(order);
-    const size_t size = text.size() + order.cacheKey().size();
-    return http::jsonResponse(*rendered_.insert(order.cacheKey(), std::move(text), size));
+    if (compares) base = requireRun(services_, request, baseCommit, kAsClassic).run;
+    const auto text =
+        render({head, base, requestedThresholds(request),
+                reportLinks(services_, repository, head.commit, base ? base->commit : "")});
+    const bool byFullSha = isCommitSha(commit) && (!compares || isCommitSha(baseCommit));
+    answered_.insert(asked, {repository, byFullSha ? kAsClassic : Access::Purpose::browse, text},
+                     2 * asked.size() + text->size());
+    return http::jsonResponse(*text);
   }
 
-  // Asks neither GitHub nor an archive.
-  std::optional<http::Response> answerAgain(const http::Request& request, bool compares) {
-    RunStore& store = services_.store;
-    if (store.isCatchingUp()) return std::nullopt;
-    const auto repository =
-        store.findRepository(request.parameter("owner"), request.parameter("name"));
-    if (!repository || !services_.access.mayReadUnasked(request, *repository, kAsClassic))
+  std::optional<http::Response> answerAgain(const http::Request& request) {
+    const auto known = answered_.find(questionKey(request));
+    if (!known || !services_.access.mayReadUnasked(request, known->repository, known->purpose)) {
       return std::nullopt;
-    const auto head = store.findRun(*repository, request.parameter("commit"));
-    const auto base = compares ? store.findRun(*repository, request.query("base")) : std::nullopt;
-    if (!head || (compares && !base)) return std::nullopt;
-    const auto known = rendered_.find(orderFor(request, *repository, *head, base).cacheKey());
-    return known ? std::optional(http::jsonResponse(*known)) : std::nullopt;
+    }
+    return http::jsonResponse(*known->text);
   }
 
  private:
-  ReportOrder orderFor(const http::Request& request, const Repository& repository,
-                       const StoredRun& head, const std::optional<StoredRun>& base) const {
-    return {head, base, requestedThresholds(request),
-            reportLinks(services_, repository, head.commit, base ? base->commit : "")};
+  struct Answer {
+    Repository repository;
+    Access::Purpose purpose;
+    std::shared_ptr<const std::string> text;
+  };
+
+  // Differs whenever the same URL might lead to other runs, other readers or other links.
+  std::string questionKey(const http::Request& request) const {
+    return fmt::format("{} {} {} {}", services_.store.changeCount(), services_.app.get() != nullptr,
+                       postedPassExpiry(), request.target);
   }
 
-  std::string render(const ReportOrder& order) {
+  std::shared_ptr<const std::string> render(const ReportOrder& order) {
+    const std::string key = order.cacheKey();
+    if (auto known = rendered_.find(key)) return known;
+    const std::lock_guard turn(rendering_);
+    if (auto known = rendered_.find(key)) return known;
     const report::Options options{.links = order.links};
     const auto head = services_.store.load(order.head);
     const auto base = order.base ? services_.store.load(*order.base) : nullptr;
@@ -92,12 +97,16 @@ class ReportDesk {
         base ? report::describeComparison(compareRuns(*base, *head, order.thresholds), options)
              : report::describeRun(*head, options);
     json::Writer out;
-    return out.beginObject().field("markdown", report::toMarkdown(document)).endObject().str();
+    std::string text =
+        out.beginObject().field("markdown", report::toMarkdown(document)).endObject().str();
+    const size_t size = key.size() + text.size();
+    return rendered_.insert(key, std::move(text), size);
   }
 
   Services& services_;
   Turnstile rendering_{2};
   LruCache<std::string, std::string> rendered_{32 << 20};
+  LruCache<std::string, Answer> answered_{16 << 20};
 };
 
 }  // namespace
@@ -109,8 +118,7 @@ void addReportRoutes(Services& services) {
         {.method = "GET",
          .pattern = fmt::format("/:owner/:name/:commit/report/{}", compares ? "pr" : "weekly"),
          .handler = [=](const http::Request& request) { return desk->answer(request, compares); },
-         .shortcut =
-             [=](const http::Request& request) { return desk->answerAgain(request, compares); }});
+         .shortcut = std::bind_front(&ReportDesk::answerAgain, desk)});
   }
 }
 

@@ -16,13 +16,11 @@ namespace benchwarmer {
 struct UploadGrant {
   RepositoryFacts repository;
   bool trusted = false;  // The job's own header can lower this, but not raise it.
-  std::string ticket;    // Anything: it comes back in StoredUpload.
 };
 
 struct StoredUpload {
   Repository repository;
   StoredRun run;
-  std::string ticket;  // Empty if an upload token was used.
 };
 
 // What the parts of the server share. Hooks and routes are set before serving starts.

@@ -61,11 +61,10 @@ Upload statedUpload(const http::Request& request) {
   return upload;
 }
 
-// Returns the bot's ticket, if the leave is the bot's.
-std::string authorise(const Services& services, const http::Request& request, Upload& upload) {
+void authorise(const Services& services, const http::Request& request, Upload& upload) {
   if (const UploadToken* token = services.access.tokenOf(request)) {
     upload.speaksFor = [token](const RepositoryFacts& facts) { return tokenCovers(*token, facts); };
-    if (upload.speaksFor(upload.repository)) return "";
+    if (upload.speaksFor(upload.repository)) return;
     throw http::Error(403, "this token may not upload to " + upload.repository.fullName());
   }
   const auto grant = services.authoriseUpload
@@ -75,7 +74,6 @@ std::string authorise(const Services& services, const http::Request& request, Up
   if (!grant) throw http::Error(401, "the token is not valid");
   upload.repository = grant->repository;
   upload.trusted &= grant->trusted;
-  return grant->ticket;
 }
 
 void spoolBody(const http::Request& request, const fs::path& path) {
@@ -104,7 +102,7 @@ http::Response receiveUpload(Services& services, const http::Request& request) {
     throw http::Error(401, "an upload needs the header Authorization: Bearer TOKEN");
   }
   Upload upload = statedUpload(request);
-  std::string ticket = authorise(services, request, upload);
+  authorise(services, request, upload);
 
   const TemporaryDirectory spool(spoolDirectory(services.settings.dataDirectory));
   upload.file = spool.path() / "upload";
@@ -114,7 +112,7 @@ http::Response receiveUpload(Services& services, const http::Request& request) {
   logInfo("stored a run", {{"request", request.id}, {"file", run.archive.native()}});
   countEvent({"runs_stored_total", "Uploads that became runs."},
              {{"format", run.format == RunFormat::classic ? "classic" : "native"}});
-  if (services.onUpload) services.onUpload({repository, run, std::move(ticket)});
+  if (services.onUpload) services.onUpload({repository, run});
 
   json::Writer out;
   out.beginObject().field("repository", repository.fullName()).field("commit", run.commit);

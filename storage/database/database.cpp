@@ -164,6 +164,7 @@ struct Database::State {
   std::recursive_mutex writerMutex;
   SqlConnection writer;
   std::atomic<std::thread::id> transactionOwner;
+  std::atomic<uint64_t> writes = 0;
   std::mutex readersMutex;
   std::vector<std::unique_ptr<SqlConnection>> readers;
 };
@@ -199,8 +200,10 @@ Database::Result Database::run(std::string_view sql, std::initializer_list<SqlAr
   }
   const std::lock_guard lock(state_->writerMutex);
   SqlConnection& writer = state_->writer;
-  return {writer.run(sql, arguments), sqlite3_changes64(writer.handle()),
-          sqlite3_last_insert_rowid(writer.handle())};
+  Result result{writer.run(sql, arguments), sqlite3_changes64(writer.handle()),
+                sqlite3_last_insert_rowid(writer.handle())};
+  ++state_->writes;
+  return result;
 }
 
 void Database::transaction(const std::function<void()>& work) {
@@ -212,6 +215,7 @@ void Database::transaction(const std::function<void()>& work) {
   try {
     work();
     state_->writer.runScript(nested ? "RELEASE nested" : "COMMIT");
+    ++state_->writes;
     state_->transactionOwner = outer;
   } catch (...) {
     state_->transactionOwner = outer;
@@ -221,6 +225,10 @@ void Database::transaction(const std::function<void()>& work) {
                  nullptr);
     throw;
   }
+}
+
+uint64_t Database::writeCount() const {
+  return state_->writes;
 }
 
 void copyDatabase(const std::filesystem::path& from, const std::filesystem::path& to) {

@@ -86,6 +86,9 @@ class Database {
   // wait. Transactions may nest.
   void transaction(const std::function<void()>& work);
 
+  // Grows after each write that this object commits.
+  uint64_t writeCount() const;
+
  private:
   struct Result {
     std::vector<SqlRow> rows;

@@ -13,6 +13,10 @@ namespace {
 
 constexpr size_t kMaxNameBytes = 100;
 
+std::string printableName(std::string_view text) {
+  return percentEncode(text.substr(0, kMaxNameBytes));
+}
+
 }  // namespace
 
 CommitFacts overlay(CommitFacts known, const CommitFacts& news) {
@@ -45,13 +49,13 @@ bool isCommitSha(std::string_view text) {
 void requireRepositoryName(std::string_view owner, std::string_view name) {
   if (isOwnerName(owner) && isRepositoryName(name)) return;
   throw InputError(fmt::format("\"{}/{}\" is not a valid owner and repository name",
-                               shorten(owner, kMaxNameBytes), shorten(name, kMaxNameBytes)));
+                               printableName(owner), printableName(name)));
 }
 
 void requireCommitSha(std::string_view text) {
   if (isCommitSha(text)) return;
   throw InputError(
-      fmt::format("\"{}\" is not a full commit SHA (40 hex digits)", shorten(text, kMaxNameBytes)));
+      fmt::format("\"{}\" is not a full commit SHA (40 hex digits)", printableName(text)));
 }
 
 }  // namespace benchwarmer

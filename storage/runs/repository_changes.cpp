@@ -160,6 +160,7 @@ void RunStore::describeCommits(const Repository& repository,
       }
     }
   });
+  ++state_->historyStamp(repository.key);
 }
 
 }  // namespace benchwarmer

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "analysis/model/run_json.hpp"
 #include "analysis/support/text.hpp"
 #include "storage/archive/artifact.hpp"
 #include "storage/runs/commit_order.hpp"
@@ -22,10 +23,16 @@ std::unique_ptr<Database> openIndex(const fs::path& file) {
 }
 
 size_t roughBytesOf(const Run& run) {
-  constexpr size_t kOverheadPerModule = 1500;
-  size_t bytes = sizeof run + run.failure.size();
+  constexpr size_t kOverheadPerModule = 500;
+  constexpr size_t kOverheadPerEntry = 80;
+  json::Writer fields;
+  writeRunFields(fields.beginObject(), run);
+  size_t bytes = 4 * fields.endObject().str().size();
   for (const Module& module : run.modules) {
-    bytes += kOverheadPerModule + module.error.size() + module.imports.size() * 2 * sizeof(Import);
+    bytes += kOverheadPerModule + module.name.size() + module.path.size() + module.error.size();
+    for (const Import& import : module.imports) bytes += kOverheadPerEntry + import.module.size();
+    for (const auto& category : module.categorySeconds)
+      bytes += kOverheadPerEntry + category.first.size();
     for (const Declaration& declaration : module.declarations) {
       bytes += sizeof declaration + declaration.name.size();
     }
@@ -63,6 +70,7 @@ StoredRun RunStore::State::insert(const fs::path& archive, const RunNote& note, 
     repositories.describe(key, overlay(note.commit, repositories.commit(key, note.commit.sha)));
     stored = runs.insert(archive, note, run);
   });
+  ++historyStamp(note.repository.key);
   return stored;
 }
 
@@ -77,6 +85,10 @@ RunStore::RunStore(const fs::path& dataDirectory, OnSkipped onSkipped)
 }
 
 RunStore::~RunStore() = default;
+
+uint64_t RunStore::changeCount() const {
+  return state_->index->writeCount();
+}
 
 std::optional<Repository> RunStore::findRepository(std::string_view owner, std::string_view name) {
   return state_->repositories.byName(owner, name);
@@ -157,11 +169,15 @@ CommitFacts RunStore::commitFacts(const Repository& repository, std::string_view
 }
 
 std::vector<HistoryPoint> RunStore::history(const Repository& repository, size_t limit) {
+  constexpr size_t kRoughBytesPerPoint = 1200;
+  const std::tuple key{repository.key, state_->historyStamp(repository.key).load(), limit};
+  if (const auto known = state_->histories.find(key)) return *known;
   std::vector<HistoryPoint> points = inCommitOrder(state_->runs.inHistory(repository.key),
                                                    state_->repositories.commits(repository.key));
-  if (points.size() > limit)
-    points.erase(points.begin(), points.end() - static_cast<ptrdiff_t>(limit));
-  return points;
+  const auto kept = static_cast<ptrdiff_t>(std::min(limit, points.size()));
+  points.erase(points.begin(), points.end() - kept);
+  points.shrink_to_fit();
+  return *state_->histories.insert(key, std::move(points), (kept + 1) * kRoughBytesPerPoint);
 }
 
 std::vector<CostPoint> RunStore::costHistory(const Repository& repository, std::string_view module,

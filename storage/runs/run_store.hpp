@@ -38,6 +38,9 @@ class RunStore {
   // While true, findRun() may have to read archives, and lists may be incomplete.
   bool isCatchingUp() const;
 
+  // Grows with each change, before the call that made it returns.
+  uint64_t changeCount() const;
+
   // Records what GitHub says, by `githubId`: so also a rename, a transfer or a change of
   // visibility. Runs stored under that name before any id was known become its own; another
   // repository that had the name keeps its runs and is gone. Cheap if nothing changed.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <list>
 #include <mutex>
@@ -26,6 +27,9 @@ struct RunStore::State {
   // run_store.cpp
   StoredRun insert(const std::filesystem::path& archive, const RunNote& note, const Run& run);
   std::shared_ptr<const Run> remember(int64_t id, Run&& run);
+  std::atomic<uint64_t>& historyStamp(int64_t key) {
+    return historyStamps[key % historyStamps.size()];
+  }
 
   // catching_up.cpp
   void findPending();
@@ -58,6 +62,11 @@ struct RunStore::State {
   Turnstile reading{2};
   Turnstile loading{2};
   LruCache<int64_t, Run> loaded{size_t{300} << 20};
+
+  // By repository, stamp and limit. A stamp grows once a change to the history is committed;
+  // repositories that share one only drop each other's histories early.
+  LruCache<std::tuple<int64_t, uint64_t, size_t>, std::vector<HistoryPoint>> histories{64 << 20};
+  std::array<std::atomic<uint64_t>, 1024> historyStamps{};
 };
 
 }  // namespace benchwarmer

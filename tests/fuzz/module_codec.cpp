@@ -1,0 +1,11 @@
+#include "storage/runs/module_codec.hpp"
+
+#include <stdexcept>
+
+extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
+  try {
+    benchwarmer::decodeModule({data, size});
+  } catch (const std::runtime_error&) {
+  }
+  return 0;
+}

@@ -1,0 +1,177 @@
+#include <rapidcheck.h>
+
+#include <random>
+
+#include "storage/runs/commit_order.hpp"
+#include "storage/runs/module_codec.hpp"
+#include "tests/storage/runs/store_fixture.hpp"
+
+namespace benchwarmer::testing {
+namespace {
+
+using ::testing::ElementsAre;
+
+TEST(ModuleCodec, EveryModuleComesBackExactly) {
+  EXPECT_TRUE(
+      rc::check([](const std::vector<std::tuple<std::string, double, uint32_t, bool>>& seeds) {
+        Module module;
+        for (const auto& [text, number, whole, flag] : seeds) {
+          const std::optional<double> maybe = flag ? std::optional(whole / 1000.0) : std::nullopt;
+          module.declarations.push_back(
+              {module.name + text, static_cast<int>(whole), maybe, number, flag, number});
+          module.imports.push_back({text, flag, !flag, flag});
+          module.categorySeconds[text] = number;
+          module.name = text;
+          module.wallSeconds = maybe;
+        }
+        const std::string encoded = encodeModule(module);
+        RC_ASSERT(decodeModule(encoded) == module);
+        RC_ASSERT_THROWS(
+            decodeModule(encoded.substr(0, *rc::gen::inRange<size_t>(0, encoded.size()))));
+      }));
+}
+
+TEST(CommitOrder, AncestryBeatsClocksAndUploadOrder) {
+  EXPECT_TRUE(rc::check([](const std::vector<std::pair<uint8_t, bool>>& line) {
+    std::vector<CommitFacts> commits;
+    std::vector<StoredRun> runs;
+    std::vector<std::string> expected;
+    for (const auto& [time, measured] : line) {
+      const int number = static_cast<int>(commits.size());
+      commits.push_back({shaOf(number), shaOf(number - 1), time});
+      if (!measured) continue;
+      runs.insert(runs.begin(), {.id = -number, .commit = shaOf(number), .uploadedAt = 100});
+      expected.push_back(shaOf(number));
+    }
+    std::vector<std::string> ordered;
+    for (const HistoryPoint& point : inCommitOrder(runs, commits))
+      ordered.push_back(point.commit.sha);
+    RC_ASSERT(ordered == expected);
+  }));
+}
+
+TEST_F(RunStoreTest, ARunComesBackWholeAfterARestart) {
+  auto run = sampleRun(5, 5);
+  run.commit = shaOf(1);
+  run.modules[2].status = ModuleStatus::carried;
+  run.benchmarks = {{"sort", {1, 9, 2}}};
+  EXPECT_EQ(add(plain, 1, run).archive, data / "org/repo" / shaOf(1) / "1.tar.gz");
+  open();
+  const StoredRun stored =
+      store->findRun(store->findRepository("ORG", "Repo").value(), shaOf(1)).value();
+  EXPECT_EQ(*store->load(stored), run);
+  EXPECT_EQ(stored.totals, totalsOf(run));
+  EXPECT_EQ(stored.benchmarkSeconds.at("sort"), 2);
+  EXPECT_FALSE(stored.full);
+  EXPECT_EQ(store->expandCommit(named(), shaOf(1).substr(0, 7)), shaOf(1));
+}
+
+TEST_F(RunStoreTest, AnUntrustedRunDisplacesNothingAndEntersNothing) {
+  auto run = sampleRun();
+  run.cacheDigest = "trusted";
+  add(plain, 1, run);
+  add(plain, 1, run);
+  run.cacheDigest = "untrusted";
+  EXPECT_EQ(add(plain, 1, run, false).number, 3);
+  add(plain, 2, run, false);
+  for (int pass = 0; pass < 2; ++pass, loseIndex()) {
+    EXPECT_EQ(store->findRun(named(), shaOf(1))->number, 2);
+    EXPECT_FALSE(store->findRun(named(), shaOf(2))->trusted);
+    EXPECT_THAT(historyOf(named()), ElementsAre(shaOf(1)));
+    EXPECT_THAT(store->trustedCacheDigests(named(), 9), ElementsAre("trusted"));
+  }
+}
+
+TEST_F(RunStoreTest, HistoryIsInCommitOrderEvenAfterARebuild) {
+  add(plain, 3);
+  add(plain, 1);
+  EXPECT_THAT(historyOf(named()), ElementsAre(shaOf(3), shaOf(1)));
+  store->describeCommits(
+      named(),
+      {{shaOf(1), "", 500}, {shaOf(2), shaOf(1), 500}, {shaOf(3), shaOf(2), 400, "Fix", 7}});
+  EXPECT_THAT(historyOf(named()), ElementsAre(shaOf(1), shaOf(3)));
+  add(plain, 2);
+  for (int pass = 0; pass < 2; ++pass, loseIndex()) {
+    store->catchUp();
+    EXPECT_THAT(historyOf(named()), ElementsAre(shaOf(1), shaOf(2), shaOf(3)));
+    EXPECT_EQ(store->history(named(), 1).at(0).commit,
+              (CommitFacts{shaOf(3), shaOf(2), 400, "Fix", 7}));
+  }
+}
+
+TEST_F(RunStoreTest, CostHistoryAgreesWithLoadingEachRun) {
+  std::minstd_rand random(1);
+  for (int upload = 0; upload < 25; ++upload) {
+    auto run = sampleRun(static_cast<int>(1 + random() % 3), 2, 1 + random() % 2);
+    if (random() % 6 == 0) run.failure = "it broke";
+    add(plain, static_cast<int>(random() % 12), run, random() % 4 != 0);
+  }
+  store->pruneUntrusted(currentTime() + 1);
+  open();
+  const Module wanted = sampleRun().modules[1];
+  std::vector<std::optional<double>> expected;
+  for (const HistoryPoint& point : store->history(named())) {
+    const auto run = store->load(point.run);
+    if (const Module* module = findModule(*run, wanted.name))
+      expected.push_back(module->declarations[1].heartbeats);
+  }
+  std::vector<std::optional<double>> found;
+  for (const CostPoint& point :
+       store->costHistory(named(), wanted.name, wanted.declarations[1].name)) {
+    found.push_back(point.heartbeats);
+  }
+  EXPECT_GT(expected.size(), 3);
+  EXPECT_EQ(found, expected);
+  EXPECT_EQ(store->costHistory(named(), wanted.name).size(), expected.size());
+}
+
+TEST_F(RunStoreTest, SharedModulesAreStoredOnceAndOutlivePruning) {
+  const auto storedModules = [&] {
+    copyDatabase(indexFile(data), folder.path() / "copy.db");
+    const size_t count =
+        Database(folder.path() / "copy.db", {""}).query("SELECT id FROM modules").size();
+    removeDatabase(folder.path() / "copy.db");
+    return count;
+  };
+  auto run = sampleRun(10);
+  const StoredRun kept = add(plain, 1, run);
+  for (Module& module : run.modules) module.status = ModuleStatus::carried;
+  run.modules[4].wallSeconds = 99;
+  const StoredRun pruned = add(plain, 2, run, false);
+  EXPECT_EQ(storedModules(), 11);
+  EXPECT_EQ(store->pruneUntrusted(pruned.uploadedAt), 0);
+  EXPECT_EQ(store->pruneUntrusted(pruned.uploadedAt + 1), 1);
+  EXPECT_EQ(storedModules(), 10);
+  EXPECT_FALSE(fs::exists(pruned.archive.parent_path()));
+  open();
+  EXPECT_EQ(store->load(kept)->modules, sampleRun(10).modules);
+}
+
+TEST_F(RunStoreTest, ADamagedIndexIsBegunAnew) {
+  add(plain, 1);
+  store.reset();
+  writeFile(indexFile(data), std::string(5000, 'x'));
+  open();
+  EXPECT_TRUE(store->findRun(named(), shaOf(1)));
+}
+
+TEST_F(RunStoreTest, AnArchiveWhoseNoteIsDamagedIsNotTakenForTrusted) {
+  const StoredRun run = add(plain, 1, sampleRun(), false);
+  writeFile(run.archive.parent_path() / "1.json", "{");
+  loseIndex();
+  EXPECT_THAT(skipped, ElementsAre(run.archive));
+  EXPECT_EQ(store->catchUp(), 0);
+}
+
+TEST_F(RunStoreTest, AnArchiveThatMissedTheIndexIsFoundAtTheNextStart) {
+  store->catchUp();
+  writeFile(data / "org/repo" / shaOf(1) / "1.tar.gz", archiveOf(classicFiles()));
+  open();
+  EXPECT_EQ(add(plain, 1).number, 2);
+  EXPECT_EQ(store->catchUp(), 1);
+  EXPECT_EQ(store->runsOf(named(), shaOf(1)).size(), 2);
+  EXPECT_EQ(store->findRun(named(), shaOf(1))->number, 2);
+}
+
+}  // namespace
+}  // namespace benchwarmer::testing

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "analysis/formats/native_artifact.hpp"
+
+// Invented runs and archives, for tests of storing and serving them.
+namespace benchwarmer::testing {
+
+std::string shaOf(int number);
+
+// Modules Sample.M00000, Sample.M00001, ... that import earlier ones, with declarations named
+// `Sample.M00000.…_0`. The same seed gives the same figures.
+Run sampleRun(int modules = 3, int declarationsEach = 2, unsigned seed = 1);
+
+// The bytes of a tar.gz.
+std::string archiveOf(const std::vector<ArtifactFile>& files);
+std::string archiveOf(const Run& run);
+
+// Two modules, of which `Demo.Slow` takes `seconds`.
+std::vector<ArtifactFile> classicFiles(int seconds = 2);
+
+std::string gzipOf(std::string_view bytes);
+
+// One entry's header. Its content follows, padded to a multiple of 512 bytes.
+std::string tarHeader(std::string_view path, uint64_t size);
+
+}  // namespace benchwarmer::testing
