@@ -22,6 +22,7 @@ add_subdirectory(config)
 add_subdirectory(storage)
 add_subdirectory(runner)
 add_subdirectory(bot)
+include(cmake/packaging.cmake)
 
 include(CTest)
 if(BUILD_TESTING)

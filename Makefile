@@ -1,11 +1,12 @@
 # The front door. CMake does the building.
 BUILD ?= build
 TOOLS := $(abspath $(BUILD))/tools
+TRAFFIC := $(abspath $(BUILD))/github-traffic
 export PATH := $(PATH):$(TOOLS)/bin
 
 configure = cmake -S . -B $(BUILD) -G Ninja -DCMAKE_BUILD_TYPE=Release --log-level=WARNING $(CMAKE_FLAGS)
 
-.PHONY: build run test lint demo bench configure-tests lean clean
+.PHONY: build run test lint demo package bench configure-tests lean clean
 
 build:
 	@scripts/install-packages.sh build
@@ -24,7 +25,9 @@ lean: configure-tests
 
 test: lean
 	@cmake --build $(BUILD) --parallel $$(nproc)
-	@ctest --test-dir $(BUILD) --parallel $$(nproc) --output-on-failure --no-tests=error
+	@rm -rf $(TRAFFIC)
+	@FAKE_GITHUB_TRAFFIC=$(TRAFFIC) ctest --test-dir $(BUILD) --parallel $$(nproc) --output-on-failure --no-tests=error
+	@scripts/node-tool.sh validate $(TRAFFIC)
 
 lint: configure-tests
 	@scripts/install-packages.sh lint
@@ -33,7 +36,11 @@ lint: configure-tests
 
 demo: lean build
 	@cmake --build $(BUILD) --parallel $$(nproc) --target benchwarmer-demo
-	@$(BUILD)/bin/benchwarmer-demo
+	@$(BUILD)/bin/benchwarmer-demo $(BUILD)/demo-data
+
+package: build
+	@scripts/install-packages.sh package
+	@cd $(BUILD) && cpack
 
 # PROJECTS are Lake projects in git to measure on, smallest first. ONLY picks benchmarks by name.
 bench: lean build

@@ -6,7 +6,6 @@
 #   bench.sh upload              only upload what was measured
 set -euo pipefail
 
-scripts=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 work=${RUNNER_TEMP:-$(git rev-parse --absolute-git-dir)/benchwarmer}
 artifact=$work/result/run.tar.gz
 answer=$work/answer
@@ -140,6 +139,10 @@ measure() {
   [[ -z ${GITHUB_STEP_SUMMARY:-} ]] || "$benchwarmer" report "$artifact" --markdown >>"$GITHUB_STEP_SUMMARY" || true
 }
 
+require_credentials() {
+  [[ -n $token${ACTIONS_ID_TOKEN_REQUEST_URL:-} ]] || die "set BENCH_AUTH_TOKEN to one of the server's tokens"
+}
+
 # An OIDC token lasts minutes, so each attempt gets its own.
 send_artifact() {
   local bearer=$token
@@ -161,11 +164,14 @@ upload() {
   server=$(endpoint)
   name=$(repository)
   sha=${BENCH_SHA:-$(git rev-parse HEAD)}
-  [[ -n $token${ACTIONS_ID_TOKEN_REQUEST_URL:-} ]] || die "set BENCH_AUTH_TOKEN to one of the server's tokens"
+  require_credentials
   [[ -f $artifact ]] || die "there is nothing to upload: measure first"
   if [[ -n ${GITHUB_EVENT_PATH:-} && $name == "${GITHUB_REPOSITORY:-}" ]]; then
     headers+=(-H "X-Benchwarmer-Visibility: $(event 'if .repository.private == false then "public" else "private" end')")
     headers+=(-H "X-Benchwarmer-Repository-Id: ${GITHUB_REPOSITORY_ID:-}")
+    if [[ $sha == "$(event .after)" && $(event .created) == false ]]; then
+      headers+=(-H "X-Benchwarmer-Parent: $(event .before)" -H "X-Benchwarmer-Commit-Time: $(event .head_commit.timestamp)")
+    fi
     [[ -n $trusted ]] || trusted=$(is_default_branch_tip "$sha" && echo true || echo false)
   fi
   retry send_artifact "${headers[@]}" -H "X-Benchwarmer-Trusted: $trusted" "$server/$name/$sha" ||
@@ -185,6 +191,7 @@ gate() {
 case $#:${1:-} in
   2:*)
     BENCH_LIBRARY_NAME=$1 BENCH_API_ENDPOINT=$2
+    require_credentials
     measure
     upload
     exit "$result"
@@ -195,12 +202,13 @@ case $#:${1:-} in
     ;;
   1:upload | 1:cache-keys | 1:gate) "${1//-/_}" ;;
   1:plan | 1:plan-pr | 1:reply | 1:open-issue)
-    # shellcheck source-path=SCRIPTDIR
+    scripts=$(dirname "$0")
+    # shellcheck source=runner/without-app.sh
     source "$scripts/without-app.sh"
     "${1//-/_}"
     ;;
   *)
-    sed -n '2,6s/^# \?//p' "${BASH_SOURCE[0]}" >&2
+    echo "usage: bench.sh LIBRARY ENDPOINT | bench.sh measure | bench.sh upload" >&2
     exit 2
     ;;
 esac

@@ -7,9 +7,9 @@ build=$1
 files() { git ls-files -z --cached --others --exclude-standard -- "$@"; }
 
 files '*.cpp' '*.hpp' | xargs -0 clang-format --dry-run --Werror
-files '*.sh' .ci/run | xargs -0 shellcheck --external-sources --source-path=SCRIPTDIR
-# actionlint does not know this key yet.
-files 'workflows/*.yml' '.github/workflows/*.yml' | xargs -0 actionlint -ignore 'unexpected key "cache-mode"'
+files '*.sh' '*.bash' config/packaging/{postinst,prerm} .ci/run | xargs -0 shellcheck --external-sources --source-path=SCRIPTDIR
+scripts/lint-workflows.sh
+scripts/node-tool.sh lint
 
 # A unity file stands for its whole folder. The largest go first, so that no core idles at the end.
 jq --raw-output '.[].file | select(test("/Unity/") or (startswith($build) | not))' --arg build "$(realpath "$build")" \

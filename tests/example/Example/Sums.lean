@@ -7,5 +7,5 @@ def sumTo : Nat → Nat
 theorem le_sumTo (n : Nat) : n ≤ sumTo n := by
   cases n <;> simp [sumTo]
 
-theorem sumTo_add_comm : ∀ a b : Fin 20, sumTo (a + b) = sumTo (b + a) := by
+theorem sumTo_add_comm : ∀ a b : Fin 24, sumTo (a + b) = sumTo (b + a) := by
   intro a b; rw [Nat.add_comm]

@@ -1,0 +1,94 @@
+#include "tests/workflows/workflow_fixture.hpp"
+
+namespace benchwarmer::testing {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::Not;
+using ::testing::StartsWith;
+
+struct WithApp : WorkflowTest {
+  WithApp() {
+    for (const auto& [name, value] : github.serverEnvironment()) server.environment[name] = value;
+    server.start();
+    github.connect(server.url());
+    github.install("acme");
+  }
+
+  fake::WorkflowRun runFor(const std::string& sha) {
+    const int64_t id = github.awaitDispatch(sha).id;
+    github.awaitRuns();
+    return github.state().runs.at(id);
+  }
+
+  fake::Files withWorkflow{{fake::kWorkflowPath, fake::shippedWorkflow()}};
+};
+
+TEST_F(WithApp, BenchOnAPrivatePullNamesTheSlowProofAndRebuildsOnlyWhatChanged) {
+  fake::ExampleProject project(github, kExample, withWorkflow, true);
+  // Left from classic: it must reach no server that a dispatch names.
+  github.edit(
+      [](fake::State& state) { state.repository(kExample).secrets["BENCH_AUTH_TOKEN"] = "stale"; });
+  const fake::WorkflowRun pushed = runFor(project.push());
+  ASSERT_EQ(pushed.conclusion, "success") << pushed.log;
+  EXPECT_THAT(jobOf(pushed, "trusted").summary, HasSubstr("Slowest Declarations"));
+
+  project.startBranch("slow");
+  project.makeProofSlow();
+  writeFile(project.path() / "benchwarmer.toml",
+            "prepare = ['echo the PR chose the settings; false']\n");
+  const std::string head = project.push();
+  const int number =
+      github.openPull(kExample, {.author = "stranger", .fromFork = true, .branch = "slow"});
+  github.comment(kExample, number, "maintainer", "!bench");
+  const fake::WorkflowRun asked = runFor(head);
+  ASSERT_EQ(asked.conclusion, "success") << asked.log;
+
+  EXPECT_THAT(github.awaitComment(kExample, number, fake::ExampleProject::kSlowProof).body,
+              HasSubstr("slower"));
+  EXPECT_EQ(github.botComments(kExample, number).size(), 1);
+  expectPowerless(jobOf(asked, "untrusted"));
+  EXPECT_EQ(jobOf(asked, "upload").permissions, (fake::Strings{{"id-token", "write"}}));
+  EXPECT_THAT(rebuiltIn(storedRun(kExample, head)), ElementsAre("Example", "Example.Sums"));
+  EXPECT_EQ(github.state().cacheKeys.at(pushed.repositoryId).size(), 1);
+}
+
+TEST_F(WithApp, APullThatDoesNotBuildGetsLeansError) {
+  fake::ExampleProject project(github, kExample, withWorkflow);
+  project.replace("Example.lean", "import Example.Compiler\nimport Example.Sums\n", "");
+  runFor(project.push());
+  project.startBranch("broken");
+  project.append("Example/Tree.lean", "theorem wrong : False := missing_lemma\n");
+  const std::string head = project.push();
+  const int number = github.openPull(kExample, {.branch = "broken"});
+  github.comment(kExample, number, "maintainer", "!bench");
+
+  const fake::WorkflowRun run = runFor(head);
+  EXPECT_EQ(run.conclusion, "failure");
+  EXPECT_EQ(jobOf(run, "upload").result, "success") << run.log;
+  EXPECT_THAT(github.awaitComment(kExample, number, "missing_lemma").body,
+              HasSubstr("Example.Tree"));
+}
+
+TEST_F(WithApp, TheOrganisationsWorkflowKeepsItsRepositoriesCachesApart) {
+  const int64_t home = github.createRepository("acme/.github", withWorkflow);
+  const fake::Files small{{"Example.lean", "import Example.Sums\n"}};
+  fake::ExampleProject first(github, kExample, small);
+  fake::ExampleProject second(github, "acme/example-two", small);
+  ASSERT_EQ(runFor(first.push()).repositoryId, home);
+
+  second.append("Example.lean", "-- the second\n");
+  EXPECT_THAT(runFor(second.push()).log, Not(HasSubstr("Cache restored")));
+  EXPECT_THAT(github.state().cacheKeys.at(home),
+              ElementsAre(StartsWith("benchwarmer/acme/example/"),
+                          StartsWith("benchwarmer/acme/example-two/")));
+
+  first.append("Example.lean", "-- again\n");
+  const std::string again = first.push();
+  EXPECT_THAT(runFor(again).log, HasSubstr("Cache restored from key: benchwarmer/acme/example/"));
+  EXPECT_THAT(rebuiltIn(storedRun(kExample, again)), ElementsAre("Example"));
+}
+
+}  // namespace
+}  // namespace benchwarmer::testing
