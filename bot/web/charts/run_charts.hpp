@@ -13,7 +13,7 @@ namespace benchwarmer::web {
 // The run's own page, with this query.
 using RunUrl = std::function<std::string(http::Fields query)>;
 
-// Two levels below `folder`, which is a module prefix such as `A.B`, or empty for the whole run.
+// `folder` is a module prefix such as `A.B`, or empty for the whole run.
 Html drawTreemap(const Run& run, std::string_view folder, const RunUrl& url);
 
 Html drawTimeline(const Run& run, const RunUrl& url);

@@ -4,6 +4,7 @@
 #include "analysis/report/units.hpp"
 #include "analysis/support/text.hpp"
 #include "bot/web/charts/axis.hpp"
+#include "bot/web/charts/labels.hpp"
 #include "bot/web/charts/run_charts.hpp"
 #include "bot/web/view/page.hpp"
 
@@ -13,22 +14,12 @@ namespace {
 constexpr int kMaxLanes = 16;
 constexpr size_t kMaxBars = 400;
 constexpr double kLaneHeight = 24;
-constexpr double kPhoneShrinkage = 3.3;
-
-// As many of the name's last components as fit a bar of `percent` of a wide screen.
-std::string_view barLabel(std::string_view name, double percent) {
-  while (static_cast<double>(name.size() + 1) > percent * 1.5) {
-    const size_t dot = name.find('.');
-    if (dot == std::string_view::npos) return "";
-    name.remove_prefix(dot + 1);
-  }
-  return name;
-}
 
 // The longest path, then the longest modules of the first lanes.
-std::vector<ScheduledModule> barsWorthDrawing(std::vector<ScheduledModule> bars) {
-  std::erase_if(bars,
-                [](const auto& bar) { return bar.lane >= kMaxLanes || bar.end <= bar.start; });
+std::vector<ScheduledModule> barsWorthDrawing(const Run& run) {
+  std::vector<ScheduledModule> bars = buildTimeline(run);
+  const int lanes = run.format == RunFormat::classic ? 1 : kMaxLanes;
+  std::erase_if(bars, [&](const auto& bar) { return bar.lane >= lanes || bar.end <= bar.start; });
   std::stable_sort(bars.begin(), bars.end(), [](const auto& a, const auto& b) {
     return std::pair(a.lane == 0, a.end - a.start) > std::pair(b.lane == 0, b.end - b.start);
   });
@@ -42,7 +33,7 @@ std::vector<ScheduledModule> barsWorthDrawing(std::vector<ScheduledModule> bars)
 }  // namespace
 
 Html drawTimeline(const Run& run, const RunUrl& url) {
-  const std::vector<ScheduledModule> drawn = barsWorthDrawing(buildTimeline(run));
+  const std::vector<ScheduledModule> drawn = barsWorthDrawing(run);
   if (drawn.empty()) return {};
   double end = 0;
   for (const ScheduledModule& bar : drawn) end = std::max(end, bar.end);
@@ -55,8 +46,8 @@ Html drawTimeline(const Run& run, const RunUrl& url) {
                     {"y", bar.lane * kLaneHeight},
                     {"width", width},
                     {"onPath", bar.lane == 0},
-                    {"label", barLabel(name, width)},
-                    {"shortLabel", barLabel(name, width / kPhoneShrinkage)},
+                    {"label", fittingName(name, width)},
+                    {"shortLabel", fittingName(name, width / kPhoneShrinkage)},
                     {"name", shorten(name, 120)},
                     {"time", report::formatSeconds(bar.end - bar.start)},
                     {"url", url({{"view", "declarations"}, {"module", name}})}});

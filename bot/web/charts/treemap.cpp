@@ -1,10 +1,9 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <map>
 
 #include "analysis/report/units.hpp"
 #include "analysis/support/text.hpp"
+#include "bot/web/charts/labels.hpp"
 #include "bot/web/charts/run_charts.hpp"
 #include "bot/web/charts/squarify.hpp"
 #include "bot/web/view/listing_html.hpp"
@@ -16,6 +15,7 @@ namespace {
 constexpr Box kCanvas = {0, 0, 200, 100};
 constexpr double kSmallestTileShare = 1.0 / 300;
 constexpr size_t kHues = 6;
+constexpr int kMaxFolderDepth = 12;
 
 struct ModuleCost {
   std::string_view name;
@@ -73,7 +73,7 @@ Patch openFolder(const Run& run, std::string_view prefix, bool byHeartbeats) {
       folder.cost += cost;
     }
   }
-  while (folder.modules.size() > 1) {
+  for (int depth = 0; depth < kMaxFolderDepth && folder.modules.size() > 1; ++depth) {
     std::vector<Patch> inside = patchesWithin(folder, 0);
     if (inside.size() > 1) break;
     folder = std::move(inside.front());
@@ -81,23 +81,52 @@ Patch openFolder(const Run& run, std::string_view prefix, bool byHeartbeats) {
   return folder;
 }
 
-Slots describeTile(const Patch& tile, const Patch& folder, Unit unit, const RunUrl& url) {
-  const bool isModule = tile.modules.size() == 1;
-  const std::string name(isModule ? tile.modules.front().name : tile.prefix);
-  const std::string count = report::counted(tile.modules.size(), "module");
-  std::string_view label = name;
+struct Tile {
+  Patch patch;
+  Box box;
+  size_t hue = 0;
+};
+
+// Opens two levels, and more where a folder would be a large blank. The folders inside one that
+// holds nearly everything get a hue each.
+void addTiles(std::vector<Tile>& tiles, Tile tile, double totalCost, int depth) {
+  const double share = tile.patch.cost / totalCost;
+  if (tile.patch.modules.size() == 1 || tile.patch.isRemainder || depth == kMaxFolderDepth ||
+      (depth >= 2 && share < 0.15)) {
+    tiles.push_back(std::move(tile));
+    return;
+  }
+  std::vector<Patch> patches = patchesWithin(tile.patch, totalCost * kSmallestTileShare);
+  const std::vector<Box> boxes = layOut(patches, tile.box);
+  for (size_t i = 0; i < patches.size(); ++i) {
+    const size_t hue = share > 0.9 ? i % kHues : tile.hue;
+    addTiles(tiles, {std::move(patches[i]), boxes[i], hue}, totalCost, depth + 1);
+  }
+}
+
+Slots describeTile(const Tile& tile, const Patch& folder, Unit unit, const RunUrl& url) {
+  const Patch& patch = tile.patch;
+  const bool isModule = patch.modules.size() == 1;
+  const std::string name(isModule ? patch.modules.front().name : patch.prefix);
+  std::string_view label = patch.isRemainder && !isModule ? "Others" : name.c_str();
   consumePrefix(label, std::string(folder.prefix) + ".");
-  const std::string figure = formatFigure(unit, tile.cost);
-  const http::Fields target = isModule ? http::Fields{{"view", "declarations"}, {"module", name}}
-                              : tile.isRemainder && name == folder.prefix
-                                  ? http::Fields{{"view", "modules"}, {"q", name}}
-                                  : http::Fields{{"folder", name}};
+  http::Fields target = {{"folder", name}};
+  if (name == folder.prefix) target = {{"view", "modules"}, {"q", name}};
+  if (isModule) target = {{"view", "declarations"}, {"module", name}};
+  const double width = 100 * tile.box.width / kCanvas.width;
+  const double room = tile.box.height >= 11 ? width : 0;
   return {{"url", url(target)},
-          {"label", tile.isRemainder && !isModule ? "Others" : shorten(label, 60)},
-          {"figure", figure},
-          {"count", isModule ? "" : count},
+          {"x", 100 * tile.box.x / kCanvas.width},
+          {"y", tile.box.y},
+          {"width", width},
+          {"height", tile.box.height},
+          {"hue", std::to_string(tile.hue)},
+          {"label", fittingName(label, room)},
+          {"shortLabel", fittingName(label, room / kPhoneShrinkage)},
+          {"figure", formatFigure(unit, patch.cost)},
+          {"count", isModule ? "" : report::counted(patch.modules.size(), "module")},
           {"name", shorten(name, 120)},
-          {"share", report::formatShare(tile.cost / folder.cost)}};
+          {"share", report::formatShare(patch.cost / folder.cost)}};
 }
 
 Html folderTrail(std::string_view folder, const RunUrl& url) {
@@ -118,27 +147,12 @@ Html drawTreemap(const Run& run, std::string_view prefix, const RunUrl& url) {
                                         [](const Module& m) { return m.heartbeats.has_value(); });
   const Patch folder = openFolder(run, prefix, byHeartbeats);
   if (folder.modules.empty()) return {};
-  const double smallestCost = folder.cost * kSmallestTileShare;
-  const std::vector<Patch> groups = patchesWithin(folder, smallestCost);
-  const std::vector<Box> groupBoxes = layOut(groups, kCanvas);
+  std::vector<Tile> laidOut;
+  addTiles(laidOut, {folder, kCanvas}, folder.cost, 0);
   std::vector<Slots> tiles;
-  for (size_t g = 0; g < groups.size(); ++g) {
-    const std::vector<Patch> patches =
-        groups[g].isRemainder ? std::vector{groups[g]} : patchesWithin(groups[g], smallestCost);
-    const std::vector<Box> boxes = layOut(patches, groupBoxes[g]);
-    for (size_t i = 0; i < patches.size(); ++i) {
-      const double width = 100 * boxes[i].width / kCanvas.width;
-      Slots tile =
-          describeTile(patches[i], folder, byHeartbeats ? Unit::count : Unit::seconds, url);
-      tile.insert(tile.end(), {{"x", 100 * boxes[i].x / kCanvas.width},
-                               {"y", boxes[i].y},
-                               {"width", width},
-                               {"height", boxes[i].height},
-                               {"hue", std::to_string(g % kHues)},
-                               {"labelled", width >= 6 && boxes[i].height >= 12},
-                               {"narrow", width < 14}});
-      tiles.push_back(std::move(tile));
-    }
+  tiles.reserve(laidOut.size());
+  for (const Tile& tile : laidOut) {
+    tiles.push_back(describeTile(tile, folder, byHeartbeats ? Unit::count : Unit::seconds, url));
   }
   return card(byHeartbeats ? "Heartbeats by folder" : "Build time by folder",
               fill("treemap", {{"tiles", std::move(tiles)}}), folderTrail(prefix, url));

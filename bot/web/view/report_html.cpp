@@ -16,7 +16,7 @@ std::string styled(const report::Span& span) {
   std::string text = escape(shorten(span.text, kMaxSpanBytes)).markup;
   switch (span.style) {
     case Style::code:
-      return "<code>" + replaceAll(text, ".", ".<wbr>") + "</code>";
+      return "<code>" + replaceAll(replaceAll(text, ".", ".<wbr>"), "_", "_<wbr>") + "</code>";
     case Style::strong:
       return "<strong>" + text + "</strong>";
     case Style::worse:

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "analysis/support/json.hpp"
+#include "runner/system/process.hpp"
+#include "storage/system/files.hpp"
+
+namespace benchwarmer::testing {
+
+// Headless Chromium, driven through chromedriver. It can reach loopback only. Failures throw.
+class Browser {
+ public:
+  explicit Browser(bool runsScripts = true);
+  ~Browser();
+
+  void open(const std::string& url);
+  void setWidth(int pixels);
+
+  // Elements are given by CSS selector. These wait for one to appear.
+  void click(const std::string& selector);
+  void type(const std::string& selector, const std::string& keys);
+  std::string text(const std::string& selector);
+
+  // Gives what the script returns, as JSON.
+  std::string evaluate(const std::string& script);
+  std::vector<std::string> consoleErrors();
+
+ private:
+  json::Document post(const std::string& path, const std::string& body = "{}");
+  std::string element(const std::string& selector);
+
+  TemporaryDirectory folder_;
+  std::optional<Process> driver_;
+  std::string url_;
+};
+
+}  // namespace benchwarmer::testing
