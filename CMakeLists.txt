@@ -15,6 +15,8 @@ find_package(Threads REQUIRED)
 include(cmake/targets.cmake)
 
 add_compile_options(-Wall -Wextra -Wpedantic -Werror -Wno-missing-field-initializers)
+# In a unity build GCC takes each source for a header, and then objects to its private types.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 add_compile_definitions(FMT_HEADER_ONLY BENCHWARMER_VERSION="${PROJECT_VERSION}")
 
 add_subdirectory(analysis)

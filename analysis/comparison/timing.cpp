@@ -95,7 +95,7 @@ SampleVerdict judgeSamples(std::vector<double> base, std::vector<double> head, d
   const double lower = std::ranges::min(base);
   const double upper = std::ranges::min(head);
   if (upper - lower < least) return SampleVerdict::same;
-  const double noise = std::max(median(base) - lower, median(head) - upper);
+  const double noise = (median(base) - lower) + (median(head) - upper);
   for (double& sample : base) sample += std::max(least / 2, noise);
   const bool clear = median(head) > median(base) && rankTest(base, head) <= kSignificance;
   return clear ? SampleVerdict::changed : SampleVerdict::unsettled;

@@ -110,6 +110,7 @@ Section longestPathSection(const BuildPath& path, const Options& options) {
   // A path makes sense only whole, so it gets more rows than a ranking does.
   constexpr size_t kRowsOfAPath = 100;
   Section section{"Longest Build Path"};
+  if (path.seconds == 0) return section;
   double elapsed = 0;
   addTable(section, tableOf({{"Module"}, {"Time", true}, {"Done at", true}}, path.steps,
                             std::max(options.maxRows, kRowsOfAPath), [&](const PathStep& step) {

@@ -11,9 +11,17 @@ TracedFile traceDeeply(const LeanCall& call, Clock clock, double threshold) {
   const TemporaryDirectory folder;
   const fs::path profile = folder.path() / "profile.json";
   const fs::path ilean = folder.path() / "index.ilean";
-  std::vector<std::string> flags = lean::profilerFlags(profile, clock, threshold);
-  flags.insert(flags.end(), {"-i", ilean});
-  ProcessResult result = runProcess(call.with(flags));
+  const std::string source = readFile(call.source());
+  const auto compile = [&](std::optional<double> least) {
+    std::vector<std::string> flags = lean::profilerFlags(profile, clock, least);
+    flags.insert(flags.end(), {"-i", ilean});
+    // Short terms are quick to print, but would change the messages that a test expects.
+    if (source.find("#guard_msgs") == std::string::npos) flags.emplace_back("-Dpp.maxSteps=60");
+    return runProcess(call.with(flags));
+  };
+  ProcessResult result = compile(threshold);
+  // Lean scans each step's result, which is quadratic in a deep reduction such as a long `decide`.
+  if (result.timedOut) result = compile(std::nullopt);
   TracedFile traced{.categorySeconds = lean::takeCategorySeconds(result.err),
                     .usage = result.usage};
   if (result.exitCode != 0) {
@@ -25,7 +33,7 @@ TracedFile traceDeeply(const LeanCall& call, Clock clock, double threshold) {
   }
   traced.firefoxProfile = readFile(profile);
   traced.profile = lean::attribute(lean::readProfile(traced.firefoxProfile, clock), readFile(ilean),
-                                   readFile(call.source()), call.maxHeartbeats());
+                                   source, call.maxHeartbeats());
   return traced;
 }
 

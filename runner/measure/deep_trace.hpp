@@ -16,6 +16,7 @@ struct TracedFile {
 };
 
 // Compiles the file once more, recording every step that costs at least `threshold`.
+// If that outlasts the call's timeout, it records only commands, proofs and the kernel's checks.
 // Throws, quoting Lean, if it does not compile.
 TracedFile traceDeeply(const LeanCall& call, Clock clock, double threshold);
 

@@ -67,7 +67,7 @@ void rerunSuspects(MeasuredTree& base, MeasuredTree& head,
 
 LeanCall tracingCall(MeasuredTree& tree, const std::string& module) {
   LeanCall call = tree.callFor(module);
-  call.command.timeout = Seconds(60 + 10 * wallSecondsIn(tree, module));
+  call.command.timeout = Seconds(15 + 6 * wallSecondsIn(tree, module));
   return call;
 }
 

@@ -78,7 +78,7 @@ Project checkOut(const Project& project, const std::string& commit, const std::s
         fmt::format("the commit {:.7} does not hold this Lake project", commit));
   }
   copy.directory = fs::canonical(copy.directory);
-  writeFile(copy.directory / ".lake/.gitignore", "*\n");
+  ignoreLakeFolder(copy.directory);
   const std::string manifest = readProjectFile(project, kManifestFile);
   if (!manifest.empty() && !fs::exists(copy.directory / kManifestFile)) {
     writeFile(copy.directory / kManifestFile, manifest);

@@ -24,8 +24,7 @@ ProjectLock::ProjectLock(const Project& project) {
     note("Waiting for another benchwarmer in this project");
     flock(descriptor_, LOCK_EX);
   }
-  const fs::path ignoreFile = project.directory / ".lake/.gitignore";
-  if (!fs::exists(ignoreFile)) writeFile(ignoreFile, "*\n");
+  ignoreLakeFolder(project.directory);
   const fs::path manifest = project.directory / kManifestFile;
   if (project.inGit && !fs::exists(manifest)) manifestToRemove_ = manifest;
 }

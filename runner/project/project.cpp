@@ -47,6 +47,11 @@ fs::path onlyProjectIn(const fs::path& repository) {
 
 }  // namespace
 
+void ignoreLakeFolder(const fs::path& package) {
+  const fs::path file = package / ".lake/.gitignore";
+  if (!fs::exists(file)) writeFile(file, "*\n");
+}
+
 bool hasLakefile(const fs::path& directory) {
   return fs::exists(directory / "lakefile.lean") || fs::exists(directory / "lakefile.toml");
 }

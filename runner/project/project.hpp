@@ -26,6 +26,9 @@ Project findProject(const fs::path& configFile = {});
 // The settings alone, which need no project. The defaults if there is no file.
 RepositoryConfig findRepositoryConfig(const fs::path& configFile = {});
 
+// Keeps a package's .lake folder out of `git status`, whatever its own .gitignore says.
+void ignoreLakeFolder(const fs::path& package);
+
 bool hasLakefile(const fs::path& directory);
 
 // Reports print paths from the repository's root, so those work from any folder.

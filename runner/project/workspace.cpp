@@ -93,6 +93,7 @@ Workspace prepareWorkspace(const Project& project, bool offline) {
   Workspace workspace = loadWorkspace(project);
   const PhaseTimer timer(Phase::preparation);
   const Manifest manifest = readManifest(project);
+  for (const fs::path& folder : manifest.localFolders) ignoreLakeFolder(project.directory / folder);
   if (manifest.usesMathlib() && !offline) fetchMathlibCache(workspace, manifest);
   for (const std::string& step : project.config.prepare) {
     runPreparation(step, {.arguments = {"sh", "-c", step}, .directory = project.directory});

@@ -1,1 +1,1 @@
-add_test_program(analysis_tests)
+add_test_program(analysis_tests cmark-gfm-extensions cmark-gfm)

@@ -13,7 +13,7 @@ profile_every_file() {
     xargs --delimiter='\n' --max-procs="$(nproc)" --max-args=1 lake env lean -Dtrace.profiler=true >/dev/null
 }
 
-echo '| Project | Modules | Rounds | Plain build | `benchwarmer run`, wall | CPU | Classic, wall | CPU | Goal |'
+echo '| Project | Modules | Rounds | Plain build | Ours, wall | CPU | Classic, wall | CPU | Goal |'
 echo '|---|--:|--:|--:|--:|--:|--:|--:|--:|'
 for project in "$@"; do (
   enter_copy "$project"

@@ -1,0 +1,39 @@
+#include "analysis/lean/source.hpp"
+
+#include <gmock/gmock.h>
+
+#include "analysis/lean/messages.hpp"
+
+namespace benchwarmer::lean {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::Pair;
+
+TEST(LeanHeader, ReadsEachKindOfImportPastComments) {
+  const Header header = readHeader(
+      "/- import No /- nested -/ -/\r\nmodule\r\n-- import No\r\npublic meta import A.«b c»\r\n"
+      "import all «D»\r\npublic def x := 1\r\n");
+  EXPECT_TRUE(header.usesModuleSystem);
+  EXPECT_THAT(header.imports,
+              ElementsAre(Import{"A.«b c»", true, true, false}, Import{"D", false, false, true}));
+  EXPECT_THAT(readHeader("import A").imports, ElementsAre(Import{"A", true}));
+}
+
+TEST(LeanLimits, FollowScopesAndIgnoreThoseForOneCommand) {
+  EXPECT_THAT(readLimits("section\nset_option maxHeartbeats 400_000\n-- end\nend\n"
+                         "set_option maxHeartbeats 5 in\ndef x := 1",
+                         7),
+              ElementsAre(Pair(0, 7), Pair(2, 400'000), Pair(4, 7)));
+}
+
+TEST(LeanMessages, CategoriesAreTakenOutOfStandardError) {
+  std::string output =
+      "hello\ncumulative profiling times:\n\ttype checking 1.77e+03s\n\tsimp 20ms\n";
+  EXPECT_THAT(takeCategorySeconds(output),
+              ElementsAre(Pair("simp", 0.02), Pair("type checking", 1770)));
+  EXPECT_EQ(output, "hello\n");
+}
+
+}  // namespace
+}  // namespace benchwarmer::lean

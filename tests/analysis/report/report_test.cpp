@@ -1,0 +1,146 @@
+#include <cmark-gfm-core-extensions.h>
+#include <cmark-gfm.h>
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+#include <rapidcheck/gtest.h>
+
+#include "analysis/formats/native_artifact.hpp"
+#include "analysis/report/graph_report.hpp"
+#include "analysis/report/reports.hpp"
+#include "analysis/report/units.hpp"
+#include "analysis/support/json.hpp"
+#include "analysis/support/text.hpp"
+#include "tests/support/run_text.hpp"
+
+namespace benchwarmer::report {
+namespace {
+
+using ::testing::AllOf;
+using ::testing::HasSubstr;
+using ::testing::Not;
+using testing::runFromText;
+
+// As GitHub renders it, with raw HTML let through.
+std::string renderGfm(const std::string& markdown) {
+  cmark_gfm_core_extensions_ensure_registered();
+  cmark_parser* parser = cmark_parser_new(CMARK_OPT_UNSAFE);
+  for (const char* name : {"table", "strikethrough", "autolink"}) {
+    cmark_parser_attach_syntax_extension(parser, cmark_find_syntax_extension(name));
+  }
+  cmark_parser_feed(parser, markdown.data(), markdown.size());
+  cmark_node* root = cmark_parser_finish(parser);
+  const std::unique_ptr<char, decltype(&free)> html(
+      cmark_render_html(root, CMARK_OPT_UNSAFE, nullptr), free);
+  cmark_node_free(root);
+  cmark_parser_free(parser);
+  return html.get();
+}
+
+std::string asHtml(std::string_view text) {
+  return replaceAll(replaceAll(replaceAll(text, "&", "&amp;"), "<", "&lt;"), ">", "&gt;");
+}
+
+RC_GTEST_PROP(Markdown, AnyTextStaysTextInATableCell, ()) {
+  std::string text = "x";
+  for (int i = *rc::gen::inRange(0, 8); i > 0; --i) {
+    text += *rc::gen::element<std::string>("|", "`", "``", "$", "<img>", "@name", "#1", "*", "_",
+                                           "\\", "[a](b)", "~~", "&amp;", " ", "https://a.example",
+                                           "www.a.example", "!", "«é»");
+  }
+  text += *rc::gen::element<std::string>("x", "`", "\\", "|");
+  const Table table{{{"a"}, {"b"}, {"c"}}, {{{code(text)}, {text}, {"end"}}}};
+  const std::string html =
+      replaceAll(renderGfm(toMarkdown(Document{"", {{.blocks = {table}}}})), "\u200B", "");
+  const std::string expected =
+      fmt::format("<td><code>{0}</code></td>\n<td>{0}</td>\n<td>end</td>", asHtml(text));
+  RC_LOG() << html;
+  RC_ASSERT(html.find(expected) != std::string::npos);
+}
+
+TEST(Markdown, MentionsReferencesAndMathsAreDisarmed) {
+  EXPECT_EQ(toMarkdown(Text{"@name #1 $x$"}), "@\u200Bname \\#\u200B1 \\$x\\$");
+}
+
+TEST(Markdown, QuotedOutputCannotLeaveItsFence) {
+  const Document document{"", {{.blocks = {Verbatim{"```\n<img>\n@name"}}}}};
+  EXPECT_THAT(renderGfm(toMarkdown(document)), HasSubstr("```\n&lt;img&gt;\n@name\n</code>"));
+}
+
+TEST(Markdown, TenThousandChangedModulesFitAndTheRestAreCounted) {
+  std::string before;
+  std::string after;
+  for (int i = 0; i < 10'000; ++i) {
+    before += fmt::format("{0}{1} p{1}=1000\n", std::string(60, 'M'), i);
+    after += fmt::format("{0}{1} p{1}=9000 edited\n", std::string(60, 'M'), i);
+  }
+  const benchwarmer::Run base = runFromText(before);
+  const benchwarmer::Run head = runFromText(after);
+  const Comparison comparison = compareRuns(base, head);
+  EXPECT_THAT(toMarkdown(describeComparison(comparison)), HasSubstr("9,980 more rows not shown"));
+  const std::string full = toMarkdown(describeComparison(comparison, {.maxRows = 500}));
+  EXPECT_LE(full.size(), kMaxMarkdownBytes);
+  EXPECT_THAT(full, AllOf(HasSubstr("more rows not shown"), HasSubstr("Slowest Declarations")));
+}
+
+TEST(Terminal, NamesCannotSendEscapeCodes) {
+  EXPECT_EQ(toTerminal({"", {{.blocks = {Paragraph{{code("a\033[2Jb\xFF")}}}}}}, false),
+            "a [2Jb\uFFFD\n");
+}
+
+TEST(ComparisonReport, LeadsWithTheVerdictTheLineAndTheCause) {
+  const benchwarmer::Run base = runFromText("Field quick=10 mul_spec=41200");
+  benchwarmer::Run head = runFromText("Field quick=10 mul_spec=163900 edited");
+  head.comparedWith = base.commit;
+  head.traces = {{"Field",
+                  Clock::heartbeats,
+                  {{"mul_spec", {{"simp", 10}}}},
+                  {{"mul_spec", {{"simp", 98}, {"kernel", 12}}}}}};
+  const Comparison comparison = compareRuns(base, head);
+  EXPECT_THAT(
+      toMarkdown(describeComparison(comparison, {.links = {.source = "https://h.example/"}})),
+      AllOf(::testing::StartsWith("### 🔴 1 proof got slower\n"),
+            HasSubstr("| [`mul_spec`](https://h.example/Field.lean#L2) | 41,200 | 163,900 | "
+                      "**+298%** | `simp`: 88%. Now at 82% of `maxHeartbeats` |")));
+  const json::Document json(comparisonToJson(comparison));
+  EXPECT_EQ(json["regressions"].items().at(0)["cause"].string(), "simp");
+}
+
+TEST(RunReport, DoesNotLinkOutOfTheRepository) {
+  benchwarmer::Run run = runFromText("A x=1");
+  run.modules[0].path = "../../other/repo";
+  EXPECT_THAT(toMarkdown(describeRun(run, {.links = {.source = "https://h.example/"}})),
+              Not(HasSubstr("h.example")));
+}
+
+TEST(Graphviz, DrawsTheLongestPathInBold) {
+  EXPECT_THAT(toGraphviz(runFromText("A 5s\nB\nC <A <B")),
+              AllOf(HasSubstr("m0 -> m2 [style=solid, penwidth=3]"),
+                    HasSubstr("m1 -> m2 [style=solid, penwidth=1]")));
+}
+
+TEST(Units, RoundBeforeTheyChooseAUnit) {
+  EXPECT_EQ(formatSeconds(59.97), "1m 00s");
+  EXPECT_EQ(formatSeconds(3351), "55m 51s");
+  EXPECT_EQ(formatCount(5'210'000), "5.21 M");
+  EXPECT_EQ(formatBytes(999.9e6), "1.0 GB");
+  EXPECT_EQ(formatChange(-0.0001), "0.0%");
+}
+
+TEST(NativeArtifact, KeepsAllOfARun) {
+  benchwarmer::Run run = runFromText("A 2.5s x=1.125 rest=3\nB <A «y|z»=7");
+  run.dependencies["mathlib"] = "abc";
+  run.modules[0].categorySeconds["simp"] = 0.5;
+  run.modules[0].declarations[0].maxHeartbeats = 0;
+  run.reruns = {{"A", {{1, 2, 3}}, {{4, 5, 6}}}};
+  run.traces = {{"A", Clock::heartbeats, {{"x", {{"simp", 1}}}}, {}}};
+  run.benchmarks = {{"sort", {1, 2}, {3}, {{"swaps", 4}}, "oops"}};
+  const auto reader = makeNativeReader();
+  for (const ArtifactFile& file : toArtifactFiles(run)) {
+    std::string_view rest = file.content;
+    reader->readFile(file.path, [&] { return std::exchange(rest, {}); });
+  }
+  EXPECT_TRUE(reader->finish() == run);
+}
+
+}  // namespace
+}  // namespace benchwarmer::report

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <gmock/gmock.h>
+
+#include <map>
+#include <string>
+
+#include "storage/archive/artifact.hpp"
+#include "storage/system/files.hpp"
+#include "tests/support/programs.hpp"
+
+namespace benchwarmer::testing {
+
+inline constexpr std::string_view kLakefile = R"(name = "demo"
+defaultTargets = ["Demo"]
+[[lean_lib]]
+name = "Demo"
+globs = ["Demo.+"]
+)";
+
+// A Lake project in a new git repository, with one commit. It has no .gitignore and no manifest.
+class LeanProject {
+ public:
+  using Files = std::map<std::string, std::string>;
+
+  explicit LeanProject(const Files& files) {
+    if (!files.contains("lakefile.lean") && !files.contains("lean/lakefile.toml"))
+      write("lakefile.toml", kLakefile);
+    for (const auto& [path, content] : files) write(path, content);
+    write("lean-toolchain", readFile(SOURCE_DIR "/tests/example/lean-toolchain"));
+    git(root(), {"init", "--quiet", "--initial-branch=main"});
+    commit();
+  }
+
+  fs::path root() const { return outside("repository"); }
+  fs::path outside(const std::string& name) const { return folder_.path() / name; }
+  void write(const std::string& path, std::string_view content) const {
+    writeFile(root() / path, content);
+  }
+  std::string commit() const { return commitAll(root(), "Edit"); }
+  std::string status() const { return git(root(), {"status", "--porcelain"}); }
+  void buildPlainly() const { outputOf({.arguments = {"lake", "build"}, .directory = root()}); }
+
+  ProcessResult command(std::vector<std::string> arguments) const {
+    arguments.insert(arguments.begin(), builtProgram("benchwarmer"));
+    return runProcess({.arguments = arguments, .directory = root()});
+  }
+
+  Run measure(std::vector<std::string> arguments = {}, int exitCode = 0) const {
+    arguments.insert(arguments.begin(), {"run", "--output", outside("run.tar.gz")});
+    const ProcessResult result = command(arguments);
+    EXPECT_EQ(result.exitCode, exitCode) << result.out << result.err;
+    return readArtifact(outside("run.tar.gz"));
+  }
+
+ private:
+  TemporaryDirectory folder_;
+};
+
+// Those that the run built itself.
+inline std::vector<std::string> rebuiltIn(const Run& run) {
+  std::vector<std::string> names;
+  for (const Module& module : run.modules) {
+    if (module.status != ModuleStatus::carried) names.push_back(module.name);
+  }
+  return names;
+}
+
+}  // namespace benchwarmer::testing

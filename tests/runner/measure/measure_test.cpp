@@ -1,0 +1,148 @@
+#include "analysis/support/json.hpp"
+#include "tests/runner/measure/lean_project.hpp"
+
+namespace benchwarmer::testing {
+namespace {
+
+using ::testing::AllOf;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::Pair;
+
+constexpr const char* kAwkward = R"(namespace N
+/-- Not a theorem fake. -/
+@[simp] theorem sum (a b : Nat) : a + b + 0 = b + a := by omega
+private theorem «two words» : ∀ a b : Fin 9, a.val + b = b + a := by decide +kernel
+structure P where
+  x : Nat
+  deriving Repr
+instance : Add P := ⟨fun a _ => a⟩
+mutual
+def even : Nat → Bool | 0 => true | n + 1 => odd n
+def odd : Nat → Bool | 0 => false | n + 1 => even n
+end
+example : even 2 = true := by simp [even, odd]
+set_option maxHeartbeats 400 in
+theorem limited : even 4 = true := rfl
+def outer (n : Nat) : Nat := inner n where
+  inner (k : Nat) := k + 1
+deriving instance BEq for P
+#guard even 2
+end N
+)";
+
+TEST(Measuring, GivesOneRowToEachDeclarationAsItsAuthorWroteIt) {
+  const LeanProject project(
+      {{"Demo/A.lean", kAwkward},
+       {"Demo/b c.lean", "import Demo.A\ndef b := 1"},
+       {"lakefile.toml", std::string(kLakefile) + "leanOptions = {maxHeartbeats = 9000}\n"}});
+  const benchwarmer::Run run = project.measure();
+  EXPECT_EQ(project.status(), "");
+  EXPECT_EQ(run.commit, git(project.root(), {"rev-parse", "HEAD"}));
+  EXPECT_FALSE(run.dirty);
+  EXPECT_THAT(run.toolchain, HasSubstr("Lean 4."));
+  ASSERT_THAT(rebuiltIn(run), ElementsAre("Demo.A", "Demo.«b c»"));
+  EXPECT_THAT(run.modules[1].imports, ElementsAre(Import{"Demo.A"}));
+
+  const Module& module = run.modules[0];
+  std::vector<std::pair<std::string, int>> rows;
+  for (const Declaration& declaration : module.declarations) {
+    rows.emplace_back(declaration.name, declaration.line);
+    EXPECT_GT(declaration.heartbeats, 0);
+    EXPECT_TRUE(declaration.secondsEstimated);
+    EXPECT_EQ(declaration.maxHeartbeats, declaration.name == "N.limited" ? 400 : 9000);
+  }
+  ASSERT_THAT(rows,
+              ElementsAre(Pair("N.sum", 3), Pair("N.«two words»", 4), Pair("N.P", 5),
+                          Pair("N.instAddP", 8), Pair("N.even", 10), Pair("N.odd", 11),
+                          Pair("example : even 2 = true", 13), Pair("N.limited", 15),
+                          Pair("N.outer", 16), Pair("N.instBEqP", 18), Pair("#guard even 2", 19)));
+  EXPECT_GT(module.declarations[1].kernelHeartbeats, 10);
+  EXPECT_GT(remainderHeartbeats(module), 0);
+  EXPECT_GT(module.cpuSeconds, 0);
+  EXPECT_GT(module.peakMemoryBytes, 1e7);
+  EXPECT_GT(module.oleanBytes, 1e3);
+  EXPECT_GT(module.categorySeconds.at("import"), 0);
+}
+
+// Lean's export gives such tasks one stack, and which thread gets which is chance.
+TEST(Measuring, BillsEachKernelTaskToItsOwnTheorem) {
+  std::string source;
+  for (int i = 10; i < 22; ++i) {
+    source += "theorem t" + std::to_string(i) + " (a b : Nat) : a + 2 * b < 3 * a + 2 * b + " +
+              std::to_string(i) + " := by omega\n";
+  }
+  const benchwarmer::Run run = LeanProject(LeanProject::Files{{"Demo/A.lean", source}}).measure();
+  const std::vector<Declaration>& declarations = run.modules.at(0).declarations;
+  ASSERT_EQ(declarations.size(), 12);
+  for (const Declaration& declaration : declarations) {
+    EXPECT_NEAR(declaration.kernelHeartbeats, declarations[0].kernelHeartbeats,
+                declarations[0].kernelHeartbeats / 4);
+  }
+}
+
+TEST(Measuring, BuildsPlainlyWhatFailsOnlyUnderTheProfiler) {
+  const LeanProject project(
+      LeanProject::Files{{"Demo/A.lean",
+                          "/-- trace: [Elab.definition.header] ✅️ a -/\n#guard_msgs in\n"
+                          "set_option trace.Elab.definition.header true in\ndef a := 1\n"}});
+  const benchwarmer::Run run = project.measure();
+  EXPECT_EQ(run.modules.at(0).status, ModuleStatus::untraced);
+  EXPECT_FALSE(run.modules[0].heartbeats);
+  EXPECT_TRUE(run.modules[0].wallSeconds);
+}
+
+TEST(Measuring, AModuleThatFailsGivesAPartialRunThatQuotesIt) {
+  const LeanProject project(
+      {{"Demo/A.lean", "def a := 1"}, {"Demo/B.lean", "import Demo.A"}, {"Demo/C.lean", ""}});
+  project.measure();
+  project.write("Demo/A.lean", "\ndef a : Nat := missing");
+  const benchwarmer::Run run = project.measure({}, 1);
+  EXPECT_TRUE(run.dirty);
+  EXPECT_EQ(run.failure, "Demo.A failed to build.");
+  EXPECT_THAT(findModule(run, "Demo.A")->error,
+              AllOf(HasSubstr("Demo/A.lean:2:15"), HasSubstr("missing")));
+  EXPECT_EQ(findModule(run, "Demo.B"), nullptr) << "its old record must not be carried";
+  EXPECT_NE(findModule(run, "Demo.C"), nullptr);
+  EXPECT_THAT(project.measure({"NoSuchTarget"}, 1).failure, HasSubstr("NoSuchTarget"));
+}
+
+TEST(Measuring, DependenciesAndPreparationAreNotBilledOrCleaned) {
+  const LeanProject project(
+      {{"lean/lakefile.toml",
+        std::string(kLakefile) + "[[require]]\nname = \"dep\"\npath = \"dep\"\n"},
+       {"lean/dep/lakefile.toml", "name = \"dep\"\n[[lean_lib]]\nname = \"Dep\"\n"},
+       {"lean/dep/Dep.lean", "def dep := 1"},
+       {"lean/Demo/A.lean", "import Dep\nimport Demo.Made"},
+       {"benchwarmer.toml", "prepare = ['echo \"def made := 1\" > Demo/Made.lean']"},
+       {".gitignore", "Made.lean"}});
+  const benchwarmer::Run run = project.measure();
+  EXPECT_THAT(rebuiltIn(run), ElementsAre("Demo.A", "Demo.Made"));
+  EXPECT_EQ(run.modules.at(0).path, "lean/Demo/A.lean");
+  EXPECT_THAT(run.dependencies, ElementsAre(Pair("dep", "path")));
+  EXPECT_EQ(project.status(), "");
+  const fs::path dependency = project.root() / "lean/dep/.lake/build/lib/lean/Dep.olean";
+  const auto built = fs::last_write_time(dependency);
+  project.measure({"--full"});
+  EXPECT_TRUE(fs::last_write_time(dependency) == built);
+}
+
+TEST(Tracing, LeadsFromAFileToItsTacticWithTheLakefilesOptions) {
+  const LeanProject project(
+      {{"lakefile.toml", std::string(kLakefile) + "leanOptions = {pp.unicode.fun = true}\n"},
+       {"Demo/A.lean",
+        "/-- info: fun x ↦ x : Nat → Nat -/\n#guard_msgs in\n#check fun x : Nat => x\n"
+        "theorem N.slow : ∀ a b : Fin 16, a.val + b = b + a := by decide"}});
+  const ProcessResult result =
+      project.command({"trace", "Demo/A.lean", "--heartbeats", "--declaration", "slow", "--json",
+                       "--perfetto", project.outside("p.json")});
+  ASSERT_EQ(result.exitCode, 0) << result.err;
+  const json::Document trace(result.out);
+  EXPECT_EQ(trace["steps"].items().at(0)["text"].string(), "N.slow");
+  EXPECT_GT(trace["activities"]["decide"].number(), 100);
+  EXPECT_EQ(json::Document(readFile(project.outside("p.json")))["traceEvents"].items().size(),
+            trace["steps"].items().size());
+}
+
+}  // namespace
+}  // namespace benchwarmer::testing
