@@ -28,7 +28,9 @@ void RateLimit::admit(bool isWrite, UnixTime now) {
     recentWrites_.pop_front();
   }
   if (recentWrites_.size() >= writesPerMinute_) {
-    throw Error("spacing out writes to GitHub", 429, recentWrites_.front() + kMinute);
+    // Until there is room for several, since a job that starts again may repeat its first write.
+    const UnixTime roomAt = recentWrites_[recentWrites_.size() / 4] + kMinute;
+    throw Error("spacing out writes to GitHub", 429, roomAt);
   }
   recentWrites_.push_back(now);
 }

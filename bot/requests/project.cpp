@@ -42,7 +42,9 @@ void layConfigOver(Project& project, const Session& session, const std::string& 
       throw ConfigError(fmt::format("{} is too large", kRepositoryConfigFile));
     }
     const std::string text = github::decodeBase64((*file)["content"].stringOr());
-    project.config = parseRepositoryConfig(text, project.config);
+    // Read back, since the merged settings must themselves be a file within the limits.
+    project.config =
+        parseRepositoryConfig(formatRepositoryConfig(parseRepositoryConfig(text, project.config)));
   } catch (const ConfigError& error) {
     project.mistake =
         wording::configMistake(fullName, (*file)["html_url"].stringOr(), error.what());

@@ -250,6 +250,7 @@ Object pullJson(const World& world, const Issue& issue) {
          alike("draft maintainer_can_modify", false) +
          alike("requested_reviewers requested_teams", Array()) +
          Object{{"url", url},
+                {"updated_at", formatTimestamp(pull.pushedAt)},
                 {"_links", alike("comments commits html issue review_comment review_comments self "
                                  "statuses",
                                  Object{{"href", url}})},
