@@ -30,23 +30,29 @@ void addMetric(ProgramReport& report, json::View line) {
   entry->second.value += reported.value;
 }
 
-}  // namespace
-
-void ProgramReport::readLine(std::string_view line) {
+void readReportLine(ProgramReport& report, std::string_view line) {
   const size_t prefix = line.find(kRadarPrefix);
   const bool isRadar = prefix != std::string_view::npos;
   line = trim(isRadar ? line.substr(prefix + kRadarPrefix.size()) : line);
   const auto mentions = [&](const char* key) { return line.find(key) != std::string_view::npos; };
-  if (!isRadar && !(line.starts_with('{') && (mentions("\"metric\"") || mentions("\"result\"")))) {
+  if (!isRadar && !(mentions("{") && (mentions("\"metric\"") || mentions("\"result\"")))) {
     return;
   }
   try {
     const json::Document object(line);
-    if (object["result"]) result = object["result"].dump();
-    if (isRadar || object["metric"]) addMetric(*this, object.root());
+    if (object["result"]) report.result = object["result"].dump();
+    if (isRadar || object["metric"]) addMetric(report, object.root());
   } catch (const InputError& error) {
-    if (problem.empty()) problem = fmt::format("`{}`: {}", shorten(line, 100), error.what());
+    if (!report.problem.empty()) return;
+    report.problem = fmt::format("`{}`: {}", shorten(line, 100), error.what());
   }
+}
+
+}  // namespace
+
+void ProgramReport::readLine(std::string_view line) {
+  // A progress bar ends its lines with a bare carriage return.
+  for (const std::string_view part : split(line, '\r')) readReportLine(*this, part);
 }
 
 }  // namespace benchwarmer

@@ -4,6 +4,7 @@
 
 #include <csignal>
 #include <system_error>
+#include <utility>
 
 #include "analysis/statistics/summary.hpp"
 #include "analysis/support/text.hpp"
@@ -45,7 +46,6 @@ void recordSample(Measurement& measurement, const Usage& usage, const ProgramRep
   }
   if (first) {
     measurement.result = report.result;
-    if (!report.problem.empty()) note("Ignored the line " + report.problem);
   } else if (!checkResults(measurement.result, report.result).agrees) {
     measurement.resultVaries = true;
   }
@@ -69,6 +69,9 @@ void execute(Command command, const SamplingPlan& plan, bool warmup, Sampled& sa
   } catch (const std::system_error& error) {
     sampled.exitCode = kCannotStart;
     sampled.measurement.error = error.what();
+  }
+  if (!report.problem.empty() && !std::exchange(sampled.ignoredALine, true)) {
+    note("Ignored the line " + report.problem);
   }
   sampled.failedInWarmup = warmup && sampled.exitCode != 0;
 }

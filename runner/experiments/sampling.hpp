@@ -27,6 +27,7 @@ struct Sampled {
   Measurement measurement;  // A sample that failed is its last.
   int exitCode = 0;         // The first that was not 0; as in a shell, 127 if it could not start.
   bool failedInWarmup = false;
+  bool ignoredALine = false;  // Of its report, which has been said once on stderr.
 };
 
 // Runs each subject in fresh processes, all of them in turn round after round, so that a machine

@@ -56,7 +56,7 @@ TEST(ProgramReports, ReadOurLinesAndRadars) {
         " {\"metric\": \"parse\", \"value\": 1, \"unit\": \"s\"}\r",
         R"(info: radar::measurement={"metric": "parse", "value": 0.5, "unit": "s"} )",
         R"(radar::measurement={"metric": "a//size", "value": 7, "unit": null})", R"({"result": 1})",
-        R"({"result": [1, "a"]})"}) {
+        "50%\r{\"result\": [1, \"a\"]}"}) {
     report.readLine(line);
   }
   EXPECT_THAT(report.metrics, ElementsAre(Pair("a//size", ReportedMetric{7, ""}),
@@ -67,7 +67,8 @@ TEST(ProgramReports, ReadOurLinesAndRadars) {
 
 TEST(ProgramReports, NameALineThatCannotBeUsed) {
   for (const char* line : {R"({"metric": "a", "value": "1"})", R"({"result": NaN})",
-                           "radar::measurement=oops", R"({"metric": "", "value": 1})"}) {
+                           "radar::measurement=oops", R"([{"metric": "a", "value": 1}])",
+                           R"(info: {"result": 1})", R"({"metric": "", "value": 1})"}) {
     ProgramReport report;
     report.readLine(line);
     EXPECT_NE(report.problem, "") << line;
