@@ -1,5 +1,6 @@
 #include "bot/handlers/deliveries.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "bot/handlers/handlers.hpp"

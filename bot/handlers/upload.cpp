@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "analysis/support/error.hpp"
 #include "analysis/support/text.hpp"
 #include "bot/requests/workflow_runs.hpp"

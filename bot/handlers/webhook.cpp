@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <semaphore>
 
 #include "bot/handlers/deliveries.hpp"

@@ -1,5 +1,7 @@
 #include "bot/requests/open.hpp"
 
+#include <algorithm>
+
 #include "bot/operations/log.hpp"
 #include "bot/posting/wording.hpp"
 #include "storage/system/digest.hpp"

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "analysis/support/text.hpp"
 #include "bot/operations/log.hpp"
 
