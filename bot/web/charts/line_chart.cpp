@@ -130,7 +130,8 @@ std::vector<Slots> toolchainMarks(const Series& series, const Plot& plot) {
     if (before == after || before.empty() || after.empty()) continue;
     const bool labelled = lastLabel - plot.edge(i) >= kRoomForALabel;
     if (labelled) lastLabel = plot.edge(i);
-    const std::string version = shorten(split(after, ':').back(), 20);
+    // "Lean 4.33.0 (5da8a13)" or "leanprover/lean4:v4.33.0"
+    const std::string version = shorten(trim(split(split(after, '(').front(), ':').back()), 20);
     marks.push_back({{"x", plot.edge(i)}, {"version", version}, {"labelled", labelled}});
   }
   return marks;

@@ -16,7 +16,7 @@ std::string exportedFigure(Unit unit, std::optional<double> number) {
   if (!number || !std::isfinite(*number)) return "";
   if (unit == Unit::time) return formatTimestamp(static_cast<UnixTime>(*number));
   if (unit == Unit::flag) return *number != 0 ? "true" : "false";
-  return fmt::format("{}", *number);
+  return fmt::format("{:.13g}", *number);
 }
 
 void writeJsonValue(json::Writer& out, Unit unit, const Value& value) {

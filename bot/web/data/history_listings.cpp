@@ -191,8 +191,13 @@ std::optional<double> benchmarkSecondsAt(const HistoryPoint& point, const std::s
 std::vector<CostPoint> requestedCosts(const Site& site, const http::Request& request,
                                       const Repository& repository) {
   if (request.query("module").empty()) throw InputError("A history needs the name of a module.");
-  return site.services.store.costHistory(repository, request.query("module"),
-                                         request.query("declaration"));
+  const std::string& declaration = request.query("declaration");
+  auto costs = site.services.store.costHistory(repository, request.query("module"), declaration);
+  for (CostPoint& cost : costs) {
+    // Where a declaration has heartbeats, its seconds are only estimated from them.
+    if (!declaration.empty() && cost.heartbeats) cost.seconds.reset();
+  }
+  return costs;
 }
 
 }  // namespace benchwarmer::web

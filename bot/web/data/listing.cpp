@@ -4,7 +4,6 @@
 #include <strings.h>
 
 #include <algorithm>
-#include <cctype>
 #include <cmath>
 #include <limits>
 #include <numeric>
@@ -18,13 +17,16 @@ namespace {
 constexpr size_t kMaxSearchWords = 8;
 constexpr size_t kMaxSearchBytes = 1000;
 
-bool containsIgnoringCase(std::string_view text, std::string_view lowerCaseWord) {
-  if (text.size() < lowerCaseWord.size()) return false;
-  const std::string_view starts = text.substr(0, text.size() - lowerCaseWord.size() + 1);
-  const char lower = lowerCaseWord.front();
-  for (const char first : {lower, static_cast<char>(std::toupper(static_cast<uint8_t>(lower)))}) {
-    for (size_t at = 0; (at = starts.find(first, at)) != std::string_view::npos; ++at) {
-      if (strncasecmp(&text[at], lowerCaseWord.data(), lowerCaseWord.size()) == 0) return true;
+bool containsIgnoringCase(std::string_view text, std::string_view word) {
+  // Comparing three bytes first, but for the bit that sets a letter's case, is what makes this
+  // quick.
+  constexpr int kCaseBit = 0x20;
+  const size_t middle = word.size() / 2;
+  for (size_t at = 0; at + word.size() <= text.size(); ++at) {
+    const int difference = (text[at] ^ word.front()) | (text[at + middle] ^ word[middle]) |
+                           (text[at + word.size() - 1] ^ word.back());
+    if ((difference & ~kCaseBit) == 0 && strncasecmp(&text[at], word.data(), word.size()) == 0) {
+      return true;
     }
   }
   return false;
@@ -32,8 +34,7 @@ bool containsIgnoringCase(std::string_view text, std::string_view lowerCaseWord)
 
 // Those rows in which each word of the search occurs in some text that the page shows.
 std::vector<size_t> matchingRows(const Listing& listing, std::string_view search) {
-  const std::string lowerCase = toLower(trim(search));
-  std::vector<std::string_view> words = split(lowerCase, ' ');
+  std::vector<std::string_view> words = split(trim(search), ' ');
   std::erase(words, "");
   if (words.size() > kMaxSearchWords || search.size() > kMaxSearchBytes) {
     throw InputError(
