@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 
 #include "analysis/comparison/judges.hpp"
 #include "analysis/statistics/summary.hpp"
@@ -25,13 +26,18 @@ double medianTimeRatio(const std::vector<ModulePair>& pairs) {
   return ratios.size() < kLeastModulesForSpeed ? 1 : median(ratios);
 }
 
+// Lake prints 1.96 s as "1.0s", and from ten seconds on drops the fraction.
+double mostThatItMayBe(double printed) {
+  return printed >= 1 && printed == std::floor(printed) ? printed + 1 : printed;
+}
+
 // The change must stand out both as measured and with the machines' difference taken out.
 bool standsOut(double base, double head, double machineSpeed) {
-  const auto exceeds = [](double one, double other) {
-    return one >= other * kLeastFactor && one - other >= kLeastSeconds;
+  const auto exceeds = [](double slow, double quick, double allowance) {
+    const double most = mostThatItMayBe(quick) * std::max(allowance, 1.0);
+    return slow >= most * kLeastFactor && slow - most >= kLeastSeconds;
   };
-  return exceeds(head, base * std::max(machineSpeed, 1.0)) ||
-         exceeds(base * std::min(machineSpeed, 1.0), head);
+  return exceeds(head, base, machineSpeed) || exceeds(base, head, 1 / machineSpeed);
 }
 
 }  // namespace

@@ -123,4 +123,14 @@ std::vector<std::string> profilerFlags(const std::string& outputFile, Clock cloc
           "-Dprofiler.threshold=1000000000"};
 }
 
+std::vector<std::string> tacticFlags() {
+  std::vector<std::string> flags{"-Dweak.trace.Elab.step=true",
+                                 "-Dweak.trace.Elab.step.result=false",
+                                 "-Dweak.trace.Meta.synthInstance=true"};
+  for (const char* inner : {"apply", "instances", "tryResolve", "answer", "resume"}) {
+    flags.push_back(fmt::format("-Dweak.trace.Meta.synthInstance.{}=false", inner));
+  }
+  return flags;
+}
+
 }  // namespace benchwarmer::lean

@@ -30,4 +30,8 @@ Profile readProfile(std::string_view json, Clock clock);
 std::vector<std::string> profilerFlags(const std::string& outputFile, Clock clock,
                                        std::optional<double> threshold);
 
+// Further flags, for every tactic, term and instance search. They about double Lean's time, where a
+// low threshold can multiply it: Lean scans the result of each reduction step that it records.
+std::vector<std::string> tacticFlags();
+
 }  // namespace benchwarmer::lean

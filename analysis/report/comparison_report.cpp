@@ -26,13 +26,19 @@ Paragraph describeSides(const Comparison& comparison, const Options& options) {
   return {text};
 }
 
-Text describeTimeChange(double change, std::optional<double> base) {
+Text describeTimeChange(double change, std::optional<double> base, std::optional<double> head,
+                        const std::string& through = "") {
   constexpr double kLeastSeconds = 0.25;
   constexpr double kLeastShare = 0.002;
-  if (std::abs(change) < std::max(kLeastSeconds, base.value_or(0) * kLeastShare)) {
-    return {"within noise"};
+  constexpr double kUsualNoise = 0.35;
+  const double before = base.value_or(0);
+  if (std::abs(change) < std::max(kLeastSeconds, before * kLeastShare)) {
+    const bool near = std::abs(head.value_or(0) - before) <= before * kUsualNoise + kLeastSeconds;
+    return {near ? "within noise" : "not confirmed"};
   }
-  return {(change > 0 ? "+" : "") + formatSeconds(change)};
+  Text text{(change > 0 ? "+" : "") + formatSeconds(change)};
+  if (!through.empty()) text.insert(text.end(), {", through ", code(through)});
+  return text;
 }
 
 Text describeHeartbeatChange(const Comparison& comparison) {
@@ -57,14 +63,12 @@ Table comparedTotals(const Comparison& comparison, const Options& options) {
                           {formatMetric(metric, head.*total)},
                           std::move(change)});
   };
-  Text pathChange = describeTimeChange(comparison.pathSecondsChange, base.longestPathSeconds);
-  if (!comparison.pathChangedAt.empty() && pathChange[0].text != "within noise") {
-    pathChange.insert(pathChange.end(), {", through ", code(comparison.pathChangedAt)});
-  }
   add("Heartbeats", Metric::heartbeats, &Totals::heartbeats, describeHeartbeatChange(comparison));
   add("Build time (sum of modules)", Metric::wallSeconds, &Totals::buildSeconds,
-      describeTimeChange(comparison.buildSecondsChange, base.buildSeconds));
-  add("Longest build path", Metric::wallSeconds, &Totals::longestPathSeconds, pathChange);
+      describeTimeChange(comparison.buildSecondsChange, base.buildSeconds, head.buildSeconds));
+  add("Longest build path", Metric::wallSeconds, &Totals::longestPathSeconds,
+      describeTimeChange(comparison.pathSecondsChange, base.longestPathSeconds,
+                         head.longestPathSeconds, comparison.pathChangedAt));
   add("Peak memory", Metric::peakMemoryBytes, &Totals::peakMemoryBytes, {});
   return table;
 }

@@ -7,21 +7,18 @@
 
 namespace benchwarmer {
 
-TracedFile traceDeeply(const LeanCall& call, Clock clock, double threshold) {
+TracedFile traceDeeply(const LeanCall& call, Clock clock, std::optional<double> threshold) {
   const TemporaryDirectory folder;
   const fs::path profile = folder.path() / "profile.json";
   const fs::path ilean = folder.path() / "index.ilean";
   const std::string source = readFile(call.source());
-  const auto compile = [&](std::optional<double> least) {
-    std::vector<std::string> flags = lean::profilerFlags(profile, clock, least);
-    flags.insert(flags.end(), {"-i", ilean});
-    // Short terms are quick to print, but would change the messages that a test expects.
-    if (source.find("#guard_msgs") == std::string::npos) flags.emplace_back("-Dpp.maxSteps=60");
-    return runProcess(call.with(flags));
-  };
-  ProcessResult result = compile(threshold);
-  // Lean scans each step's result, which is quadratic in a deep reduction such as a long `decide`.
-  if (result.timedOut) result = compile(std::nullopt);
+  Command shallow = call.with(lean::profilerFlags(profile, clock, threshold));
+  shallow.arguments.insert(shallow.arguments.end(), {"-i", ilean});
+  // Short terms are quick to print, but would change the messages that a test expects.
+  if (source.find("#guard_msgs") == std::string::npos)
+    shallow.arguments.emplace_back("-Dpp.maxSteps=60");
+  ProcessResult result = runProcess(LeanCall{shallow}.with(lean::tacticFlags()));
+  if (result.timedOut) result = runProcess(shallow);
   TracedFile traced{.categorySeconds = lean::takeCategorySeconds(result.err),
                     .usage = result.usage};
   if (result.exitCode != 0) {

@@ -15,9 +15,9 @@ struct TracedFile {
   Usage usage;
 };
 
-// Compiles the file once more, recording every step that costs at least `threshold`.
+// Compiles the file once more, recording each tactic, and any inner step that passes `threshold`.
 // If that outlasts the call's timeout, it records only commands, proofs and the kernel's checks.
 // Throws, quoting Lean, if it does not compile.
-TracedFile traceDeeply(const LeanCall& call, Clock clock, double threshold);
+TracedFile traceDeeply(const LeanCall& call, Clock clock, std::optional<double> threshold = {});
 
 }  // namespace benchwarmer

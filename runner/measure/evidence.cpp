@@ -71,19 +71,13 @@ LeanCall tracingCall(MeasuredTree& tree, const std::string& module) {
   return call;
 }
 
-// Printing the nodes is what a trace costs, so a slow module gets a coarser one.
-double secondsThreshold(const MeasuredTree& tree, const std::string& module) {
-  return std::max(0.01, wallSecondsIn(tree, module) / 500);
-}
-
 void traceSeconds(MeasuredTree& head, const std::string& module, MeasuredTree* base) {
   showProgress("Tracing " + module);
-  const double threshold = secondsThreshold(head, module);
-  TracedFile traced = traceDeeply(tracingCall(head, module), Clock::seconds, threshold);
+  TracedFile traced = traceDeeply(tracingCall(head, module), Clock::seconds);
   DeepTrace trace{module, Clock::seconds, {}, lean::breakdownsOf(traced.profile)};
   if (base != nullptr) {
-    trace.base = lean::breakdownsOf(
-        traceDeeply(tracingCall(*base, module), Clock::seconds, threshold).profile);
+    trace.base =
+        lean::breakdownsOf(traceDeeply(tracingCall(*base, module), Clock::seconds).profile);
   }
   lean::addMeasuredSeconds(*std::ranges::find(head.run.modules, module, &Module::name), trace.head);
   head.run.traces.push_back(std::move(trace));
@@ -97,14 +91,10 @@ bool isTracedInSeconds(const Run& run, const std::string& module) {
 }
 
 // Heartbeats do not mind company, so the two sides are traced at once.
-void traceHeartbeats(MeasuredTree& base, MeasuredTree& head, const Finding& finding) {
-  constexpr double kStepsInTheChange = 200;
-  const std::string& module = finding.where.module;
+void traceHeartbeats(MeasuredTree& base, MeasuredTree& head, const std::string& module) {
   showProgress("Finding the cause in " + module);
-  const double threshold = std::max((finding.head - finding.base) / kStepsInTheChange,
-                                    findModule(head.run, module)->heartbeats.value_or(0) / 2000);
-  const auto trace = [threshold](const LeanCall& call) {
-    return lean::breakdownsOf(traceDeeply(call, Clock::heartbeats, threshold).profile);
+  const auto trace = [](const LeanCall& call) {
+    return lean::breakdownsOf(traceDeeply(call, Clock::heartbeats).profile);
   };
   auto before = std::async(std::launch::async, trace, tracingCall(base, module));
   std::vector<Breakdown> after = trace(tracingCall(head, module));
@@ -120,7 +110,7 @@ void traceRegressions(MeasuredTree& base, MeasuredTree& head,
     if (traced.size() == kMostModulesForCauses) return;
     traced.push_back(module);
     attempt(module, [&] {
-      if (findModule(base.run, module) != nullptr) traceHeartbeats(base, head, finding);
+      if (findModule(base.run, module) != nullptr) traceHeartbeats(base, head, module);
       if (!isTracedInSeconds(head.run, module)) traceSeconds(head, module, nullptr);
     });
   }

@@ -27,15 +27,14 @@ int traceFile(const TraceOptions& options, const Context& context) {
   const LeanCall call = captureLeanCall(workspace, source, captures.path());
 
   const Clock clock = options.heartbeats ? Clock::heartbeats : Clock::seconds;
-  const double typed = options.threshold > 0 ? options.threshold : options.heartbeats ? 100 : 10;
-  const double threshold = options.heartbeats ? typed : typed / 1000;
+  std::optional<double> threshold;
+  if (options.threshold > 0) threshold = options.threshold / (options.heartbeats ? 1.0 : 1000.0);
   showProgress("Tracing " + options.file);
   const TracedFile traced = traceDeeply(call, clock, threshold);
   const report::TraceView view{
       .file = options.file,
       .clock = clock,
-      .tree = lean::buildTraceTree(traced.profile, options.declaration,
-                                   options.threshold > 0 ? std::optional(threshold) : std::nullopt),
+      .tree = lean::buildTraceTree(traced.profile, options.declaration, threshold),
       .categorySeconds = traced.categorySeconds,
       .usage = traced.usage};
 
@@ -64,7 +63,8 @@ void addTraceCommand(CommandLine& program) {
               "Only this one; its namespace may be left out")
       .flag("--heartbeats", options->heartbeats, "Count heartbeats, which repeat, in place of time")
       .option("--threshold N", options->threshold,
-              "Hide steps under N milliseconds or heartbeats; by default, under 2% of the whole")
+              "Show all steps over N milliseconds or heartbeats, Lean's inner ones too. By "
+              "default, tactics over 2% of the whole")
       .option("--firefox FILE", options->firefoxFile, "Save the trace for Firefox Profiler")
       .option("--perfetto FILE", options->perfettoFile, "Save the tree for Perfetto")
       .action([options](const Context& context) { return traceFile(*options, context); });

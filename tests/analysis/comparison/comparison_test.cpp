@@ -192,6 +192,12 @@ TEST(ClassicRuns, FlagOnlyWhatStandsOutFromTheMachine) {
   EXPECT_THAT(sides.compare().caveats, ElementsAre(HasSubstr("only what both have")));
 }
 
+TEST(ClassicRuns, AllowForLakesMisprints) {
+  Sides sides("A 1s\nB 1.1s", "A 2.5s\nB 2.5s");
+  sides.base.format = sides.head.format = RunFormat::classic;
+  EXPECT_THAT(sides.regressions(), ElementsAre("B"));
+}
+
 RC_GTEST_PROP(Comparisons, SwappingTheSidesSwapsRegressionsAndImprovements, ()) {
   const auto arbitraryText = [] {
     std::string text;
