@@ -37,6 +37,7 @@ jobs:
       trusted: ${{ 'true' }}
   issue:
     needs: measure
+    if: ${{ !cancelled() && needs.measure.result == 'success' }}
     runs-on: ubuntu-latest
     permissions: {contents: read, issues: write}
     env: *secrets

@@ -19,14 +19,6 @@ namespace {
 
 namespace http = boost::beast::http;
 
-// Closed on exec, since tests start other programs while it is open.
-struct Socket {
-  explicit Socket(int opened = ::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)) : fd(opened) {}
-  Socket(const Socket&) = delete;
-  ~Socket() { ::close(fd); }
-  int fd;
-};
-
 sockaddr_in loopback(int port) {
   return {.sin_family = AF_INET,
           .sin_port = htons(static_cast<uint16_t>(port)),
@@ -60,14 +52,22 @@ std::optional<http::message<isRequest, http::string_body>> receiveMessage(int fd
   return parser.release();
 }
 
+}  // namespace
+
+// Closed on exec, since tests start other programs while it is open.
+struct Socket {
+  explicit Socket(int opened = ::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)) : fd(opened) {}
+  Socket(const Socket&) = delete;
+  ~Socket() { ::close(fd); }
+  int fd;
+};
+
 struct Connection {
   explicit Connection(int fd) : socket(fd) {}
   Socket socket;
   std::atomic<bool> done = false;
   std::jthread thread;
 };
-
-}  // namespace
 
 struct Listener::Sockets {
   void acceptAll() {

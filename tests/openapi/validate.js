@@ -81,6 +81,10 @@ class Description {
 /** @type {import("ajv").Options} */
 const options = { strict: false, validateSchema: false, logger: false };
 const rest = new Description("openapi", new Ajv(options));
+// It says that an account is a user and an enterprise at once, which GitHub's own examples are not.
+const [account] = rest.root.components.schemas.installation.properties.account.anyOf;
+account.anyOf = account.allOf;
+delete account.allOf;
 const webhooks = new Description("openapi-webhooks", new Ajv2020(options));
 
 // Most literal first, so that /commits/{sha}/pulls wins over /commits/{ref}.
@@ -115,7 +119,7 @@ function checkRequestBody(operation, text) {
   const body = JSON.parse(text);
   const schema = operation.requestBody?.content["application/json"].schema ?? {};
   // The schemas allow any extra field, which would let a misspelt one pass.
-  const known = (schema.anyOf?.[0]?.properties ? schema.anyOf[0] : schema).properties ?? {};
+  const known = schema.properties ?? schema.anyOf?.[0].properties ?? {};
   const unknown = Object.keys(body).filter((name) => !(name in known));
   return [...unknown.map((name) => `unknown field ${name}`), ...rest.check("request", schema, body)];
 }

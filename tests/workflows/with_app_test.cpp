@@ -46,7 +46,7 @@ TEST_F(WithApp, BenchOnAPrivatePullNamesTheSlowProofAndRebuildsOnlyWhatChanged) 
   ASSERT_EQ(asked.conclusion, "success") << asked.log;
 
   EXPECT_THAT(github.awaitComment(kExample, number, fake::ExampleProject::kSlowProof).body,
-              HasSubstr("slower"));
+              HasSubstr("1 proof got slower"));
   EXPECT_EQ(github.botComments(kExample, number).size(), 1);
   expectPowerless(jobOf(asked, "untrusted"));
   EXPECT_EQ(jobOf(asked, "upload").permissions, (fake::Strings{{"id-token", "write"}}));

@@ -54,14 +54,14 @@ struct WithoutApp : WorkflowTest {
 
 TEST_F(WithoutApp, PushesAreMeasuredFromTheCacheAndAPrivateRepositoryStaysPrivate) {
   fake::Files files = setUpFiles({"bench-main.yml"}, "tools/bench");
-  files["benchwarmer.toml"] =
-      "prepare = [\n  'echo prepared with token=${BENCH_AUTH_TOKEN:-none} >&2',\n]\n";
+  files["benchwarmer.toml"] = "prepare = [\n  'echo prepared >>$GITHUB_STEP_SUMMARY',\n]\n";
   fake::ExampleProject project(github, kExample, files, true);
   configure({{"BENCH_LIBRARY_NAME", "Example"}, {"BENCHWARMER_RUNNER_PATH", "tools/bench"}});
   const std::string first = project.push();
   const fake::WorkflowRun run = lastRun("bench-main.yml");
   ASSERT_EQ(run.conclusion, "success") << run.log;
   EXPECT_THAT(jobOf(run, "measure/trusted").secrets, IsEmpty());
+  EXPECT_THAT(jobOf(run, "measure/trusted").summary, HasSubstr("prepared"));
   EXPECT_EQ(server.get(weeklyPath(first)).status, 404);
   EXPECT_EQ(server.get(weeklyPath(first), bearer(kUploadToken)).status, 200);
 
@@ -82,7 +82,7 @@ TEST_F(WithoutApp, BenchMeasuresTheMergeBaseAndThenReportsInItsStatusComment) {
   const std::string mergeBase = project.push();
   project.startBranch("slow");
   project.makeProofSlow();
-  project.append("runner/bench.sh", "echo this is the PR's script\n");
+  writeFile(project.path() / "runner/bench.sh", "exit 1 # The PR's own script must not run.\n");
   project.push();
   github.push(kExample, {{"README.md", "The default branch moves on.\n"}});
   const int number =
@@ -94,7 +94,7 @@ TEST_F(WithoutApp, BenchMeasuresTheMergeBaseAndThenReportsInItsStatusComment) {
   ASSERT_EQ(answers.size(), 1);
   EXPECT_THAT(answers[0].earlierBodies, ElementsAre(HasSubstr(mergeBase.substr(0, 7))));
   EXPECT_THAT(answers[0].body, HasSubstr(fake::ExampleProject::kSlowProof));
-  EXPECT_THAT(answers[0].body, HasSubstr("slower"));
+  EXPECT_THAT(answers[0].body, HasSubstr("1 proof got slower"));
   EXPECT_THAT(github.state().comments.front().reactions, ElementsAre("eyes"));
   EXPECT_EQ(jobOf(run, "base/trusted").runsOn, R"(["self-hosted"])");
   EXPECT_EQ(jobOf(run, "base/upload").runsOn, R"(["ubuntu-latest"])");
@@ -115,8 +115,7 @@ TEST_F(WithoutApp, TheDefaultBranchsThresholdDecides) {
   const auto answers =
       answersTo(github.openPull(kExample, {.branch = "slow"}), "maintainer", "!bench");
   ASSERT_EQ(answers.size(), 1);
-  EXPECT_THAT(answers[0].body, HasSubstr("Heartbeats")) << lastRun("bench-pr.yml").log;
-  EXPECT_THAT(answers[0].body, Not(HasSubstr("got slower")));
+  EXPECT_THAT(answers[0].body, HasSubstr("Nothing got slower")) << lastRun("bench-pr.yml").log;
 }
 
 TEST_F(WithoutApp, AFailureTurnsTheStatusCommentIntoAnExplanation) {
