@@ -114,6 +114,7 @@ using SettingReaders = std::map<std::string_view, std::function<void(const TomlS
 
 void readSettings(const toml::table& table, const SettingReaders& readers, std::string_view hint) {
   std::vector<std::string_view> known;
+  known.reserve(readers.size());
   for (const auto& reader : readers) known.push_back(reader.first);
   for (const auto& [key, value] : table) {
     const auto reader = readers.find(key.str());

@@ -40,7 +40,7 @@ std::vector<std::string_view> proseLines(const std::string& text) {
     // cmark counts the line after an underlined heading as part of it.
     const int first = cmark_node_get_start_line(node);
     const int last = type == CMARK_NODE_HEADING ? first : cmark_node_get_end_line(node);
-    for (int line = first; isProse && line <= std::min<int>(last, std::ssize(lines)); ++line) {
+    for (int line = first; isProse && line <= last && line <= std::ssize(lines); ++line) {
       prose.push_back(lines[line - 1]);
     }
   }
