@@ -5,12 +5,14 @@ set -euo pipefail
 
 seconds=${1:-60}
 cd "$(dirname "$0")/../.."
+flags="-gline-tables-only -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all"
+# RapidJSON 1.1.0 adds to a null pointer whenever one of its stacks is first used.
 cmake -S . -B build/fuzz -G Ninja -DBENCHWARMER_FUZZ=ON -DCMAKE_CXX_COMPILER=clang++ \
-  -DCMAKE_CXX_FLAGS="-gline-tables-only -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all"
+  -DCMAKE_CXX_FLAGS="$flags -fno-sanitize=pointer-overflow"
 cmake --build build/fuzz --target fuzzers
 
 cd build/fuzz
-mkdir -p corpus/{archive,request,results} sample/bench_results/profiles sample/benchwarmer
+mkdir -p corpus/{archive,lean_files,request,results} sample/bench_results/profiles sample/benchwarmer
 cat >sample/bench_results/lakeprof.log <<'END'
 [9.588] ✔ [7/28] Built A.«b c» (8.5s)
 [9.600] ✖ [8/28] Building A.B
@@ -32,12 +34,13 @@ END
 while read -r path; do
   { echo "$path" && cat "sample/$path"; } >"corpus/results/${path##*/}"
 done < <(find sample -type f -printf '%P\n')
+cp ../../tests/example/Example/*.lean corpus/lean_files
 tar -czf corpus/archive/sample -C sample bench_results
 printf 'POST /a/b/c?d=%%20 HTTP/1.1\r\nCookie: a=b\r\nTransfer-Encoding: chunked\r\n\r\n1\r\na\r\n0\r\n\r\n' \
   >corpus/request/sample
 
 for fuzzer in bin/fuzz-*; do
   mkdir -p "corpus/${fuzzer#bin/fuzz-}"
-  "$fuzzer" -max_total_time="$seconds" -timeout=10 -verbosity=0 -print_final_stats=1 \
+  "$fuzzer" -max_total_time="$seconds" -timeout=10 -verbosity=0 -print_funcs=0 -print_final_stats=1 \
     "corpus/${fuzzer#bin/fuzz-}"
 done
