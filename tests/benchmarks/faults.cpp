@@ -149,15 +149,17 @@ class Ordeal {
 
   void ask() {
     Asked asked{repositories_[below(repositories_.size())], 0, below(6) == 0};
-    const bool reordered = below(4) == 0;
-    if (reordered) github_.setWebhooks(fake::Webhooks::hold);
+    const size_t delivery = below(8);
+    if (delivery < 3)
+      github_.setWebhooks(delivery == 0 ? fake::Webhooks::lose : fake::Webhooks::hold);
     if (below(6) == 0)
       github_.push(asked.repository, {{"Example.lean", fmt::format("-- {}\n", rounds_)}});
     asked.number = github_.openPull(asked.repository, {.author = "stranger", .fromFork = true});
     if (asked.doomed) doomed_.insert(github_.head(asked.repository, asked.number));
     if (below(10) == 0) fillFirstPage(asked);
     github_.comment(asked.repository, asked.number, "maintainer", "!bench");
-    if (reordered) github_.releaseWebhooks(true);
+    if (asked.doomed && below(2) == 0) github_.closePull(asked.repository, asked.number);
+    github_.releaseWebhooks(true);
     asked_.push_back(asked);
   }
 

@@ -42,11 +42,11 @@ Response dispatch(Exchange& exchange) {
 }
 
 Response listRuns(Exchange& exchange) {
-  const std::string file = exchange.wildcards.empty() ? "" : workflowInPath(exchange);
+  const std::string& file = workflowInPath(exchange);
   const std::string event = exchange.parameter("event");
   std::vector<const WorkflowRun*> listed;
   for (const auto& [id, run] : exchange.world.runs) {
-    if (run.repositoryId == exchange.repository->id && (file.empty() || run.file == file) &&
+    if (run.repositoryId == exchange.repository->id && run.file == file &&
         (event.empty() || run.event == event)) {
       listed.push_back(&run);
     }
@@ -134,17 +134,12 @@ Response listChecks(Exchange& exchange) {
 
 std::vector<Route> actionsRoutes() {
   return {
-      {"GET", "@/actions/workflows/*", "actions:read",
-       [](Exchange& e) { return reply(workflowJson(e.world, *e.repository, workflowInPath(e))); }},
       {"POST", "@/actions/workflows/*/dispatches", "actions:write", dispatch},
       {"GET", "@/actions/workflows/*/runs", "actions:read", listRuns},
-      {"GET", "@/actions/runs", "actions:read", listRuns},
       {"GET", "@/actions/runs/*", "actions:read",
        [](Exchange& e) { return reply(runJson(e.world, runInPath(e))); }},
       {"POST", "@/actions/runs/*/cancel", "actions:write", cancelRun},
       {"POST", "@/check-runs", "checks:write", createCheck},
-      {"GET", "@/check-runs/*", "checks:read",
-       [](Exchange& e) { return reply(checkJson(e.world, e.byId(e.world.checks))); }},
       {"PATCH", "@/check-runs/*", "checks:write", updateCheck},
       {"GET", "@/commits/*/check-runs", "checks:read", listChecks},
   };

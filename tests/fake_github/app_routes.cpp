@@ -57,12 +57,6 @@ Response listInstallations(Exchange& exchange) {
       forUser ? "installations" : "");
 }
 
-Response repositoryInstallation(Exchange& exchange) {
-  const Installation* installation = exchange.world.installationOf(*exchange.repository);
-  if (!installation) throw Refusal();
-  return reply(installationJson(exchange.world, *installation));
-}
-
 Response listDeliveries(Exchange& exchange) {
   const std::string wanted = exchange.parameter("status");
   std::vector<const Delivery*> listed;
@@ -94,11 +88,6 @@ Response getDelivery(Exchange& exchange) {
       deliveryJson(delivery) +
       Object{{"request", Object{{"headers", headers}, {"payload", Json::raw(delivery.payload)}}},
              {"response", alike("headers payload", nullptr)}});
-}
-
-Response attemptDelivery(Exchange& exchange) {
-  exchange.world.deliverAgain(deliveryInPath(exchange));
-  return reply(Object(), 202);
 }
 
 Response hookSettings(Exchange& exchange) {
@@ -153,9 +142,7 @@ std::vector<Route> appRoutes() {
       {"GET", "/app/hook/config", "app", hookSettings},
       {"GET", "/app/hook/deliveries", "app", listDeliveries},
       {"GET", "/app/hook/deliveries/*", "app", getDelivery},
-      {"POST", "/app/hook/deliveries/*/attempts", "app", attemptDelivery},
       {"POST", "/app-manifests/*/conversions", "anyone", convertManifest},
-      {"GET", "@/installation", "app", repositoryInstallation},
       {"GET", "/installation/repositories", "installation",
        [](Exchange& e) { return coveredRepositories(e, e.token.owner); }},
       {"GET", "/user", "user", signedInUser},

@@ -52,8 +52,6 @@ Response getContents(Exchange& exchange) {
     return reply(listing);
   }
   const std::string& content = commit.files.at(path);
-  if (exchange.accepts(".raw"))
-    return {200, content, {{"Content-Type", "application/vnd.github.raw"}}};
   const std::string encoded = base64(content);
   std::string lines;
   for (size_t i = 0; i < encoded.size(); i += 60) lines += encoded.substr(i, 60) + "\n";
@@ -77,8 +75,6 @@ Response getTree(Exchange& exchange) {
 Response getCommit(Exchange& exchange) {
   if (exchange.repository->branches.empty()) throw Refusal(409, "Git Repository is empty.");
   const Commit& commit = commitAt(exchange, exchange.wildcards[0], 422);
-  if (exchange.accepts(".sha"))
-    return {200, commit.sha, {{"Content-Type", "application/vnd.github.sha"}}};
   return reply(commitJson(exchange.world, *exchange.repository, commit));
 }
 

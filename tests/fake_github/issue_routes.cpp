@@ -145,8 +145,6 @@ std::vector<Route> issueRoutes() {
       {"PATCH", "@/issues/*", kWrite, updateIssue},
       {"GET", "@/issues/*/comments", kRead, listComments},
       {"POST", "@/issues/*/comments", kWrite, createComment},
-      {"GET", "@/issues/comments/*", kRead,
-       [](Exchange& e) { return reply(commentJson(e.world, e.byId(e.world.comments))); }},
       {"PATCH", "@/issues/comments/*", kWrite, updateComment},
       {"DELETE", "@/issues/comments/*", kWrite, deleteComment},
       {"POST", "@/issues/comments/*/reactions", kWrite, react},
