@@ -16,6 +16,7 @@ struct Thresholds {
   double relative = 0.02;
   double heartbeats = 100;
 
+  bool operator==(const Thresholds&) const = default;
   bool passedBy(double base, double head) const {
     const double change = std::abs(head - base);
     return change > 0 && change >= heartbeats && change >= base * relative;

@@ -18,9 +18,9 @@ std::shared_ptr<const Run> loadRun(RunStore& store, const Repository& repository
 }
 
 report::Options optionsFor(const Session& session, const Repository& repository,
-                           const Request& request) {
+                           const Request& request, const Thresholds& thresholds) {
   report::Options options{
-      reportLinks(session.bot.services, repository, request.head, request.base)};
+      reportLinks(session.bot.services, repository, request.head, request.base, thresholds)};
   if (request.kind != Request::Kind::pull) {
     options.headLabel = "Now";
   } else {
@@ -32,8 +32,8 @@ report::Options optionsFor(const Session& session, const Repository& repository,
 Answer composeReport(const Session& session, const Request& request, const RepositoryConfig& config,
                      std::optional<double> gate) {
   const Repository repository = session.stored();
-  const report::Options options = optionsFor(session, repository, request);
   const Thresholds thresholds{config.threshold, config.floorHeartbeats};
+  const report::Options options = optionsFor(session, repository, request, thresholds);
   const auto head = loadRun(session.store, repository, request.head, request.headRun);
   const auto base = request.base.empty()
                         ? nullptr

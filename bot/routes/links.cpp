@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "analysis/support/text.hpp"
+#include "config/repository_config.hpp"
 
 namespace benchwarmer {
 namespace {
@@ -11,11 +12,32 @@ std::string runPath(const Repository& repository, std::string_view commit) {
   return fmt::format("/{}/{}/{}", repository.owner, repository.name, commit);
 }
 
+std::string comparisonQuery(std::string_view base, const Thresholds& thresholds) {
+  if (base.empty()) return "";
+  if (thresholds == Thresholds()) return fmt::format("?base={}", base);
+  return fmt::format("?base={}&threshold={:.15g}&floor={:.15g}", base, thresholds.relative * 100,
+                     thresholds.heartbeats);
+}
+
 std::string perfettoLink(const std::string& runUrl) {
   return fmt::format("{}/#!/?url={}/trace", kPerfettoOrigin, percentEncode(runUrl, ":/"));
 }
 
 }  // namespace
+
+Thresholds requestedThresholds(const http::Request& request) {
+  Thresholds thresholds;
+  const auto read = [&](const char* name, auto parse, double& target) {
+    if (request.query(name).empty()) return;
+    const std::optional<double> value = parse(request.query(name));
+    if (!value || *value < 0)
+      throw http::Error(400, fmt::format("{} must be a number from 0 up", name));
+    target = *value;
+  };
+  read("threshold", parsePercentage, thresholds.relative);
+  read("floor", parseNumber, thresholds.heartbeats);
+  return thresholds;
+}
 
 UnixTime postedPassExpiry() {
   constexpr UnixTime kSecondsInDay = 86'400;
@@ -36,7 +58,8 @@ report::Links viewerLinks(const Services& services, const Repository& repository
 }
 
 report::Links reportLinks(const Services& services, const Repository& repository,
-                          std::string_view commit, std::string_view base) {
+                          std::string_view commit, std::string_view base,
+                          const Thresholds& thresholds) {
   const ServerSettings& settings = services.settings;
   report::Links links;
   if (!settings.baseUrl.empty()) {
@@ -50,8 +73,7 @@ report::Links reportLinks(const Services& services, const Repository& repository
     } else {
       links = viewerLinks(services, repository, commit, postedPassExpiry());
     }
-    if (isPublic || hasSignIn)
-      links.details = base.empty() ? runUrl : fmt::format("{}?base={}", runUrl, base);
+    if (isPublic || hasSignIn) links.details = runUrl + comparisonQuery(base, thresholds);
   }
   links.source =
       fmt::format("{}/{}/blob/{}/", settings.githubWebUrl, repository.fullName(), commit);

@@ -13,7 +13,12 @@ inline constexpr const char* kFirefoxProfilerOrigin = "https://profiler.firefox.
 // The links of a report on `commit`, compared with `base` if that is given. All are for a browser
 // to open, and are safe to post wherever the repository itself can be seen.
 report::Links reportLinks(const Services& services, const Repository& repository,
-                          std::string_view commit, std::string_view base = "");
+                          std::string_view commit, std::string_view base = "",
+                          const Thresholds& thresholds = {});
+
+// From the query's `threshold` and `floor`, which a details link carries unless they are the
+// defaults.
+Thresholds requestedThresholds(const http::Request& request);
 
 // When the passes in today's reports expire. It changes once a day, so that reports can be cached.
 UnixTime postedPassExpiry();

@@ -4,7 +4,6 @@
 #include "analysis/support/text.hpp"
 #include "bot/routes/links.hpp"
 #include "bot/routes/routes.hpp"
-#include "config/repository_config.hpp"
 #include "storage/system/lru_cache.hpp"
 #include "storage/system/turnstile.hpp"
 
@@ -12,20 +11,6 @@ namespace benchwarmer {
 namespace {
 
 constexpr auto kAsClassic = Access::Purpose::classicRoute;
-
-Thresholds requestedThresholds(const http::Request& request) {
-  Thresholds thresholds;
-  const auto read = [&](const char* name, auto parse, double& target) {
-    if (request.query(name).empty()) return;
-    const std::optional<double> value = parse(request.query(name));
-    if (!value || *value < 0)
-      throw http::Error(400, fmt::format("{} must be a number from 0 up", name));
-    target = *value;
-  };
-  read("threshold", parsePercentage, thresholds.relative);
-  read("floor", parseNumber, thresholds.heartbeats);
-  return thresholds;
-}
 
 // All that a report's text depends on.
 struct ReportOrder {
@@ -55,9 +40,9 @@ class ReportDesk {
     const auto [repository, head] = requireRun(services_, request, commit, kAsClassic);
     std::optional<StoredRun> base;
     if (compares) base = requireRun(services_, request, baseCommit, kAsClassic).run;
-    const auto text =
-        render({head, base, requestedThresholds(request),
-                reportLinks(services_, repository, head.commit, base ? base->commit : "")});
+    const auto text = render({head, base, requestedThresholds(request),
+                              reportLinks(services_, repository, head.commit,
+                                          base ? base->commit : "", requestedThresholds(request))});
     const bool byFullSha = isCommitSha(commit) && (!compares || isCommitSha(baseCommit));
     answered_.insert(asked, {repository, byFullSha ? kAsClassic : Access::Purpose::browse, text},
                      2 * asked.size() + text->size());

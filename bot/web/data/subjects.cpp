@@ -7,6 +7,7 @@
 
 #include "analysis/support/error.hpp"
 #include "analysis/support/text.hpp"
+#include "bot/routes/links.hpp"
 #include "bot/web/data/listing.hpp"
 
 namespace benchwarmer::web {
@@ -30,10 +31,12 @@ RunSubject loadRun(const Site& site, const Repository& repository, std::string_v
 }
 
 // Someone who looks at a comparison goes on to sort and page through it, so the last few are kept.
-std::shared_ptr<const Comparison> compareOrRecall(const RunSubject& base, const RunSubject& head) {
+std::shared_ptr<const Comparison> compareOrRecall(const RunSubject& base, const RunSubject& head,
+                                                  const Thresholds& thresholds) {
   struct Kept {
     std::weak_ptr<const Run> base;
     std::weak_ptr<const Run> head;
+    Thresholds thresholds;
     std::shared_ptr<const Comparison> comparison;
   };
   constexpr size_t kKept = 4;
@@ -42,12 +45,16 @@ std::shared_ptr<const Comparison> compareOrRecall(const RunSubject& base, const 
   {
     const std::lock_guard lock(mutex);
     for (const Kept& kept : recent) {
-      if (kept.base.lock() == base.run && kept.head.lock() == head.run) return kept.comparison;
+      if (kept.base.lock() == base.run && kept.head.lock() == head.run &&
+          kept.thresholds == thresholds) {
+        return kept.comparison;
+      }
     }
   }
-  auto comparison = std::make_shared<const Comparison>(compareRuns(*base.run, *head.run));
+  auto comparison =
+      std::make_shared<const Comparison>(compareRuns(*base.run, *head.run, thresholds));
   const std::lock_guard lock(mutex);
-  recent.push_front({base.run, head.run, comparison});
+  recent.push_front({base.run, head.run, thresholds, comparison});
   if (recent.size() > kKept) recent.pop_back();
   return comparison;
 }
@@ -81,7 +88,7 @@ ComparisonSubject requestedComparison(const Site& site, const http::Request& req
   const RunSubject head = requestedRun(site, request, repository);
   const RunSubject base =
       loadRun(site, repository, request.query("base"), countParameter(request, "base_run"));
-  return {base, head, compareOrRecall(base, head)};
+  return {base, head, compareOrRecall(base, head, requestedThresholds(request))};
 }
 
 }  // namespace benchwarmer::web

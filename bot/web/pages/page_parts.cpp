@@ -14,7 +14,9 @@ constexpr size_t kUsualChartedCommits = 100;
 
 std::vector<Link> viewTabs(const http::Request& request, const std::vector<View>& views) {
   http::Request runs;
-  for (const char* name : {"base", "base_run", "run"}) runs.queries[name] = request.query(name);
+  for (const char* name : {"base", "base_run", "floor", "run", "threshold"}) {
+    runs.queries[name] = request.query(name);
+  }
   std::vector<Link> tabs;
   bool known = false;
   for (const View& view : views) {

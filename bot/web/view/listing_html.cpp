@@ -91,8 +91,8 @@ Html listingTable(const Listing& listing, const Selection& selection,
 // Only these are carried from page to page, so that a made-up query cannot swell every link.
 http::Request withKnownQueries(const http::Request& request) {
   http::Request known;
-  for (const char* name : {"base", "base_run", "commits", "declaration", "module", "order", "page",
-                           "per_page", "q", "run", "sort", "view"}) {
+  for (const char* name : {"base", "base_run", "commits", "declaration", "floor", "threshold",
+                           "module", "order", "page", "per_page", "q", "run", "sort", "view"}) {
     if (!request.query(name).empty()) known.queries[name] = request.query(name);
   }
   return known;
