@@ -10,7 +10,7 @@ namespace {
 double secondsOfHeartbeatChange(const Module& base, const Module& head) {
   if (!base.heartbeats || !head.heartbeats || *base.heartbeats == *head.heartbeats) return 0;
   const Module& larger = *head.heartbeats > *base.heartbeats ? head : base;
-  const double working = std::max(larger.wallSeconds.value_or(0) - startupSeconds(larger), 0.0);
+  const double working = larger.wallSeconds.value_or(0) * workingShareOf(larger);
   return working * (*head.heartbeats - *base.heartbeats) / *larger.heartbeats;
 }
 

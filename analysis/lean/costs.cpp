@@ -92,7 +92,7 @@ void addHeartbeats(Module& module, const AttributedProfile& profile) {
       declaration.largestTaskHeartbeats += cost - kernel;
     }
   }
-  const double working = std::max(module.cpuSeconds.value_or(0) - startupSeconds(module), 0.0);
+  const double working = module.cpuSeconds.value_or(0) * workingShareOf(module);
   std::erase_if(declarations, [](const Declaration& entry) { return !entry.heartbeats; });
   for (Declaration& declaration : declarations) {
     declaration.seconds = toThousandths(total > 0 ? working * *declaration.heartbeats / total : 0);

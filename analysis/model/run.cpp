@@ -98,6 +98,14 @@ double startupSeconds(const Module& module) {
   return seconds;
 }
 
+double workingShareOf(const Module& module) {
+  double busy = 0;
+  for (const auto& [category, time] : module.categorySeconds) {
+    if (!category.starts_with("blocked")) busy += time;
+  }
+  return busy > 0 ? std::max(1 - startupSeconds(module) / busy, 0.0) : 1;
+}
+
 double limitShareOf(const Declaration& declaration) {
   if (declaration.maxHeartbeats == 0) return 0;
   return declaration.largestTaskHeartbeats / declaration.maxHeartbeats;

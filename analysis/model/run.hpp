@@ -157,6 +157,9 @@ double remainderHeartbeats(const Module& module);
 // The time that Lean took to start and to load the module's imports.
 double startupSeconds(const Module& module);
 
+// The part of the module's time that is not start-up. Being a share, it holds on a busy machine.
+double workingShareOf(const Module& module);
+
 // The part of its `maxHeartbeats` that the declaration uses.
 double limitShareOf(const Declaration& declaration);
 

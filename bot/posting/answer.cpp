@@ -29,8 +29,9 @@ report::Options optionsFor(const Session& session, const Repository& repository,
   return options;
 }
 
-Answer composeReport(const Session& session, const Request& request, const RepositoryConfig& config,
-                     std::optional<double> gate) {
+Answer composeReport(const Session& session, const Request& request,
+                     const RepositoryConfig& config) {
+  const std::optional<double>& gate = config.gate;
   const Repository repository = session.stored();
   const Thresholds thresholds{config.threshold, config.floorHeartbeats};
   const report::Options options = optionsFor(session, repository, request, thresholds);
@@ -63,14 +64,14 @@ Answer composeReport(const Session& session, const Request& request, const Repos
 }  // namespace
 
 Answer composeAnswer(const Session& session, const Request& request) {
-  const RepositoryConfig config = parseRepositoryConfig(request.config);
+  RepositoryConfig config = parseRepositoryConfig(request.config);
   // A base that the asker picked says nothing of whether to merge.
-  const std::optional<double> gate = request.chosenBase.empty() ? config.gate : std::nullopt;
+  if (!request.chosenBase.empty()) config.gate.reset();
   if (request.outcome == Request::Outcome::report) {
-    return composeReport(session, request, config, gate);
+    return composeReport(session, request, config);
   }
   Answer answer{wording::kNoResultTitle, request.explanation};
-  if (gate) {
+  if (config.gate) {
     answer.conclusion = request.outcome == Request::Outcome::withdrawn ? "cancelled" : "failure";
   }
   return answer;
