@@ -210,8 +210,8 @@ struct State {
   std::map<int64_t, std::vector<std::string>> cacheKeys;  // By repository, oldest first.
 
   Webhooks webhooks = Webhooks::send;
-  bool runsWorkflows = false;       // If not, a dispatched run waits for the test to finish it.
-  bool dispatchGivesRunId = true;   // Enterprise Server answers 204 whatever is asked.
+  bool runsWorkflows = false;      // If not, a dispatched run waits for the test to finish it.
+  bool dispatchGivesRunId = true;  // Enterprise Server answers 204 whatever is asked.
   size_t maxPageSize = 100;
   UnixTime tokenSeconds = 3600;
   std::string browserUser = "maintainer";  // Who is signed in on the web. Empty declines.
