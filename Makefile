@@ -6,7 +6,7 @@ export PATH := $(PATH):$(TOOLS)/bin
 
 configure = cmake -S . -B $(BUILD) -G Ninja -DCMAKE_BUILD_TYPE=Release --log-level=WARNING $(CMAKE_FLAGS)
 
-.PHONY: build run test lint demo package bench configure-tests lean clean
+.PHONY: sanitize build run test lint demo package bench configure-tests lean clean
 
 build:
 	@scripts/install-packages.sh build
@@ -47,6 +47,10 @@ bench: lean build
 	@scripts/install-packages.sh bench
 	@cmake --build $(BUILD) --parallel $$(nproc) --target benchmarks
 	@ONLY='$(ONLY)' tests/benchmarks/all.sh $(abspath $(BUILD))/bin $(PROJECTS)
+
+SANITIZERS ?= address,undefined
+sanitize: lean
+	@scripts/sanitize.sh $(SANITIZERS) $(BUILD)
 
 clean:
 	rm -rf $(BUILD)
