@@ -42,7 +42,7 @@ std::string fenceFor(std::string_view text, size_t least) {
 }
 
 std::string spanToMarkdown(const Span& span, bool inTable) {
-  const std::string text = printable(span.text);
+  std::string text = printable(span.text);
   if (trim(text).empty()) return text;
   std::string result;
   if (span.style == Span::Style::code) {

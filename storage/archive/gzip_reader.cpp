@@ -30,7 +30,7 @@ GzipReader::GzipReader(const std::filesystem::path& file)
     : file_(file, std::ios::binary),
       inputBuffer_(kGzipBufferBytes),
       outputBuffer_(kGzipBufferBytes),
-      input_(inputBuffer_.data(), 0) {
+      input_(inputBuffer_.data(), inputBuffer_.data()) {
   if (!file_)
     throw std::system_error(errno, std::generic_category(), "cannot read " + file.string());
   topUpInput();

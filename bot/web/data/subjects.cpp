@@ -69,7 +69,7 @@ RepositorySubject requestedRepository(const Site& site, const http::Request& req
 }
 
 std::string measuredCommit(const Site& site, const Repository& repository, std::string_view typed) {
-  const std::string prefix = toLower(trim(typed));
+  std::string prefix = toLower(trim(typed));
   if (prefix.empty()) throw InputError("A commit is missing: give its SHA.");
   RunStore& store = site.services.store;
   if (isCommitSha(prefix) && store.findRun(repository, prefix)) return prefix;
