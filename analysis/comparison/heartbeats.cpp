@@ -81,6 +81,7 @@ void judgeModuleHeartbeats(const ModulePair& pair, const Thresholds& thresholds,
 void judgeHeartbeats(const std::vector<ModulePair>& pairs, const Thresholds& thresholds,
                      Findings& findings) {
   for (const ModulePair& pair : pairs) {
+    if (pair.sameCosts) continue;
     if (pair.head && pair.head->heartbeats && (!pair.base || pair.base->heartbeats)) {
       judgeModuleHeartbeats(pair, thresholds, findings);
     }

@@ -36,6 +36,9 @@ void pairDeclarations(ModulePair& pair) {
   static const std::vector<Declaration> none;
   const std::vector<Declaration>& before = pair.base ? pair.base->declarations : none;
   const std::vector<Declaration>& after = pair.head ? pair.head->declarations : none;
+  pair.sameCosts =
+      !pair.edited && pair.base->heartbeats == pair.head->heartbeats && before == after;
+  if (pair.sameCosts) return;
   pair.kept.reserve(after.size());
   size_t same = 0;
   for (; same < std::min(before.size(), after.size()) && before[same].name == after[same].name;

@@ -17,6 +17,8 @@ struct ModulePair : ModuleChange {
   std::vector<DeclarationPair> kept;  // Those that moved in, too.
   std::vector<const Declaration*> added;
   std::vector<const Declaration*> removed;
+  // Most modules were carried over, and theirs are not listed as kept: there is nothing to judge.
+  bool sameCosts = false;
   bool lostDeclarations = false;  // Removed, or moved out.
 
   bool gainedDeclarations() const;

@@ -125,26 +125,35 @@ Section longestPathSection(const BuildPath& path, const Options& options) {
 Section slowestDeclarationsSection(const Run& run, const Options& options) {
   const bool native = run.format == RunFormat::native;
   std::vector<RankedDeclaration> ranked;
+  size_t count = 0;
   double remainder = 0;
+  double least = -1;  // To be worth keeping, which spares sorting half a million.
   for (const Module& module : run.modules) {
+    count += module.declarations.size();
     remainder += remainderHeartbeats(module);
     for (const Declaration& declaration : module.declarations) {
       const double cost = (native ? declaration.heartbeats : declaration.seconds).value_or(0);
-      ranked.push_back({cost, &module, &declaration});
+      if (cost > least) ranked.push_back({cost, &module, &declaration});
     }
+    if (ranked.size() / 2 <= options.maxRows) continue;
+    sortDearestFirst(ranked, options.maxRows + 1);
+    least = ranked[options.maxRows].cost;
+    ranked.resize(options.maxRows);
   }
   sortDearestFirst(ranked, options.maxRows);
   std::vector<Column> columns{{"Declaration"}, {"Module"}, {"Time", true}};
   if (native) columns.push_back({"Heartbeats", true});
   Section section{"Slowest Declarations"};
-  addTable(section, tableOf(columns, ranked, options.maxRows, [&](const RankedDeclaration& entry) {
-             Row row{{placeOf(locate(*entry.module, entry.declaration), options.links)},
-                     {code(entry.module->name)},
-                     secondsOf(*entry.declaration),
-                     {formatCount(entry.declaration->heartbeats)}};
-             row.resize(columns.size());
-             return row;
-           }));
+  Table table = tableOf(columns, ranked, options.maxRows, [&](const RankedDeclaration& entry) {
+    Row row{{placeOf(locate(*entry.module, entry.declaration), options.links)},
+            {code(entry.module->name)},
+            secondsOf(*entry.declaration),
+            {formatCount(entry.declaration->heartbeats)}};
+    row.resize(columns.size());
+    return row;
+  });
+  table.omittedRows = count - table.rows.size();
+  addTable(section, std::move(table));
   if (native && !ranked.empty()) {
     section.blocks.emplace_back(Paragraph{
         {fmt::format("≈ marks a time estimated from heartbeats. {} heartbeats belong to no "

@@ -7,6 +7,7 @@
 #include "analysis/formats/native_artifact.hpp"
 #include "analysis/report/graph_report.hpp"
 #include "analysis/report/reports.hpp"
+#include "analysis/report/tables.hpp"
 #include "analysis/report/units.hpp"
 #include "analysis/support/json.hpp"
 #include "analysis/support/text.hpp"
@@ -103,6 +104,17 @@ TEST(ComparisonReport, LeadsWithTheVerdictTheLineAndTheCause) {
                       "**+298%** | `simp`: 88%. Now at 82% of `maxHeartbeats` |")));
   const json::Document json(comparisonToJson(comparison));
   EXPECT_EQ(json["regressions"].items().at(0)["cause"].string(), "simp");
+}
+
+RC_GTEST_PROP(RunReport, ListsTheDearestDeclarationsAndCountsTheRest, ()) {
+  auto costs = *rc::gen::container<std::vector<int>>(40, rc::gen::inRange(0, 999));
+  std::string text;
+  for (size_t i = 0; i < costs.size(); ++i) text += fmt::format("M{} p={}\n", i, costs[i]);
+  const Section section = slowestDeclarationsSection(runFromText(text), {.maxRows = 3});
+  const auto& table = std::get<Table>(section.blocks.at(0));
+  std::ranges::sort(costs, std::greater());
+  RC_ASSERT(table.omittedRows == 37U);
+  for (size_t i = 0; i < 3; ++i) RC_ASSERT(table.rows.at(i)[3][0].text == std::to_string(costs[i]));
 }
 
 TEST(RunReport, DoesNotLinkOutOfTheRepository) {
