@@ -75,6 +75,13 @@ std::optional<Module> validRecord(const Project& project, const fs::path& olean)
   return std::move(record->module);
 }
 
+// Lake will build the module again.
+void forget(const fs::path& olean) {
+  for (const std::string_view extension : {kRecordExtension, {".trace"}, {".olean"}}) {
+    fs::remove(beside(olean, extension));
+  }
+}
+
 std::vector<fs::path> filesBelow(const fs::path& folder, std::string_view extension) {
   std::vector<fs::path> files;
   if (!fs::exists(folder)) return files;
@@ -121,10 +128,7 @@ void dropUnmeasuredProducts(const Workspace& workspace) {
     fs::remove(file);
   }
   for (const fs::path& olean : filesBelow(workspace.library, ".olean")) {
-    if (validRecord(workspace.project, olean)) continue;
-    for (const std::string_view extension : {kRecordExtension, {".trace"}, {".olean"}}) {
-      fs::remove(beside(olean, extension));
-    }
+    if (!validRecord(workspace.project, olean)) forget(olean);
   }
 }
 
@@ -147,11 +151,15 @@ void adoptBuildProducts(const Project& source, const Project& target) {
   if (countUsableRecords(source, target) <= countUsableRecords(target, target)) return;
   const fs::path from = buildFolderOf(source);
   const fs::path to = buildFolderOf(target);
-  fs::remove_all(to);
+  // The target may be the user's own build, so only what could vouch for a replaced file is
+  // removed.
+  for (const fs::path& olean : filesBelow(from, ".olean"))
+    forget(to / olean.lexically_relative(from));
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(from)) {
     if (!entry.is_regular_file()) continue;
     const fs::path copy = to / entry.path().lexically_relative(from);
     fs::create_directories(copy.parent_path());
+    fs::remove(copy);
     // Lean replaces an .olean file rather than writing into it, so the large files can be shared.
     if (entry.path().filename().native().find(".olean") != std::string::npos &&
         entry.path().extension() != ".hash") {

@@ -36,7 +36,7 @@ TEST(ComparingRevisions, NamesTheProofAndItsTacticAndLeavesTheWorkingTreeAlone) 
 TEST(ComparingRevisions, RerunsCatchWhatHeartbeatsMiss) {
   const LeanProject project(
       LeanProject::Files{{"Demo/A.lean", proofBy(std::string("sleep 1; ") + kQuickProof)}});
-  project.write("Demo/A.lean", proofBy(std::string("sleep 3000; ") + kQuickProof));
+  project.write("Demo/A.lean", proofBy(std::string("sleep 2000; ") + kQuickProof));
   const ProcessResult result = project.command({"run", "--base", "main", "--json"});
   ASSERT_EQ(result.exitCode, 0) << result.err;
   const json::Document report(result.out);
@@ -44,6 +44,14 @@ TEST(ComparingRevisions, RerunsCatchWhatHeartbeatsMiss) {
   EXPECT_EQ(first["declaration"].string(), "comm");
   EXPECT_EQ(first["metric"].string(), "wall_seconds");
   EXPECT_EQ(first["cause"].string(), "sleep");
+}
+
+TEST(ComparingRevisions, TheBaseLendsItsBuildWithoutRemovingAnythingOfTheUsers) {
+  const LeanProject project({{"Demo/A.lean", "def a := 1"}, {"Demo/B.lean", "def b := 1"}});
+  project.write("Demo/A.lean", "def a := 2");
+  project.write(".lake/build/doc/index.html", "hours of work");
+  EXPECT_THAT(rebuiltIn(project.measure({"--base", "main"})), ::testing::ElementsAre("Demo.A"));
+  EXPECT_TRUE(fs::exists(project.root() / ".lake/build/doc/index.html"));
 }
 
 TEST(ComparingRevisions, ABaseThatIsMissingOrBrokenIsNeverAPass) {
