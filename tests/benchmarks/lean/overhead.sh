@@ -9,7 +9,7 @@ cold() {
 }
 
 profile_every_file() {
-  benchwarmer report 1 --json | jq --raw-output '.modules[].path' |
+  benchwarmer report 1 --json 2>/dev/null | jq --raw-output '.modules[].path' |
     xargs --delimiter='\n' --max-procs="$(nproc)" --max-args=1 lake env lean -Dtrace.profiler=true >/dev/null
 }
 
@@ -26,7 +26,7 @@ for project in "$@"; do (
     ((SECONDS < 120)) || break
   done
   second_pass=$(timed profile_every_file)
-  modules=$(benchwarmer report 1 --json | jq .totals.modules)
+  modules=$(benchwarmer report 1 --json 2>/dev/null | jq .totals.modules)
   awk -v name="$(basename "$project")" -v modules="$modules" -v second="$second_pass" '
     { wall += $1; cpu += $2; our_wall += $3; our_cpu += $4 }
     END {
