@@ -68,7 +68,7 @@ std::vector<std::string> caveatsFor(const Run& base, const Run& head) {
   } else if (head.format == RunFormat::classic) {
     caveats.emplace_back(
         "Classic runs hold one sample of seconds and no heartbeats, so only large changes show.");
-  } else {
+  } else if (!base.modules.empty() && !head.modules.empty()) {
     if (base.toolchain != head.toolchain) {
       caveats.push_back(
           fmt::format("The toolchain changed from {} to {}.", base.toolchain, head.toolchain));

@@ -31,8 +31,12 @@ std::vector<std::string_view> constantsIn(const ProfileNode& node) {
   return names;
 }
 
-std::string firstLineOf(std::string_view command) {
+std::string firstLineOf(const ProfileNode& node) {
   constexpr size_t kMaxHeadingBytes = 80;
+  if (node.text.starts_with("failed to pretty print")) {
+    return std::string(splitOutsideQuotes(node.syntaxKind, '.').back());
+  }
+  std::string_view command = node.text;
   command.remove_prefix(SourceTokens(command).next().data() - command.data());
   return shorten(command.substr(0, command.find('\n')), kMaxHeadingBytes);
 }
@@ -47,7 +51,7 @@ std::string headingOf(Tree command) {
     }
     const std::string_view first = SourceTokens(node.text).next();
     if ((first.starts_with('#') && first != "#guard_msgs") || first.starts_with("run_")) {
-      return firstLineOf(node.text);
+      return firstLineOf(node);
     }
   }
   return "";
@@ -65,7 +69,7 @@ class Attributor {
     indexedCount_ = result_.declarations.size();
     for (const Task& task : result_.tasks) {
       const std::string heading = headingOf(treeOf(task));
-      ++headingCount_[heading.empty() ? firstLineOf(treeOf(task)[0].text) : heading];
+      ++headingCount_[heading.empty() ? firstLineOf(treeOf(task)[0]) : heading];
     }
   }
 
@@ -149,7 +153,7 @@ class Attributor {
     }
     if (names.empty() && !definesSomething) return {};
     const int line = lines_.find(text);
-    if (names.empty()) return {declare(uniqueName(firstLineOf(text), text), line)};
+    if (names.empty()) return {declare(uniqueName(firstLineOf(command[0]), text), line)};
     std::vector<size_t> owners;
     for (const std::string_view name : names) {
       const bool isHelper = name.find('.') != std::string_view::npos &&

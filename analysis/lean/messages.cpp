@@ -44,4 +44,8 @@ std::string readErrors(std::string_view output, std::string_view path) {
   return shorten(trim(errors), kMaxBytes);
 }
 
+bool ranOutOfHeartbeats(std::string_view output) {
+  return output.find("(deterministic) timeout") != std::string_view::npos;
+}
+
 }  // namespace benchwarmer::lean

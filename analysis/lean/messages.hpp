@@ -13,4 +13,6 @@ std::map<std::string, double> takeCategorySeconds(std::string& errorOutput);
 // The first few errors in the output of `lean --json`, as Lean would print them for `path`.
 std::string readErrors(std::string_view output, std::string_view path);
 
+bool ranOutOfHeartbeats(std::string_view output);
+
 }  // namespace benchwarmer::lean

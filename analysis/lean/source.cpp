@@ -86,6 +86,17 @@ std::map<int, double> readLimits(std::string_view source, double initial) {
   return limits;
 }
 
+std::string raiseLimits(std::string text) {
+  constexpr std::string_view kOption = "maxHeartbeats";
+  for (size_t at = 0; (at = text.find(kOption, at)) != std::string::npos;) {
+    const size_t number =
+        std::min(text.find_first_not_of("\":= \r\n", at + kOption.size()), text.size());
+    at = std::min(text.find_first_not_of("0123456789_", number), text.size());
+    if (at > number && text[number] != '0' && text[number] != '_') text.insert(at, 1, '0');
+  }
+  return text;
+}
+
 LineFinder::LineFinder(std::string_view source) {
   for (const std::string_view line : splitLines(source)) {
     lineStarts_.push_back(squeezed_.size());

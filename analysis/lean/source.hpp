@@ -29,6 +29,10 @@ std::optional<double> limitSetBy(std::string_view command);
 // A `set_option … in` belongs to one command and is not here.
 std::map<int, double> readLimits(std::string_view source, double initial);
 
+// Makes each `maxHeartbeats` that a source, a setup file or a flag sets ten times as high.
+inline constexpr double kLimitRaise = 10;
+std::string raiseLimits(std::string text);
+
 // Finds where a command stands from its pretty-printed text, whose spacing differs.
 class LineFinder {
  public:

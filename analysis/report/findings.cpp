@@ -71,7 +71,9 @@ Text explanationOf(const Finding& finding, Metric costMetric) {
   if (finding.limitShare > kWorryingLimitShare) {
     startSentence();
     text.insert(text.end(),
-                {"Now at " + formatShare(finding.limitShare) + " of ", code("maxHeartbeats")});
+                {finding.limitShare < 1 ? "Now at " + formatShare(finding.limitShare) + " of "
+                                        : "Now close to ",
+                 code("maxHeartbeats")});
   }
   if (finding.metric != Metric::heartbeats && costMetric == Metric::heartbeats) {
     startSentence();

@@ -204,6 +204,10 @@ Section nearLimitSection(const std::vector<const Module*>& modules, const Option
                                 {formatCount(entry.declaration->maxHeartbeats)},
                                 {formatShare(entry.cost)}};
                    }));
+  if (!ranked.empty()) {
+    section.blocks.emplace_back(Paragraph{
+        {"These counts include the profiler's own work, so a plain build uses somewhat less."}});
+  }
   return section;
 }
 

@@ -7,6 +7,15 @@
 
 namespace benchwarmer {
 
+namespace {
+
+ProcessResult runTraced(const LeanCall& shallow) {
+  ProcessResult result = runProcess(shallow.with(lean::tacticFlags()));
+  return result.timedOut ? runProcess(shallow.command) : result;
+}
+
+}  // namespace
+
 TracedFile traceDeeply(const LeanCall& call, Clock clock, std::optional<double> threshold) {
   const TemporaryDirectory folder;
   const fs::path profile = folder.path() / "profile.json";
@@ -17,8 +26,10 @@ TracedFile traceDeeply(const LeanCall& call, Clock clock, std::optional<double> 
   // Short terms are quick to print, but would change the messages that a test expects.
   if (source.find("#guard_msgs") == std::string::npos)
     shallow.arguments.emplace_back("-Dpp.maxSteps=60");
-  ProcessResult result = runProcess(LeanCall{shallow}.with(lean::tacticFlags()));
-  if (result.timedOut) result = runProcess(shallow);
+  ProcessResult result = runTraced({shallow});
+  if (result.exitCode != 0 && lean::ranOutOfHeartbeats(result.out)) {
+    result = runTraced(LeanCall{shallow}.withRaisedLimits(folder.path()));
+  }
   TracedFile traced{.categorySeconds = lean::takeCategorySeconds(result.err),
                     .usage = result.usage};
   if (result.exitCode != 0) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "analysis/lean/source.hpp"
 #include "analysis/support/json.hpp"
 #include "analysis/support/text.hpp"
 #include "runner/measure/lean_wrapper.hpp"
@@ -42,6 +43,29 @@ Command LeanCall::with(const std::vector<std::string>& flags) const {
   Command extended = command;
   extended.arguments.insert(extended.arguments.end(), flags.begin(), flags.end());
   return extended;
+}
+
+LeanCall LeanCall::withRaisedLimits(const fs::path& folder) const {
+  const auto copyOf = [&](const fs::path& file) {
+    writeFile(folder / file.filename(), lean::raiseLimits(readFile(file)));
+    return folder / file.filename();
+  };
+  LeanCall raised = *this;
+  std::vector<std::string>& arguments = raised.command.arguments;
+  arguments = {command.arguments[0], "-i", folder / "index.ilean",
+               lean::raiseLimits("-DmaxHeartbeats=200000"),
+               lean::raiseLimits("-Dweak.synthInstance.maxHeartbeats=20000")};
+  for (size_t i = 1; i < command.arguments.size(); ++i) {
+    const std::string& argument = command.arguments[i];
+    if (argument == "-o" || argument == "-i" || argument == "-c" || argument == "-b") {
+      ++i;
+    } else if (command.arguments[i - 1] == "--setup" || command.directory / argument == source()) {
+      arguments.push_back(copyOf(command.directory / argument));
+    } else {
+      arguments.push_back(lean::raiseLimits(argument));
+    }
+  }
+  return raised;
 }
 
 void saveLeanCall(const LeanCall& call, const fs::path& folder) {

@@ -16,6 +16,11 @@ struct LeanCall {
   fs::path source() const;  // Empty if the call compiles nothing.
   double maxHeartbeats() const;
   Command with(const std::vector<std::string>& flags) const;
+
+  // The profiler's own allocations count as heartbeats, and can push a proof over its limit. This
+  // call has higher limits, through copies in `folder`, and writes nothing but an .ilean file
+  // there.
+  LeanCall withRaisedLimits(const fs::path& folder) const;
 };
 
 // Asks Lake how it would compile `file`, building its imports if need be. The call writes no build

@@ -25,26 +25,34 @@ double sizeOfOleans(const std::string& olean) {
   return bytes;
 }
 
-// Nothing if the module does not build, or cannot be read, under the profiler.
-std::optional<ProcessResult> buildProfiled(const LeanCall& call, std::string_view source,
-                                           Module& module) {
+// Fills in the module's figures if Lean succeeds and its profile can be read.
+ProcessResult buildProfiled(const LeanCall& call, Module& module) {
   // Options can end up in an .olean file, so this path is the same in every checkout.
   const std::string profile = ".lake/benchwarmer/" + hashSource(module.name) + ".profile";
   ProcessResult result = runProcess(call.with(lean::profilerFlags(profile, Clock::heartbeats, {})));
-  if (result.exitCode != 0) return std::nullopt;
+  if (result.exitCode != 0) return result;
   try {
     lean::Profile nodes = lean::readProfile(readFile(profile), Clock::heartbeats);
     fs::remove(profile);
-    const lean::AttributedProfile attributed = lean::attribute(
-        std::move(nodes), readFile(call.valueOf("-i").value()), source, call.maxHeartbeats());
+    const lean::AttributedProfile attributed =
+        lean::attribute(std::move(nodes), readFile(call.valueOf("-i").value()),
+                        readFile(call.source()), call.maxHeartbeats());
     addUsage(module, result.usage);
     module.categorySeconds = lean::takeCategorySeconds(result.err);
     lean::addHeartbeats(module, attributed);
   } catch (const std::exception& error) {
     module.error = fmt::format("Lean's profile could not be read: {}", error.what());
-    return std::nullopt;
   }
   return result;
+}
+
+// For a module that builds plainly, but is so near a limit that the profiler pushes it over.
+void profileWithRoom(const LeanCall& call, Module& module) {
+  const TemporaryDirectory folder;
+  buildProfiled(call.withRaisedLimits(folder.path()), module);
+  if (module.heartbeats) module.status = ModuleStatus::measured;
+  for (Declaration& declaration : module.declarations)
+    declaration.maxHeartbeats /= lean::kLimitRaise;
 }
 
 ProcessResult buildPlainly(const LeanCall& call, Module& module) {
@@ -73,15 +81,19 @@ int measureModule(const LeanCall& call, const fs::path& product, const fs::path&
                 .sourceHash = hashSource(source),
                 .usesModuleSystem = header.usesModuleSystem,
                 .imports = std::move(header.imports)};
-  std::optional<ProcessResult> result = buildProfiled(call, source, module);
-  if (!result) result = buildPlainly(call, module);
+  ProcessResult result = buildProfiled(call, module);
+  if (!module.heartbeats) {
+    const bool overLimit = lean::ranOutOfHeartbeats(result.out);
+    result = buildPlainly(call, module);
+    if (overLimit && result.exitCode == 0) profileWithRoom(call, module);
+  }
 
   const std::string olean = call.valueOf("-o").value();
-  if (result->exitCode == 0) module.oleanBytes = sizeOfOleans(olean);
+  if (result.exitCode == 0) module.oleanBytes = sizeOfOleans(olean);
   writeDraft(olean, module);
-  fmt::print(stdout, "{}", result->out);
-  fmt::print(stderr, "{}", result->err);
-  return result->exitCode;
+  fmt::print(stdout, "{}", result.out);
+  fmt::print(stderr, "{}", result.err);
+  return result.exitCode;
 }
 
 }  // namespace benchwarmer

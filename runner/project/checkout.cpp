@@ -61,6 +61,10 @@ void linkOutsidePackages(const Project& project, const Project& copy, const fs::
 
 Project checkOut(const Project& project, const std::string& commit, const std::string& slot) {
   const PhaseTimer timer(Phase::preparation);
+  // Only a manifest says where the dependencies are, and Lake makes one where there is none.
+  if (!fs::exists(project.directory / kManifestFile)) {
+    runProcess({.arguments = {"lake", "env", "true"}, .directory = project.directory});
+  }
   const fs::path slotFolder = project.scratch() / slot;
   Project copy = project;
   // As deep as the original, so that a dependency at "../name" has a place.

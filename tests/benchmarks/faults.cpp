@@ -90,12 +90,16 @@ class Ordeal {
 
   Tally settle() {
     github_.clearFaults();
-    testing::eventually(
-        [&] {
-          advanceJobs();
-          return countAnswers().unanswered == 0;
-        },
-        std::chrono::seconds(120));
+    // Short lives leave a long backlog, so only a minute without any progress counts as stuck.
+    for (int left = countAnswers().unanswered; left > 0;) {
+      const int before = left;
+      const auto progressed = [&] {
+        advanceJobs();
+        std::this_thread::sleep_for(milliseconds(200));
+        return (left = countAnswers().unanswered) < before;
+      };
+      if (!testing::eventually(progressed, std::chrono::seconds(60))) break;
+    }
     const int lost = static_cast<int>(
         std::count_if(uploads_.begin(), uploads_.end(),
                       [&](const Acknowledged& upload) { return !isKept(upload); }));

@@ -27,6 +27,13 @@ TEST(LeanLimits, FollowScopesAndIgnoreThoseForOneCommand) {
               ElementsAre(Pair(0, 7), Pair(2, 400'000), Pair(4, 7)));
 }
 
+TEST(LeanLimits, AreRaisedWhereverTheyAreSet) {
+  EXPECT_EQ(
+      raiseLimits(
+          R"(set_option maxHeartbeats 4_000 in -DmaxHeartbeats=7 {"maxHeartbeats": 0} maxHeartbeats)"),
+      R"(set_option maxHeartbeats 4_0000 in -DmaxHeartbeats=70 {"maxHeartbeats": 0} maxHeartbeats)");
+}
+
 TEST(LeanMessages, CategoriesAreTakenOutOfStandardError) {
   std::string output =
       "hello\ncumulative profiling times:\n\ttype checking 1.77e+03s\n\tsimp 20ms\n";

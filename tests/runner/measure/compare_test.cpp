@@ -54,6 +54,17 @@ TEST(ComparingRevisions, TheBaseLendsItsBuildWithoutRemovingAnythingOfTheUsers) 
   EXPECT_TRUE(fs::exists(project.root() / ".lake/build/doc/index.html"));
 }
 
+TEST(ComparingRevisions, FindsADependencyBesideTheRepository) {
+  const LeanProject project(
+      {{"lakefile.toml", std::string(kLakefile) + "[[require]]\nname = 'dep'\npath = '../dep'\n"},
+       {"Demo/A.lean", "import Dep"}});
+  writeFile(project.outside("dep/lakefile.toml"), "name = 'dep'\n[[lean_lib]]\nname = 'Dep'\n");
+  writeFile(project.outside("dep/Dep.lean"), "def dep := 1");
+  const ProcessResult result = project.command({"compare", "HEAD", "HEAD"});
+  EXPECT_EQ(result.exitCode, 0) << result.out;
+  EXPECT_EQ(project.status(), "");
+}
+
 TEST(ComparingRevisions, ABaseThatIsMissingOrBrokenIsNeverAPass) {
   const LeanProject project(LeanProject::Files{{"Demo/A.lean", "def a : Nat := missing"}});
   project.write("Demo/A.lean", "def a := 1");

@@ -92,6 +92,22 @@ TEST(Measuring, BuildsPlainlyWhatFailsOnlyUnderTheProfiler) {
   EXPECT_TRUE(run.modules[0].wallSeconds);
 }
 
+// Each takes about 530 heartbeats plainly, and 630 under the profiler.
+TEST(Measuring, AProofThatOnlyTheProfilerPushesOverItsLimitIsStillMeasuredAndTraced) {
+  const std::string proof = " : ∀ a b : Fin 16, a.val + b = b + a := by decide\n";
+  const LeanProject project(
+      {{"lakefile.toml", std::string(kLakefile) + "leanOptions = {maxHeartbeats = 580}\n"},
+       {"Demo/A.lean",
+        "theorem a" + proof + "set_option maxHeartbeats 581 in\ntheorem b" + proof}});
+  const benchwarmer::Run run = project.measure({"--trace-slowest", "1"});
+  const std::vector<Declaration>& declarations = run.modules.at(0).declarations;
+  ASSERT_EQ(declarations.size(), 2);
+  EXPECT_GT(limitShareOf(declarations[0]), 1);
+  EXPECT_EQ(declarations[0].maxHeartbeats, 580);
+  EXPECT_EQ(declarations[1].maxHeartbeats, 581);
+  EXPECT_EQ(run.traces.size(), 1);
+}
+
 TEST(Measuring, AModuleThatFailsGivesAPartialRunThatQuotesIt) {
   const LeanProject project(
       {{"Demo/A.lean", "def a := 1"}, {"Demo/B.lean", "import Demo.A"}, {"Demo/C.lean", ""}});
