@@ -14,6 +14,6 @@ cmake --build "$build" --parallel "$(nproc)"
 
 rm -rf "$reports"
 mkdir "$reports"
-export {ASAN,UBSAN,TSAN}_OPTIONS=log_path=$reports/report
+export {ASAN,UBSAN,TSAN}_OPTIONS="log_path=$reports/report"
 ctest --test-dir "$build" --parallel "$(nproc)" --output-on-failure
 if grep --recursive --no-filename '' "$reports"; then exit 1; fi
