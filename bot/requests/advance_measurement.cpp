@@ -141,6 +141,8 @@ class MeasurementDriver {
     const bool over = run ? (*run)["status"].stringOr() == "completed" : runShouldShowByNow();
     // The upload may have come while GitHub was being asked.
     if (!over || collect()) return;
+    // A run also looks gone when the App has just lost sight of its repository.
+    if (!run) session_.confirmIdentity();
     const std::string conclusion = run ? (*run)["conclusion"].stringOr("failure") : "";
     end(wording::runGaveNoResult(measurement_.sha, conclusion, measurement_.logUrl));
   }
