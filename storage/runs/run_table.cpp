@@ -2,9 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <future>
-#include <span>
-
 #include "analysis/model/run_json.hpp"
 #include "analysis/statistics/summary.hpp"
 #include "analysis/support/text.hpp"
@@ -131,20 +128,10 @@ Run RunTable::load(const StoredRun& stored) {
   Run run = readRunFields(json::Document(fields->text(0)).root());
   run.format = stored.format;
   run.modules.resize(modules.size());
-  const auto decode = [&](std::span<const SqlRow> rows) {
-    for (const SqlRow& row : rows) {
-      Module& module = run.modules.at(row.integer(0)) = decodeModule(row.text(2));
-      module.status = static_cast<ModuleStatus>(row.integer(1));
-    }
-  };
-  // Decoding is most of a large run's first report, so a second thread takes half.
-  constexpr size_t kWorthAThread = 500;
-  const std::span<const SqlRow> rows = modules;
-  auto firstHalf =
-      std::async(rows.size() < kWorthAThread ? std::launch::deferred : std::launch::async, decode,
-                 rows.first(rows.size() / 2));
-  decode(rows.subspan(rows.size() / 2));
-  firstHalf.get();
+  for (const SqlRow& row : modules) {
+    Module& module = run.modules.at(row.integer(0)) = decodeModule(row.text(2));
+    module.status = static_cast<ModuleStatus>(row.integer(1));
+  }
   return run;
 }
 
