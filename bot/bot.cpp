@@ -17,7 +17,7 @@ Bot::Bot(Services& services) {
     if (context_ == nullptr) throw http::Error(401, "this server has no GitHub App");
     return bot::receiveWebhook(*context_, request);
   };
-  services.router.add({"POST", "/webhook", receive, kMaxDeliveryBytes, true});
+  services.router.add({"POST", "/webhook", receive, kMaxDeliveryBytes});
   services.authoriseUpload = [this](const auto& bearer, const auto& owner, const auto& name,
                                     const auto& commit) -> std::optional<UploadGrant> {
     if (context_ == nullptr) return std::nullopt;

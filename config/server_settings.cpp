@@ -76,8 +76,7 @@ std::vector<UploadToken> readUploadTokens(const Variables& variables) {
     if (equals == std::string::npos || token.secret.empty() || token.scope.empty()) {
       throw ConfigError(
           "each entry of BENCHWARMER_SCOPED_TOKENS must read TOKEN=OWNER or "
-          "TOKEN=OWNER/REPOSITORY, "
-          "with spaces between further owners and repositories");
+          "TOKEN=OWNER/REPOSITORY, with spaces between further owners and repositories");
     }
     const auto same = [&](const UploadToken& other) { return other.secret == token.secret; };
     if (std::any_of(tokens.begin(), tokens.end(), same)) {
@@ -153,6 +152,11 @@ ServerSettings readServerSettings(const std::function<const char*(const char*)>&
   settings.writesPerMinute =
       variables.count("BENCHWARMER_WRITES_PER_MINUTE", settings.writesPerMinute);
   return settings;
+}
+
+std::string ServerSettings::rootPath() const {
+  const size_t slash = baseUrl.find('/', std::string_view("https://").size());
+  return slash == std::string::npos ? "" : baseUrl.substr(slash);
 }
 
 }  // namespace benchwarmer

@@ -40,6 +40,9 @@ struct ServerSettings {
   double reconcileSeconds = 60;  // Between the bot's passes. Its other waits scale with this.
   int64_t commandsPerHour = 30;  // For one person in one repository.
   int64_t writesPerMinute = 70;  // For one installation. GitHub allows 80.
+
+  // The path that a proxy serves us under, as the base URL gives it. Usually empty.
+  std::string rootPath() const;
 };
 
 // `lookup` is std::getenv, or a stand-in. Throws a ConfigError that names the variable.

@@ -4,9 +4,11 @@
 
 #include "runner/cli/commands.hpp"
 #include "runner/measure/lean_wrapper.hpp"
+#include "storage/system/digest.hpp"
 
 int main(int argc, char** argv) try {
   using namespace benchwarmer;
+  ignoreOpensslSettings();
   if (std::filesystem::path(argv[0]).filename() == "lean") return runLeanWrapper(argc, argv);
   CommandLine program;
   addRunCommand(program);

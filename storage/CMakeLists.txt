@@ -2,7 +2,7 @@ pkg_check_modules(isal REQUIRED IMPORTED_TARGET libisal)
 
 add_layer(storage archive database history queue runs system)
 # By name, so that a program linked with -static gets the static libraries.
-target_link_libraries(storage PUBLIC analysis archive sqlite3 crypto z Threads::Threads)
+target_link_libraries(storage PUBLIC analysis archive SQLiteCpp sqlite3 crypto z Threads::Threads)
 
 # ISA-L inflates much faster than zlib, but Debian has no static build of it. A program asks for it
 # by setting its FAST_INFLATE property.

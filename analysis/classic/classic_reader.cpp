@@ -6,6 +6,8 @@
 
 #include "analysis/classic/lakeprof.hpp"
 #include "analysis/classic/profile.hpp"
+#include "analysis/lean/source.hpp"
+#include "analysis/model/normalise.hpp"
 #include "analysis/support/error.hpp"
 #include "analysis/support/text.hpp"
 
@@ -14,20 +16,6 @@ namespace {
 
 constexpr size_t kMaxClassicDeclarations = 5'000'000;
 constexpr std::string_view kProfileSuffix = ".profile";
-
-// A.«b.c» is A/b.c, with "/" as the separator.
-std::string joinModuleComponents(std::string_view module, std::string_view separator) {
-  std::string joined;
-  for (bool quoted = false; !module.empty();) {
-    if (consumePrefix(module, quoted ? "»" : "«")) {
-      quoted = !quoted;
-      continue;
-    }
-    joined += module.front() == '.' && !quoted ? separator : module.substr(0, 1);
-    module.remove_prefix(1);
-  }
-  return joined;
-}
 
 class ClassicReader : public RunReader {
  public:
@@ -77,14 +65,15 @@ class ClassicReader : public RunReader {
   void addModule(Run& run, const std::string& name, const classic::ModuleBuild& build) {
     Module& module = run.modules.emplace_back();
     module.name = name;
-    module.path = joinModuleComponents(name, "/") + ".lean";
+    const std::string path = lean::relativePathOf(name);
+    module.path = path + ".lean";
     module.wallSeconds = build.seconds;
     if (build.failed) {
       module.status = ModuleStatus::failed;
       module.error = build.error;
       run.failure = name + " failed to build";
     }
-    if (auto profile = profiles_.extract(joinModuleComponents(name, "__"))) {
+    if (auto profile = profiles_.extract(replaceAll(path, "/", "__"))) {
       module.declarations = std::move(profile.mapped());
     }
   }
@@ -92,15 +81,10 @@ class ClassicReader : public RunReader {
   // Lake says nothing of a module that was up to date, or that nothing imports.
   void addUnloggedModule(Run& run) {
     auto profile = profiles_.extract(profiles_.begin());
-    std::string name;
     const std::string path = replaceAll(profile.key(), "__", "/");
-    for (const std::string_view part : split(path, '/')) {
-      const bool needsQuotes = part.find_first_of(" .-") != std::string_view::npos;
-      name += name.empty() ? "" : ".";
-      name += needsQuotes ? fmt::format("«{}»", part) : std::string(part);
-    }
-    run.modules.push_back(
-        {.name = name, .path = path + ".lean", .declarations = std::move(profile.mapped())});
+    run.modules.push_back({.name = lean::moduleNameOf(path),
+                           .path = path + ".lean",
+                           .declarations = std::move(profile.mapped())});
   }
 
   std::optional<classic::ModuleBuilds> log_;

@@ -16,7 +16,7 @@ double secondsOfHeartbeatChange(const Module& base, const Module& head) {
 
 }  // namespace
 
-void estimateBuildTimeChanges(Comparison& comparison) {
+void estimateBuildTimeChanges(Comparison& comparison, const ImportGraph& headGraph) {
   const Run& base = *comparison.base;
   const Run& head = *comparison.head;
   std::map<std::string_view, double> changes;
@@ -37,7 +37,7 @@ void estimateBuildTimeChanges(Comparison& comparison) {
   comparison.buildSecondsChange = std::accumulate(steady.begin(), steady.end(), 0.0) -
                                   comparison.baseTotals.buildSeconds.value_or(0);
 
-  const BuildPath path = longestPath(head, steady);
+  const BuildPath path = longestPath(head, headGraph, steady);
   if (path.steps.empty() || comparison.basePath.steps.empty()) return;
   comparison.pathSecondsChange = path.seconds - comparison.basePath.seconds;
   const double direction = comparison.pathSecondsChange < 0 ? -1 : 1;

@@ -1,6 +1,7 @@
 #include "analysis/comparison/causes.hpp"
 
 #include <algorithm>
+#include <set>
 
 namespace benchwarmer {
 
@@ -11,27 +12,19 @@ const DeepTrace* findTrace(const Run& run, std::string_view module, Clock clock)
   return found == run.traces.end() ? nullptr : &*found;
 }
 
-std::map<std::string, double> totalsByDeclaration(const std::vector<Breakdown>& breakdowns) {
-  std::map<std::string, double> totals;
-  for (const Breakdown& breakdown : breakdowns) {
-    for (const auto& [activity, cost] : breakdown.activities) totals[breakdown.declaration] += cost;
-  }
-  return totals;
-}
-
 void explain(const Run& head, Finding& finding) {
-  if (finding.metric == Metric::peakMemoryBytes || finding.scope == Finding::Scope::spread) return;
+  if (finding.metric == Metric::peakMemoryBytes) return;
   const Clock clock = finding.metric == Metric::heartbeats ? Clock::heartbeats : Clock::seconds;
-  const DeepTrace* trace = findTrace(head, finding.where.module, clock);
+  const DeepTrace* trace = findTrace(head, finding.moduleToTrace(), clock);
   if (trace == nullptr) return;
 
   const std::map<std::string, double> inBase = totalsByDeclaration(trace->base);
   std::map<std::string, double> growth;
   for (const auto* side : {&trace->base, &trace->head}) {
     for (const Breakdown& breakdown : *side) {
-      const bool concerned = finding.scope == Finding::Scope::module
-                                 ? inBase.contains(breakdown.declaration)
-                                 : breakdown.declaration == finding.where.declaration;
+      const bool concerned = finding.scope == Finding::Scope::declaration
+                                 ? breakdown.declaration == finding.where.declaration
+                                 : inBase.contains(breakdown.declaration);
       if (!concerned) continue;
       for (const auto& [activity, cost] : breakdown.activities) {
         growth[activity] += side == &trace->head ? cost : -cost;
@@ -47,6 +40,31 @@ void explain(const Run& head, Finding& finding) {
     finding.cause = activity;
   }
   if (grown > 0) finding.causeShare = largest / grown;
+}
+
+void nameEditsUpstream(const Run& head, const ImportGraph& graph,
+                       const std::vector<ModulePair>& pairs, std::vector<Finding>& findings) {
+  const auto indexOf = [&](const Module* module) {
+    return static_cast<size_t>(module - head.modules.data());
+  };
+  // For each module, the edited ones among it and its imports. Two are as good as many.
+  std::vector<std::set<size_t>> edits(head.modules.size());
+  for (const ModulePair& pair : pairs) {
+    if (pair.edited && pair.head != nullptr) edits[indexOf(pair.head)] = {indexOf(pair.head)};
+  }
+  for (const size_t module : graph.order) {
+    for (const ImportGraph::Edge& edge : graph.imports[module]) {
+      for (const size_t edit : edits[edge.module]) {
+        if (edits[module].size() < 2) edits[module].insert(edit);
+      }
+    }
+  }
+  for (Finding& finding : findings) {
+    const Module* module = findModule(head, finding.where.module);
+    if (module == nullptr || edits[indexOf(module)].size() != 1) continue;
+    const Module& edited = head.modules[*edits[indexOf(module)].begin()];
+    if (&edited != module) finding.afterEditTo = edited.name;
+  }
 }
 
 }  // namespace benchwarmer

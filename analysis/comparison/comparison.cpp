@@ -68,40 +68,42 @@ bool comesFirst(const Finding& one, const Finding& other) {
 
 Comparison compareRuns(const Run& base, const Run& head, const Thresholds& thresholds) {
   const bool native = base.format == RunFormat::native && head.format == RunFormat::native;
+  const ImportGraph graph = importGraphOf(head);
   Comparison comparison{.base = &base,
                         .head = &head,
                         .caveats = caveatsFor(base, head),
                         .costMetric = native ? Metric::heartbeats : Metric::wallSeconds,
-                        .baseTotals = totalsOf(base),
-                        .headTotals = totalsOf(head),
+
                         .basePath = longestPath(base),
-                        .headPath = longestPath(head)};
+                        .headPath = longestPath(head, graph, wallSecondsOf(head))};
+  comparison.baseTotals = totalsOf(base, comparison.basePath);
+  comparison.headTotals = totalsOf(head, comparison.headPath);
   const std::vector<ModulePair> pairs = pairRuns(base, head);
   listCodeChanges(pairs, comparison);
   std::ranges::copy_if(pairs, std::back_inserter(comparison.modules), mayDiffer);
 
   Findings findings;
   const bool evidence = native && hasEvidenceAgainst(head, base);
+  // After a bump, everything may drift, and no edited module is to blame for it.
+  const bool onlyEdits = native && builtAlike(base, head);
   if (native) {
     judgeHeartbeats(pairs, thresholds, findings);
-    // After a bump, everything may drift, and no edited module is to blame for it.
-    if (base.toolchain == head.toolchain && base.dependencies == head.dependencies) {
-      judgeSpreads(head, pairs, thresholds, findings);
-    }
   } else {
     judgeSingleTimes(pairs, findings);
   }
+  if (onlyEdits) judgeSpreads(head, graph, pairs, thresholds, findings);
   if (evidence) {
     judgeReruns(head, pairs, findings);
     judgeBenchmarks(head, findings);
   }
+  if (onlyEdits) nameEditsUpstream(head, graph, pairs, findings);
   std::ranges::stable_sort(findings, comesFirst);
   for (Finding& finding : findings) {
     const bool worse = finding.head > finding.base;
     if (worse && evidence) explain(head, finding);
     (worse ? comparison.regressions : comparison.improvements).push_back(std::move(finding));
   }
-  estimateBuildTimeChanges(comparison);
+  estimateBuildTimeChanges(comparison, graph);
 
   comparison.verdict = !base.failure.empty() || !head.failure.empty() ? Verdict::incomplete
                        : !comparison.regressions.empty()              ? Verdict::regressed

@@ -6,8 +6,9 @@
 #include <vector>
 
 #include "analysis/graph/longest_path.hpp"
+#include "analysis/graph/totals.hpp"
 #include "analysis/model/run.hpp"
-#include "analysis/model/totals.hpp"
+#include "analysis/statistics/relative_change.hpp"
 
 namespace benchwarmer {
 
@@ -46,13 +47,19 @@ struct Finding {
   double base = 0;
   double head = 0;
   int affectedDeclarations = 0;  // Of a spread.
-  std::string cause;             // The activity that most of the change went to, if it was traced.
+  std::string hardestHit;        // Of a spread: the module that most of it is in.
+  std::string
+      afterEditTo;    // If its own module was not edited: the one edit that can have reached it.
+  std::string cause;  // The activity that most of the change went to, if it was traced.
   double causeShare = 0;
   double largestPartChange = 0;  // The largest relative change of a module that this stands for.
   double limitShare = 0;         // The part of its `maxHeartbeats` that the declaration now uses.
 
-  // Infinite when the base is zero.
-  double relativeChange() const { return (head - base) / base; }
+  double relativeChange() const { return benchwarmer::relativeChange(base, head); }
+  // Where a deep trace shows the cause.
+  const std::string& moduleToTrace() const {
+    return scope == Scope::spread ? hardestHit : where.module;
+  }
 };
 
 // A declaration that only one side has in that module.

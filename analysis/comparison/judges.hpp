@@ -14,7 +14,7 @@ void judgeHeartbeats(const std::vector<ModulePair>& pairs, const Thresholds& thr
                      Findings& findings);
 
 // Replaces the findings on whole modules that a spread accounts for.
-void judgeSpreads(const Run& head, const std::vector<ModulePair>& pairs,
+void judgeSpreads(const Run& head, const ImportGraph& graph, const std::vector<ModulePair>& pairs,
                   const Thresholds& thresholds, Findings& findings);
 
 // Time and memory, from the evidence in the head. Leaves alone what heartbeats have explained.

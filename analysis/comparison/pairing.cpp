@@ -33,9 +33,11 @@ bool listsDeclarations(const Module* module, RunFormat format) {
 }
 
 void pairDeclarations(ModulePair& pair) {
-  static const std::vector<Declaration> none;
-  const std::vector<Declaration>& before = pair.base ? pair.base->declarations : none;
-  const std::vector<Declaration>& after = pair.head ? pair.head->declarations : none;
+  const auto listOf = [](const Module* module) {
+    return module != nullptr ? module->declarations : SharedList<Declaration>();
+  };
+  const SharedList<Declaration> before = listOf(pair.base);
+  const SharedList<Declaration> after = listOf(pair.head);
   pair.sameCosts =
       !pair.edited && pair.base->heartbeats == pair.head->heartbeats && before == after;
   if (pair.sameCosts) return;

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "analysis/comparison/judges.hpp"
-#include "analysis/graph/import_graph.hpp"
+#include "analysis/model/import_graph.hpp"
 
 namespace benchwarmer {
 namespace {
@@ -18,6 +18,8 @@ struct Drift {
   double base = 0;  // Of the affected.
   double head = 0;
   double against = 0;  // What the others changed in the other direction.
+
+  double size() const { return std::abs(head - base); }
 
   void add(const Drift& other) {
     affected += other.affected;
@@ -74,18 +76,20 @@ void judgeDrift(const Run& head, std::vector<Drift> drifts, std::vector<Suspect>
     const auto best = std::ranges::max_element(suspects, explainsLess);
     const Drift drift = best->drift;
     if (drift.affected < kLeastAffected) return;
-    const double size = std::abs(drift.head - drift.base);
-    if (size - drift.against >= thresholds.heartbeats && size > 4 * drift.against) {
+    if (drift.size() - drift.against >= thresholds.heartbeats && drift.size() > 4 * drift.against) {
       Finding spread{.scope = Finding::Scope::spread,
                      .where = locate(head.modules[best->module]),
                      .base = drift.base,
                      .head = drift.head,
                      .affectedDeclarations = drift.affected};
       std::set<std::string_view> covered;
+      double hardest = 0;
       for (const size_t module : best->downstream) {
-        if (std::exchange(drifts[module], {}).affected > 0) {
-          covered.insert(head.modules[module].name);
-        }
+        const Drift part = std::exchange(drifts[module], {});
+        if (part.affected > 0) covered.insert(head.modules[module].name);
+        if (part.size() <= hardest) continue;
+        hardest = part.size();
+        spread.hardestHit = head.modules[module].name;
       }
       absorbModuleFindings(covered, spread, findings);
       findings.push_back(std::move(spread));
@@ -96,7 +100,7 @@ void judgeDrift(const Run& head, std::vector<Drift> drifts, std::vector<Suspect>
 
 }  // namespace
 
-void judgeSpreads(const Run& head, const std::vector<ModulePair>& pairs,
+void judgeSpreads(const Run& head, const ImportGraph& graph, const std::vector<ModulePair>& pairs,
                   const Thresholds& thresholds, Findings& findings) {
   std::vector<const ModulePair*> edited;
   for (const ModulePair& pair : pairs) {
@@ -104,7 +108,7 @@ void judgeSpreads(const Run& head, const std::vector<ModulePair>& pairs,
   }
   // After a sweeping edit no single module can be blamed, and the findings on modules stand.
   if (edited.empty() || edited.size() > kMostSuspects) return;
-  const ImportGraph graph = importGraphOf(head);
+
   std::vector<Suspect> suspects;
   for (const ModulePair* pair : edited) {
     const size_t module = pair->head - head.modules.data();

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <set>
 
-#include "analysis/graph/import_graph.hpp"
+#include "analysis/model/import_graph.hpp"
 #include "analysis/statistics/significance.hpp"
 #include "analysis/statistics/summary.hpp"
 
@@ -53,7 +53,7 @@ double suspicionOf(const ModuleChange& change, double machineSpeed) {
 std::vector<ModuleChange> affectedModules(const Comparison& comparison) {
   const Run& base = *comparison.base;
   const Run& head = *comparison.head;
-  const bool bumped = base.toolchain != head.toolchain || base.dependencies != head.dependencies;
+  const bool bumped = !builtAlike(base, head);
   const ImportGraph graph = importGraphOf(head);
   std::vector<bool> reached(head.modules.size());
   std::vector<ModuleChange> affected;

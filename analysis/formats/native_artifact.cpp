@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "analysis/formats/line_reader.hpp"
+#include "analysis/model/normalise.hpp"
 #include "analysis/model/run_json.hpp"
 #include "analysis/support/error.hpp"
 #include "analysis/support/text.hpp"

@@ -2,9 +2,6 @@
 
 #include <algorithm>
 
-#include "analysis/graph/import_graph.hpp"
-#include "analysis/graph/schedule.hpp"
-
 namespace benchwarmer {
 
 std::vector<double> wallSecondsOf(const Run& run) {
@@ -14,7 +11,24 @@ std::vector<double> wallSecondsOf(const Run& run) {
   return seconds;
 }
 
-BuildPath longestPath(const Run& run, const std::vector<double>& seconds) {
+double earliestStart(const ImportGraph& graph, size_t module, const std::vector<double>& ends) {
+  double start = 0;
+  for (const ImportGraph::Edge& edge : graph.imports[module]) {
+    start = std::max(start, ends[edge.module]);
+  }
+  return start;
+}
+
+std::vector<double> earliestEnds(const ImportGraph& graph, const std::vector<double>& seconds) {
+  std::vector<double> ends(seconds.size());
+  for (const size_t module : graph.order) {
+    ends[module] = earliestStart(graph, module, ends) + seconds[module];
+  }
+  return ends;
+}
+
+BuildPath longestPath(const Run& run, const ImportGraph& graph,
+                      const std::vector<double>& seconds) {
   BuildPath path;
   const auto append = [&](size_t module) {
     path.steps.push_back({run.modules[module].name, seconds[module]});
@@ -28,7 +42,6 @@ BuildPath longestPath(const Run& run, const std::vector<double>& seconds) {
   }
   if (run.modules.empty()) return path;
 
-  const ImportGraph graph = importGraphOf(run);
   const std::vector<double> ends = earliestEnds(graph, seconds);
   const auto endOf = [&](const ImportGraph::Edge& edge) { return ends[edge.module]; };
   size_t at = std::ranges::max_element(ends) - ends.begin();
@@ -40,7 +53,7 @@ BuildPath longestPath(const Run& run, const std::vector<double>& seconds) {
 }
 
 BuildPath longestPath(const Run& run) {
-  return longestPath(run, wallSecondsOf(run));
+  return longestPath(run, importGraphOf(run), wallSecondsOf(run));
 }
 
 }  // namespace benchwarmer

@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <boost/dynamic_bitset.hpp>
 
-#include "analysis/graph/import_graph.hpp"
-#include "analysis/graph/schedule.hpp"
+#include "analysis/model/import_graph.hpp"
 
 namespace benchwarmer {
 namespace {
@@ -48,7 +47,7 @@ BuildPath longestRebuildPath(const Run& run, const ImportGraph& graph,
     worstSeconds = longest;
     worst = std::move(rebuilt);
   }
-  BuildPath path = longestPath(run, worst);
+  BuildPath path = longestPath(run, graph, worst);
   std::erase_if(path.steps, [](const PathStep& step) { return step.seconds == 0; });
   return path;
 }

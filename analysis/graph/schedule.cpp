@@ -10,14 +10,6 @@
 namespace benchwarmer {
 namespace {
 
-double earliestStart(const ImportGraph& graph, size_t module, const std::vector<double>& ends) {
-  double start = 0;
-  for (const ImportGraph::Edge& edge : graph.imports[module]) {
-    start = std::max(start, ends[edge.module]);
-  }
-  return start;
-}
-
 // Gives each slot that is not on lane 0 the lowest lane that is free when it starts.
 void packLanes(std::vector<ScheduledModule>& slots) {
   std::multimap<double, int> busyUntil;
@@ -35,24 +27,17 @@ void packLanes(std::vector<ScheduledModule>& slots) {
 
 }  // namespace
 
-std::vector<double> earliestEnds(const ImportGraph& graph, const std::vector<double>& seconds) {
-  std::vector<double> ends(seconds.size());
-  for (const size_t module : graph.order) {
-    ends[module] = earliestStart(graph, module, ends) + seconds[module];
-  }
-  return ends;
-}
-
 std::vector<ScheduledModule> buildTimeline(const Run& run) {
   const ImportGraph graph = importGraphOf(run);
-  const std::vector<double> ends = earliestEnds(graph, wallSecondsOf(run));
+  const std::vector<double> seconds = wallSecondsOf(run);
+  const std::vector<double> ends = earliestEnds(graph, seconds);
   std::vector<ScheduledModule> slots;
   for (size_t i = 0; i < ends.size(); ++i) {
     slots.push_back({&run.modules[i], earliestStart(graph, i, ends), ends[i], 1});
   }
   // Laid end to end, since a classic run has no edges to put them there.
   double clock = 0;
-  for (const PathStep& step : longestPath(run).steps) {
+  for (const PathStep& step : longestPath(run, graph, seconds).steps) {
     const Module* module = findModule(run, step.module);
     slots[module - run.modules.data()] = {module, clock, clock + step.seconds, 0};
     clock += step.seconds;

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "analysis/graph/import_graph.hpp"
+#include "analysis/model/import_graph.hpp"
 #include "analysis/model/run.hpp"
 
 namespace benchwarmer {
@@ -13,9 +13,6 @@ struct ScheduledModule {
   double end = 0;
   int lane = 0;  // Lane 0 holds the longest path and nothing else.
 };
-
-// When each module ends, if it takes `seconds` and starts as soon as its imports have ended.
-std::vector<double> earliestEnds(const ImportGraph& graph, const std::vector<double>& seconds);
 
 // A clean build with cores to spare: each module starts when its imports end. Sorted by start.
 std::vector<ScheduledModule> buildTimeline(const Run& run);

@@ -4,7 +4,6 @@
 #include <array>
 #include <cmath>
 
-#include "analysis/comparison/causes.hpp"
 #include "analysis/formats/source_tokens.hpp"
 
 namespace benchwarmer::lean {
@@ -21,8 +20,9 @@ std::string activityOf(const ProfileNode& node, const std::string& outer) {
   if (outer == kInstanceSearch) return outer;
   if (node.traceClass == "Kernel") return std::string(kKernel);
   if (node.traceClass.starts_with("Meta.synthInstance")) return std::string(kInstanceSearch);
-  if (node.traceClass.starts_with("Compiler") || node.text == "Lean.compileDecls")
+  if (node.traceClass.starts_with("Compiler") || node.text == "Lean.compileDecls") {
     return "compiler";
+  }
   if (node.traceClass == "Elab.async" && node.text.ends_with("runLintersAsync")) return "linters";
   if (node.traceClass.starts_with("Elab.def.processPreDef")) return "processing the definition";
   const std::string tactic = tacticOf(node);
@@ -69,8 +69,9 @@ std::string tacticOf(const ProfileNode& node) {
   if (!isTactic || std::ranges::find(kStructural, last) != kStructural.end()) return "";
   // The first is a quotation, not a tactic that runs; the second is what `have` and `let` become.
   if (node.text.starts_with("expected type") ||
-      node.text.find("no_implicit_lambda%") < kLongestWord)
+      node.text.find("no_implicit_lambda%") < kLongestWord) {
     return "";
+  }
   const std::string_view word = SourceTokens(node.text).next();
   const bool printed = !word.empty() && isNameByte(word[0]) && word != "failed";
   return std::string(printed ? word : last);
@@ -109,8 +110,9 @@ void addHeartbeats(Module& module, const AttributedProfile& profile) {
 std::vector<Breakdown> breakdownsOf(const AttributedProfile& profile) {
   std::vector<Breakdown> breakdowns;
   breakdowns.reserve(profile.declarations.size() + 1);
-  for (const Declaration& declaration : profile.declarations)
+  for (const Declaration& declaration : profile.declarations) {
     breakdowns.push_back({declaration.name});
+  }
   breakdowns.emplace_back();
   for (const Task& task : profile.tasks) {
     std::vector<size_t> owners = task.owners;
@@ -129,7 +131,7 @@ std::vector<Breakdown> breakdownsOf(const AttributedProfile& profile) {
 
 void addMeasuredSeconds(Module& module, const std::vector<Breakdown>& breakdowns) {
   const std::map<std::string, double> totals = totalsByDeclaration(breakdowns);
-  for (Declaration& declaration : module.declarations) {
+  for (Declaration& declaration : module.declarations.edit()) {
     const auto measured = totals.find(declaration.name);
     if (measured == totals.end()) continue;
     declaration.seconds = measured->second;

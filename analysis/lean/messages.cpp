@@ -14,8 +14,9 @@ std::map<std::string, double> takeCategorySeconds(std::string& errorOutput) {
   std::map<std::string, double> categories;
   for (const std::string_view line : splitLines(std::string_view(errorOutput).substr(start))) {
     const size_t space = line.rfind(' ');
-    if (!line.starts_with('\t') || !line.ends_with('s') || space == std::string_view::npos)
+    if (!line.starts_with('\t') || !line.ends_with('s') || space == std::string_view::npos) {
       continue;
+    }
     const bool milliseconds = line.ends_with("ms");
     std::string_view amount = line.substr(space + 1);
     amount.remove_suffix(milliseconds ? 2 : 1);

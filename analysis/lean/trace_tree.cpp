@@ -103,8 +103,9 @@ TraceTree buildTraceTree(const AttributedProfile& profile, const std::string& de
     // The members of a `mutual` block share its steps, as they share its cost.
     std::map<size_t, std::vector<size_t>> stepsBySharers;
     for (const Task& task : profile.tasks) {
-      if (task.owners.empty() ? owner != remainder : std::ranges::count(task.owners, owner) == 0)
+      if (task.owners.empty() ? owner != remainder : std::ranges::count(task.owners, owner) == 0) {
         continue;
+      }
       collectSteps(profile.nodes, task.root, profile.nodes[task.root].end, "", least,
                    stepsBySharers[std::max<size_t>(task.owners.size(), 1)]);
     }

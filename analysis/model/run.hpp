@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/support/shared_list.hpp"
 #include "analysis/support/time.hpp"
 
 // What one measurement of a project holds. Heartbeats are in the unit of `maxHeartbeats`.
@@ -57,7 +58,7 @@ struct Module {
   bool usesModuleSystem = false;
   std::vector<Import> imports;
   std::map<std::string, double> categorySeconds;
-  std::vector<Declaration> declarations;
+  SharedList<Declaration> declarations;  // Runs share those of a module that did not change.
 
   bool operator==(const Module&) const = default;
 };
@@ -151,6 +152,17 @@ struct Run {
 // Null if the run has no such module.
 const Module* findModule(const Run& run, std::string_view name);
 
+std::vector<const Module*> modulesOf(const Run& run);
+
+// Whether the runs have the same toolchain and the same revision of each dependency.
+bool builtAlike(const Run& one, const Run& other);
+
+// Whether the module was traced in seconds, so that the artifact holds its Firefox profile.
+bool hasProfile(const Run& run, std::string_view module);
+
+// Each declaration's sum. The empty name holds the work that belongs to none.
+std::map<std::string, double> totalsByDeclaration(const std::vector<Breakdown>& breakdowns);
+
 // The module's heartbeats that belong to no declaration.
 double remainderHeartbeats(const Module& module);
 
@@ -162,9 +174,5 @@ double workingShareOf(const Module& module);
 
 // The part of its `maxHeartbeats` that the declaration uses.
 double limitShareOf(const Declaration& declaration);
-
-// Sorts the modules. Throws InputError for a repeated module, an import cycle, or a figure that is
-// negative or beyond any real build. All else in analysis/ relies on its having been called.
-void normalise(Run& run);
 
 }  // namespace benchwarmer

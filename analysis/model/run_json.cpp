@@ -128,9 +128,13 @@ void readEvidence(json::View object, Run& run) {
 
 }  // namespace
 
+std::string_view nameOf(ModuleStatus status) {
+  return kStatusNames.at(static_cast<size_t>(status));
+}
+
 void writeModuleFields(json::Writer& out, const Module& module) {
   out.field("name", module.name).field("path", module.path).field("source_hash", module.sourceHash);
-  out.field("status", kStatusNames[static_cast<int>(module.status)]).field("error", module.error);
+  out.field("status", nameOf(module.status)).field("error", module.error);
   out.field("wall_seconds", module.wallSeconds).field("cpu_seconds", module.cpuSeconds);
   out.field("heartbeats", module.heartbeats).field("peak_memory_bytes", module.peakMemoryBytes);
   out.field("olean_bytes", module.oleanBytes).field("module_system", module.usesModuleSystem);

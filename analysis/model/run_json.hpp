@@ -9,6 +9,8 @@ namespace benchwarmer {
 void writeModuleFields(json::Writer& out, const Module& module);
 Module readModule(json::View object);
 
+std::string_view nameOf(ModuleStatus status);
+
 // All of a run but its modules.
 void writeRunFields(json::Writer& out, const Run& run);
 Run readRunFields(json::View object);

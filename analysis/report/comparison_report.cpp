@@ -141,8 +141,9 @@ Section codeChangesSection(const Comparison& comparison, const Options& options)
 Document describeComparison(const Comparison& comparison, const Options& options) {
   const Run& head = *comparison.head;
   Section opening{.blocks = {describeSides(comparison, options)}};
-  for (const std::string& caveat : comparison.caveats)
+  for (const std::string& caveat : comparison.caveats) {
     opening.blocks.emplace_back(Warning{{caveat}});
+  }
   for (const Block& block : failureSection(head, options).blocks) opening.blocks.push_back(block);
   const bool improved = comparison.verdict == Verdict::improved;
   addTable(opening,
@@ -155,8 +156,9 @@ Document describeComparison(const Comparison& comparison, const Options& options
     if (change.head != nullptr) touched.push_back(change.head);
   }
   Section improvements{"Faster"};
-  if (!improved)
+  if (!improved) {
     addTable(improvements, findingsTable(comparison, comparison.improvements, options));
+  }
   const bool otherBase = !head.comparedWith.empty() && !hasEvidenceAgainst(head, *comparison.base);
 
   Document document{headlineOf(comparison),

@@ -69,8 +69,8 @@ struct Document {
   std::vector<Section> sections;
 };
 
-inline constexpr size_t kMaxMarkdownBytes =
-    64'000;  // Leaves a poster room for a marker and a note.
+// Leaves a poster room for a marker and a note.
+inline constexpr size_t kMaxMarkdownBytes = 64'000;
 
 // Drops table rows, and says how many, until the result fits.
 std::string toMarkdown(const Document& document, size_t maxBytes = kMaxMarkdownBytes);

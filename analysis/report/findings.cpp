@@ -68,6 +68,10 @@ Text explanationOf(const Finding& finding, Metric costMetric) {
     if (!text.empty()) text.emplace_back(". ");
   };
   if (!finding.cause.empty()) text = {code(finding.cause), ": " + formatShare(finding.causeShare)};
+  if (!finding.afterEditTo.empty()) {
+    startSentence();
+    text.insert(text.end(), {"After the edit to ", code(finding.afterEditTo)});
+  }
   if (finding.limitShare > kWorryingLimitShare) {
     startSentence();
     text.insert(text.end(),
@@ -85,17 +89,12 @@ Text explanationOf(const Finding& finding, Metric costMetric) {
   return text;
 }
 
-bool hasProfile(const Run& run, std::string_view module) {
-  return std::ranges::any_of(run.traces, [&](const DeepTrace& trace) {
-    return trace.module == module && trace.clock == Clock::seconds;
-  });
-}
-
 // A percentage of next to nothing says nothing.
 std::string describeChange(const Finding& finding) {
   constexpr double kLargestUsefulChange = 100;
-  if (finding.relativeChange() < kLargestUsefulChange)
+  if (finding.relativeChange() < kLargestUsefulChange) {
     return formatChange(finding.relativeChange());
+  }
   return "+" + formatMetric(finding.metric, finding.head - finding.base);
 }
 
@@ -126,10 +125,11 @@ Table findingsTable(const Comparison& comparison, const std::vector<Finding>& fi
        {"Where it went"}},
       findings, options.maxRows, [&](const Finding& finding) {
         Text explanation = explanationOf(finding, comparison.costMetric);
-        if (!options.links.profiles.empty() && hasProfile(*comparison.head, finding.where.module)) {
+        if (!options.links.profiles.empty() &&
+            hasProfile(*comparison.head, finding.moduleToTrace())) {
           if (!explanation.empty()) explanation.emplace_back(" · ");
           explanation.push_back(
-              link("profile", options.links.profiles + percentEncode(finding.where.module)));
+              link("profile", options.links.profiles + percentEncode(finding.moduleToTrace())));
         }
         const auto style = finding.head > finding.base ? Span::Style::worse : Span::Style::better;
         return Row{subjectOf(finding, options.links),

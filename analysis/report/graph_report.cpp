@@ -6,7 +6,7 @@
 
 #include "analysis/graph/rebuild.hpp"
 #include "analysis/graph/schedule.hpp"
-#include "analysis/report/spans.hpp"
+#include "analysis/report/printable.hpp"
 #include "analysis/report/tables.hpp"
 #include "analysis/report/units.hpp"
 #include "analysis/support/json.hpp"

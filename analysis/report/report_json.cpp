@@ -37,7 +37,7 @@ void writeFinding(json::Writer& out, const Finding& finding) {
   out.field("change", finding.relativeChange());
   out.field("affected_declarations", finding.affectedDeclarations);
   out.field("cause", finding.cause).field("cause_share", finding.causeShare);
-  out.field("limit_share", finding.limitShare);
+  out.field("after_edit_to", finding.afterEditTo).field("limit_share", finding.limitShare);
 }
 
 void writeModuleChange(json::Writer& out, const ModuleChange& change) {

@@ -42,14 +42,14 @@ Table totalsTable(const Totals& totals) {
 }  // namespace
 
 Document describeRun(const Run& run, const Options& options) {
-  const Totals totals = totalsOf(run);
+  const BuildPath path = longestPath(run);
+  const Totals totals = totalsOf(run, path);
   Section opening{.blocks = {describeOrigin(run, totals, options.links)}};
   addTable(opening, totalsTable(totals));
-  Document document{
-      "Benchmark Report",
-      {opening, failureSection(run, options), buildTimesSection(run, options),
-       longestPathSection(longestPath(run), options), slowestDeclarationsSection(run, options),
-       nearLimitSection(modulesOf(run), options), benchmarksSection(run, options)}};
+  Document document{"Benchmark Report",
+                    {opening, failureSection(run, options), buildTimesSection(run, options),
+                     longestPathSection(path, options), slowestDeclarationsSection(run, options),
+                     nearLimitSection(modulesOf(run), options), benchmarksSection(run, options)}};
   std::erase_if(document.sections, [](const Section& section) { return section.blocks.empty(); });
   return document;
 }

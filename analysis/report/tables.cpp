@@ -37,15 +37,18 @@ Text topCategoryOf(const Module& module) {
 
 }  // namespace
 
-Span placeOf(const Location& where, const Links& links) {
-  Span place = code(where.declaration.empty() ? where.module : where.declaration);
+std::string sourceUrl(const std::string& root, std::string_view path, int line) {
+  constexpr size_t kMaxPathBytes = 500;
   // The path comes from an artifact, and must not lead out of the repository.
-  const bool linkable = !where.path.empty() && where.path.size() < 500 &&
-                        ("/" + where.path + "/").find("/../") == std::string::npos;
-  if (links.source.empty() || !linkable) return place;
-  place.url = links.source + percentEncode(where.path, "/");
-  if (where.line > 0) place.url += fmt::format("#L{}", where.line);
-  return place;
+  const bool linkable = !path.empty() && path.size() < kMaxPathBytes &&
+                        fmt::format("/{}/", path).find("/../") == std::string::npos;
+  if (root.empty() || !linkable) return "";
+  return root + percentEncode(path, "/") + (line > 0 ? fmt::format("#L{}", line) : "");
+}
+
+Span placeOf(const Location& where, const Links& links) {
+  return code(where.declaration.empty() ? where.module : where.declaration,
+              sourceUrl(links.source, where.path, where.line));
 }
 
 void addTable(Section& section, Table table) {
@@ -55,13 +58,6 @@ void addTable(Section& section, Table table) {
 void appendLinks(Text& text, const Links& links) {
   if (!links.details.empty()) text.insert(text.end(), {" · ", link("details", links.details)});
   if (!links.perfetto.empty()) text.insert(text.end(), {" · ", link("Perfetto", links.perfetto)});
-}
-
-std::vector<const Module*> modulesOf(const Run& run) {
-  std::vector<const Module*> modules;
-  modules.reserve(run.modules.size());
-  for (const Module& module : run.modules) modules.push_back(&module);
-  return modules;
 }
 
 Section failureSection(const Run& run, const Options& options) {

@@ -10,6 +10,9 @@ namespace benchwarmer::report {
 
 inline constexpr double kWorryingLimitShare = 0.5;
 
+// Empty if there is no `root`, or the path cannot be trusted. Line 0 is the whole file.
+std::string sourceUrl(const std::string& root, std::string_view path, int line);
+
 // The declaration's name, or else the module's, as a link to its line.
 Span placeOf(const Location& where, const Links& links);
 
@@ -39,7 +42,5 @@ Section benchmarksSection(const Run& run, const Options& options);
 
 // Declarations past half of their `maxHeartbeats`, in the given modules.
 Section nearLimitSection(const std::vector<const Module*>& modules, const Options& options);
-
-std::vector<const Module*> modulesOf(const Run& run);
 
 }  // namespace benchwarmer::report

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "analysis/report/document.hpp"
-#include "analysis/report/spans.hpp"
+#include "analysis/report/printable.hpp"
 #include "analysis/support/text.hpp"
 
 namespace benchwarmer::report {

@@ -6,6 +6,8 @@
 #include <random>
 #include <vector>
 
+#include "analysis/statistics/relative_change.hpp"
+
 namespace benchwarmer {
 namespace {
 
@@ -54,10 +56,6 @@ Interval bootstrapChange(std::span<const double> base, std::span<const double> h
   const std::vector<double> heads = resampledMedians(head, random);
   std::transform(changes.begin(), changes.end(), heads.begin(), changes.begin(), relativeChange);
   return centralInterval(std::move(changes));
-}
-
-double relativeChange(double base, double head) {
-  return base == head ? 0 : (head - base) / std::abs(base);
 }
 
 }  // namespace benchwarmer

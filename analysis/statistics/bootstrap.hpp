@@ -18,7 +18,4 @@ Interval bootstrapMedian(std::span<const double> samples);
 // Of the relative change from the base's median to the head's.
 Interval bootstrapChange(std::span<const double> base, std::span<const double> head);
 
-// 0.05 for a rise of 5%. Infinite if only the base is zero.
-double relativeChange(double base, double head);
-
 }  // namespace benchwarmer

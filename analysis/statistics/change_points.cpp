@@ -7,6 +7,7 @@
 #include <queue>
 #include <utility>
 
+#include "analysis/statistics/relative_change.hpp"
 #include "analysis/statistics/summary.hpp"
 
 namespace benchwarmer {

@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "analysis/statistics/relative_change.hpp"
 #include "analysis/statistics/summary.hpp"
 
 namespace benchwarmer {

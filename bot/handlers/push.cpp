@@ -1,7 +1,7 @@
 #include "bot/handlers/handlers.hpp"
 #include "bot/requests/commits.hpp"
 #include "bot/requests/open.hpp"
-#include "bot/scheduler/weekly.hpp"
+#include "bot/requests/weekly.hpp"
 
 namespace benchwarmer::bot {
 namespace {

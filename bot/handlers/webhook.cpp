@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <semaphore>
 
 #include "bot/handlers/deliveries.hpp"
 #include "bot/operations/log.hpp"
@@ -9,25 +8,6 @@ namespace benchwarmer::bot {
 namespace {
 
 constexpr MetricName kDeliveriesReceived{"bot_deliveries_total", "Signed webhook deliveries."};
-constexpr size_t kLargeDeliveryBytes = 256 << 10;
-
-// A body cannot be trusted until all of it is in memory, so only a few large ones are read at once.
-// A genuine one that is turned away is fetched later, as a missed delivery.
-class LargeBodySlot {
- public:
-  LargeBodySlot() {
-    if (!slots().try_acquire()) throw http::Error(503, "too many large deliveries at once");
-  }
-  LargeBodySlot(const LargeBodySlot&) = delete;
-  LargeBodySlot& operator=(const LargeBodySlot&) = delete;
-  ~LargeBodySlot() { slots().release(); }
-
- private:
-  static std::counting_semaphore<>& slots() {
-    static std::counting_semaphore<> free(2);
-    return free;
-  }
-};
 
 // The id goes into logs and markers.
 bool isDeliveryId(const std::string& id) {
@@ -40,12 +20,7 @@ bool isDeliveryId(const std::string& id) {
 http::Response receiveWebhook(Context& bot, const http::Request& request) {
   const std::string& signature = request.header("x-hub-signature-256");
   if (signature.empty()) throw http::Error(401, "X-Hub-Signature-256 is missing");
-  std::string body;
-  std::optional<LargeBodySlot> slot;
-  request.streamBody([&](std::string_view bytes) {
-    if (!slot && body.size() + bytes.size() > kLargeDeliveryBytes) slot.emplace();
-    body += bytes;
-  });
+  std::string body = request.body;
   if (!github::isSignedWebhook(bot.webhookSecret, body, signature)) {
     throw http::Error(401, "X-Hub-Signature-256 does not match the webhook secret");
   }

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+// Beast 1.74 asserts that a last chunk has five bytes at hand, which a body of no chunks need not.
+#define BOOST_DISABLE_ASSERTS
 #include <boost/beast/http/basic_parser.hpp>
 #include <boost/beast/http/status.hpp>
 

@@ -8,8 +8,8 @@
 #include "analysis/support/text.hpp"
 #include "bot/github/crypto.hpp"
 #include "bot/login/session.hpp"
+#include "bot/web/urls.hpp"
 #include "bot/web/view/page.hpp"
-#include "bot/web/view/urls.hpp"
 #include "storage/system/digest.hpp"
 #include "storage/system/lru_cache.hpp"
 
@@ -106,7 +106,7 @@ class SignIn {
   }
 
   std::string localUrl(const std::string& path) const {
-    return web::rootPath(site_) + (isPathOnThisServer(path) ? path : "/");
+    return settings_.rootPath() + (isPathOnThisServer(path) ? path : "/");
   }
 
   // The pages' own link has no `next`, so that a 404 reads the same at every address.
@@ -132,8 +132,9 @@ class SignIn {
            settings_.githubWebUrl + "/login/oauth/access_token",
            {"Accept: application/json", "Content-Type: application/x-www-form-urlencoded"},
            form.substr(1)});
-      if (reply.status != 200)
+      if (reply.status != 200) {
         throw github::Error(fmt::format("status {}", reply.status), reply.status);
+      }
       const json::Document grant(reply.body);
       if (!grant["access_token"]) throw github::Error(grant["error"].stringOr(), reply.status);
       return std::make_shared<Session>(

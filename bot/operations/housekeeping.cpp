@@ -1,16 +1,12 @@
 #include "bot/operations/housekeeping.hpp"
 
-#include <condition_variable>
-
 #include "bot/operations/log.hpp"
+#include "bot/operations/pause.hpp"
 
 namespace benchwarmer {
 namespace {
 
 void keepHouse(const std::stop_token& stop, RunStore& store, std::chrono::days keepFor) {
-  std::mutex mutex;
-  std::condition_variable_any stopped;
-  std::unique_lock lock(mutex);
   for (bool caughtUp = false; !stop.stop_requested();) {
     try {
       if (!caughtUp) {
@@ -26,7 +22,7 @@ void keepHouse(const std::stop_token& stop, RunStore& store, std::chrono::days k
     } catch (const std::exception& error) {
       logError("housekeeping failed, and will be tried again", {{"cause", error.what()}});
     }
-    stopped.wait_for(lock, stop, std::chrono::minutes(caughtUp ? 60 : 1), [] { return false; });
+    pauseFor(std::chrono::minutes(caughtUp ? 60 : 1), stop);
   }
 }
 

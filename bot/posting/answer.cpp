@@ -11,9 +11,7 @@ namespace {
 
 std::shared_ptr<const Run> loadRun(RunStore& store, const Repository& repository,
                                    const std::string& sha, int number) {
-  for (const StoredRun& run : store.runsOf(repository, sha)) {
-    if (run.number == number) return store.load(run);
-  }
+  if (const auto run = store.findRun(repository, sha, number)) return store.load(*run);
   throw InputError("the run of " + sha + " is no longer stored");
 }
 

@@ -5,11 +5,8 @@
 #include "analysis/report/document.hpp"
 #include "analysis/report/units.hpp"
 #include "analysis/support/text.hpp"
-#include "bot/requests/project.hpp"
-
-namespace benchwarmer {
-std::string_view workflowFile(std::string_view path);
-}
+#include "bot/embedded/files.hpp"
+#include "bot/state/workflow_file.hpp"
 
 namespace benchwarmer::bot::wording {
 namespace {
@@ -136,24 +133,23 @@ std::string lookUpRefused(const std::string& cause) {
 std::string configMistake(const std::string& repository, const std::string& url,
                           const std::string& mistake) {
   return fmt::format(
-      "⚠️ Nothing was measured: the settings on the default branch of {} have a mistake.\n\n> "
-      "{}",
+      "⚠️ Nothing was measured: the settings on the default branch of {} have a mistake."
+      "\n\n> {}",
       code(repository, url), prose(mistake));
 }
 
 std::string missingWorkflow(const InstalledRepository& repository, const std::string& webUrl) {
   const std::string editor = fmt::format(
       "{}/new/{}?filename={}&value={}", webUrl, percentEncode(repository.defaultBranch, "/"),
-      kWorkflowPath, percentEncode(workflowFile("workflows/benchwarmer.yml"), "/:,"));
+      kWorkflowPath, percentEncode(embeddedFile("workflows/benchwarmer.yml"), "/:,"));
   const std::string alternative =
       repository.isPrivate
           ? "A private repository needs its own copy."
           : fmt::format("One copy in {} would serve all its owner's public repositories.",
                         code(repository.owner + "/" + kOrganisationRepository));
   return fmt::format(
-      "⚠️ Nothing was measured: the default branch has no `{}`. [Add it in GitHub's "
-      "editor]({}), "
-      "where it is filled in, then comment `!bench` again. {}",
+      "⚠️ Nothing was measured: the default branch has no `{}`. "
+      "[Add it in GitHub's editor]({}), where it is filled in, then comment `!bench` again. {}",
       kWorkflowPath, editor, alternative);
 }
 

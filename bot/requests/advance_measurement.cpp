@@ -31,7 +31,10 @@ class MeasurementDriver {
         inspectRun();
       }
     } catch (const github::Error& error) {
-      if (!error.transient()) return end(wording::workflowRefused(error.what()));
+      if (!error.transient()) {
+        session_.confirmIdentity();  // If it was archived or removed, this waits for its return.
+        return end(wording::workflowRefused(error.what()));
+      }
       if (!isOverdue()) throw;
     }
     if (!measurement_.ended && isOverdue()) {
@@ -148,9 +151,8 @@ class MeasurementDriver {
   }
 
   void abandon() {
-    if (measurement_.workflowRunId == 0 && !surelyHasNoRun() && measurement_.workflowRunId == 0) {
-      return;
-    }
+    const bool mayYetAppear = measurement_.workflowRunId == 0 && !surelyHasNoRun();
+    if (mayYetAppear && measurement_.workflowRunId == 0) return;  // Looking may have found it.
     // It ends first, so that no new request comes to share a run that may have been cancelled.
     end(wording::cancelled(measurement_.sha));
     cancelRun();

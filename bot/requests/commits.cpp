@@ -7,8 +7,6 @@
 namespace benchwarmer::bot {
 namespace {
 
-constexpr size_t kMaxTitleBytes = 200;
-
 CommitFacts readCommitObject(json::View commit) {
   const std::vector<json::View> parents = commit["parents"].items();
   return {commit["sha"].string(), parents.empty() ? "" : parents.front()["sha"].string(),
@@ -52,9 +50,8 @@ std::optional<CommitFacts> findCommit(const Session& session, const std::string&
 void recordDefaultBranchCommit(const Session& session, CommitFacts commit) {
   const Repository stored = session.stored();
   if (!session.store.commitFacts(stored, commit.sha).title.empty()) return;
-  const std::string title(trim(std::string_view(commit.title).substr(0, commit.title.find('\n'))));
-  commit.title = shorten(title, kMaxTitleBytes);
-  commit.pullRequest = pullRequestInTitle(title);
+  commit.title = std::string(trim(split(commit.title, '\n').front()));
+  commit.pullRequest = pullRequestInTitle(commit.title);
   if (commit.pullRequest == 0) commit.pullRequest = pullRequestThatMerged(session, commit.sha);
   session.store.describeCommits(stored, {commit});
 }

@@ -4,13 +4,10 @@
 #include <string>
 
 #include "bot/state/context.hpp"
+#include "bot/state/workflow_file.hpp"
 #include "config/repository_config.hpp"
 
 namespace benchwarmer::bot {
-
-inline constexpr const char* kWorkflowFile = "benchwarmer.yml";
-inline constexpr const char* kWorkflowPath = ".github/workflows/benchwarmer.yml";
-inline constexpr const char* kOrganisationRepository = ".github";
 
 // A Lean project's settings: its default branch's, over those of its owner's .github repository.
 struct Project {

@@ -8,8 +8,6 @@
 namespace benchwarmer::bot {
 namespace {
 
-constexpr size_t kCacheKeysTried = 9;
-
 const char* modeInput(Measurement::Mode mode) {
   if (mode == Measurement::Mode::incremental) return "";
   return mode == Measurement::Mode::full ? "full" : "weekly";
@@ -22,7 +20,7 @@ std::string dispatchBody(const Session& session, const Measurement& measurement,
   const RepositoryConfig config = parseRepositoryConfig(measurement.config);
   const std::vector<std::string>& labels = measurement.fork ? config.forksRunOn : config.runsOn;
   const std::vector<std::string> digests =
-      session.store.trustedCacheDigests(session.stored(), kCacheKeysTried, measurement.base);
+      session.store.trustedCacheDigests(session.stored(), measurement.base);
   json::Writer body;
   body.beginObject().field("ref", host.defaultBranch).field("return_run_details", true);
   body.key("inputs")

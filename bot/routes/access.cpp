@@ -16,8 +16,13 @@ Access::Access(const ServerSettings& settings, const AppSlot& app, RunStore& sto
       store_(store),
       passKey_(storedSecret(stateDirectory(settings.dataDirectory) / "pass-key")) {}
 
+bool Access::needsConfirmation(const Repository& repository) const {
+  return repository.visibility == Visibility::knownPublic && repository.installed && app_.get() &&
+         !confirmations.has(repository.githubId);
+}
+
 bool Access::anyoneMayRead(const Repository& repository, Purpose purpose) const {
-  if (repository.gone) return false;
+  if (repository.gone || needsConfirmation(repository)) return false;
   if (repository.visibility == Visibility::knownPublic) return true;
   return repository.visibility == Visibility::unknown && purpose == Purpose::classicRoute &&
          !app_.get();
@@ -32,7 +37,9 @@ bool Access::mayReadUnasked(const http::Request& request, const Repository& repo
 
 bool Access::mayRead(const http::Request& request, const Repository& repository,
                      Purpose purpose) const {
-  return mayReadUnasked(request, repository, purpose) ||
+  if (mayReadUnasked(request, repository, purpose)) return true;
+  if (needsConfirmation(repository)) confirmations.await(repository.githubId);
+  return anyoneMayRead(repository, purpose) ||
          (visitorMaySee && visitorMaySee(request, repository));
 }
 

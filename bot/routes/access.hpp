@@ -6,6 +6,7 @@
 
 #include "bot/http/message.hpp"
 #include "bot/operations/app_slot.hpp"
+#include "bot/routes/confirmations.hpp"
 #include "storage/runs/run_store.hpp"
 
 namespace benchwarmer {
@@ -22,7 +23,7 @@ class Access {
 
   bool mayRead(const http::Request& request, const Repository& repository,
                Purpose purpose = Purpose::browse) const;
-  // The same without asking `visitorMaySee`, so it never blocks.
+  // The same without asking `visitorMaySee` or waiting for a confirmation, so it never blocks.
   bool mayReadUnasked(const http::Request& request, const Repository& repository,
                       Purpose purpose) const;
   bool anyoneMayRead(const Repository& repository, Purpose purpose) const;
@@ -45,7 +46,12 @@ class Access {
   // repository on GitHub. It may block.
   std::function<bool(const http::Request&, const Repository&)> visitorMaySee;
 
+  // The bot adds to these.
+  Confirmations confirmations;
+
  private:
+  bool needsConfirmation(const Repository& repository) const;
+
   const ServerSettings& settings_;
   const AppSlot& app_;
   RunStore& store_;

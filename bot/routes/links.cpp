@@ -19,10 +19,6 @@ std::string comparisonQuery(std::string_view base, const Thresholds& thresholds)
                      thresholds.heartbeats);
 }
 
-std::string perfettoLink(const std::string& runUrl) {
-  return fmt::format("{}/#!/?url={}/trace", kPerfettoOrigin, percentEncode(runUrl, ":/"));
-}
-
 }  // namespace
 
 Thresholds requestedThresholds(const http::Request& request) {
@@ -30,8 +26,9 @@ Thresholds requestedThresholds(const http::Request& request) {
   const auto read = [&](const char* name, auto parse, double& target) {
     if (request.query(name).empty()) return;
     const std::optional<double> value = parse(request.query(name));
-    if (!value || *value < 0)
+    if (!value || *value < 0) {
       throw http::Error(400, fmt::format("{} must be a number from 0 up", name));
+    }
     target = *value;
   };
   read("threshold", parsePercentage, thresholds.relative);
@@ -45,16 +42,21 @@ UnixTime postedPassExpiry() {
   return (currentTime() / kSecondsInDay + 1 + kValidDays) * kSecondsInDay;
 }
 
-report::Links viewerLinks(const Services& services, const Repository& repository,
-                          std::string_view commit, UnixTime expiry) {
-  std::string runUrl = services.settings.baseUrl;
-  if (!services.access.anyoneMayRead(repository, Access::Purpose::browse)) {
-    runUrl += "/-/pass/" + services.access.issuePass(repository, commit, expiry);
-  }
-  runUrl += runPath(repository, commit);
-  return {.perfetto = perfettoLink(runUrl),
-          .profiles = fmt::format("{}/from-url/{}", kFirefoxProfilerOrigin,
-                                  percentEncode(runUrl + "/profile/"))};
+std::string runUrlForViewers(const Services& services, const Repository& repository,
+                             std::string_view commit, UnixTime expiry) {
+  const bool isPublic = services.access.anyoneMayRead(repository, Access::Purpose::browse);
+  const std::string pass =
+      isPublic ? "" : "/-/pass/" + services.access.issuePass(repository, commit, expiry);
+  return services.settings.baseUrl + pass + runPath(repository, commit);
+}
+
+std::string perfettoLink(const std::string& runUrl) {
+  return fmt::format("{}/#!/?url={}/trace", kPerfettoOrigin, percentEncode(runUrl, ":/"));
+}
+
+std::string firefoxProfilerLink(const std::string& runUrl, std::string_view module) {
+  return fmt::format("{}/from-url/{}", kFirefoxProfilerOrigin,
+                     percentEncode(runUrl + "/profile/" + percentEncode(module)));
 }
 
 report::Links reportLinks(const Services& services, const Repository& repository,
@@ -71,7 +73,8 @@ report::Links reportLinks(const Services& services, const Repository& repository
     } else if (repository.visibility == Visibility::unknown) {
       links.perfetto = perfettoLink(runUrl);  // Anyone may read this report, so it gets no pass.
     } else {
-      links = viewerLinks(services, repository, commit, postedPassExpiry());
+      const std::string open = runUrlForViewers(services, repository, commit, postedPassExpiry());
+      links = {.perfetto = perfettoLink(open), .profiles = open + "/profiler/"};
     }
     if (isPublic || hasSignIn) links.details = runUrl + comparisonQuery(base, thresholds);
   }

@@ -23,9 +23,12 @@ Thresholds requestedThresholds(const http::Request& request);
 // When the passes in today's reports expire. It changes once a day, so that reports can be cached.
 UnixTime postedPassExpiry();
 
-// Only `perfetto` and `profiles`, straight to the viewers, which send no credentials: unless the
-// repository is public, anyone who has these links can use them until `expiry`.
-report::Links viewerLinks(const Services& services, const Repository& repository,
-                          std::string_view commit, UnixTime expiry);
+// The run's address for a viewer, which sends no credentials: unless the repository is public, it
+// holds a pass, and whoever has it can use it until `expiry`.
+std::string runUrlForViewers(const Services& services, const Repository& repository,
+                             std::string_view commit, UnixTime expiry);
+
+std::string perfettoLink(const std::string& runUrl);
+std::string firefoxProfilerLink(const std::string& runUrl, std::string_view module);
 
 }  // namespace benchwarmer

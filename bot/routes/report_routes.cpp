@@ -3,6 +3,7 @@
 #include "analysis/support/json.hpp"
 #include "analysis/support/text.hpp"
 #include "bot/routes/links.hpp"
+#include "bot/routes/requested_run.hpp"
 #include "bot/routes/routes.hpp"
 #include "storage/system/lru_cache.hpp"
 #include "storage/system/turnstile.hpp"
@@ -40,9 +41,10 @@ class ReportDesk {
     const auto [repository, head] = requireRun(services_, request, commit, kAsClassic);
     std::optional<StoredRun> base;
     if (compares) base = requireRun(services_, request, baseCommit, kAsClassic).run;
-    const auto text = render({head, base, requestedThresholds(request),
-                              reportLinks(services_, repository, head.commit,
-                                          base ? base->commit : "", requestedThresholds(request))});
+    const Thresholds thresholds = requestedThresholds(request);
+    const auto text = render(
+        {head, base, thresholds,
+         reportLinks(services_, repository, head.commit, base ? base->commit : "", thresholds)});
     const bool byFullSha = isCommitSha(commit) && (!compares || isCommitSha(baseCommit));
     answered_.insert(asked, {repository, byFullSha ? kAsClassic : Access::Purpose::browse, text},
                      2 * asked.size() + text->size());

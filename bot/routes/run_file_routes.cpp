@@ -4,6 +4,7 @@
 #include "analysis/formats/chrome_trace.hpp"
 #include "analysis/support/text.hpp"
 #include "bot/routes/links.hpp"
+#include "bot/routes/requested_run.hpp"
 #include "bot/routes/routes.hpp"
 #include "storage/archive/artifact.hpp"
 #include "storage/system/lru_cache.hpp"
@@ -41,9 +42,7 @@ class ViewerFiles {
   http::Response profile(const http::Request& request) {
     const StoredRun run = runWithPassOrAccess(services_, request, Access::Purpose::browse);
     const std::string& module = request.parameter("module");
-    const auto loaded = services_.store.load(run);
-    const bool traced = std::any_of(loaded->traces.begin(), loaded->traces.end(),
-                                    [&](const DeepTrace& trace) { return trace.module == module; });
+    const bool traced = hasProfile(*services_.store.load(run), module);
     return cached(run, profilePathInArtifact(module), [&](const std::string& path) {
       auto found = traced ? readArtifactFile(run.archive, path) : std::nullopt;
       if (!found) throw http::Error(404, "this run has no profile of " + module);
@@ -81,21 +80,31 @@ http::Response downloadArtifact(Services& services, const http::Request& request
   throw http::Error(404, "this commit has no run " + number);
 }
 
-// A visitor with no credentials is sent to sign in whether or not the repository exists.
-http::Response openViewer(Services& services, const http::Request& request) {
-  if (services.access.visitorMaySee && services.app.get() && request.query("signed-in").empty() &&
-      !services.access.findReadable(request, request.parameter("owner"),
-                                    request.parameter("name"))) {
-    const std::string path = request.target.substr(0, request.target.find('?'));
-    return http::redirectTo("/-/login?next=" + percentEncode(path + "?signed-in=1"));
-  }
+std::string requestedRunUrl(Services& services, const http::Request& request) {
   const RequestedRun found =
       requireRun(services, request, request.parameter("commit"), Access::Purpose::browse);
-  const report::Links links = viewerLinks(services, found.repository, found.run.commit,
-                                          currentTime() + kVisitorPassSeconds);
+  return runUrlForViewers(services, found.repository, found.run.commit,
+                          currentTime() + kVisitorPassSeconds);
+}
+
+// A visitor with no credentials is sent to sign in whether or not the repository exists.
+http::Response openViewer(Services& services, const http::Request& request) {
+  const std::string path = request.target.substr(0, request.target.find('?'));
+  const bool hasPass = !request.parameter("pass").empty();
+  if (!hasPass && services.access.visitorMaySee && services.app.get() &&
+      request.query("signed-in").empty() &&
+      !services.access.findReadable(request, request.parameter("owner"),
+                                    request.parameter("name"))) {
+    return http::redirectTo(services.settings.rootPath() +
+                            "/-/login?next=" + percentEncode(path + "?signed-in=1"));
+  }
+  // A pass is handed on unread: the viewer's own request is judged by it.
+  const std::string runUrl =
+      hasPass ? services.settings.baseUrl + path.substr(0, path.rfind("/profiler/"))
+              : requestedRunUrl(services, request);
   const std::string& module = request.parameter("module");
-  return http::redirectTo(module.empty() ? links.perfetto
-                                         : links.profiles + percentEncode(percentEncode(module)));
+  return http::redirectTo(module.empty() ? perfettoLink(runUrl)
+                                         : firefoxProfilerLink(runUrl, module));
 }
 
 }  // namespace
@@ -112,10 +121,11 @@ void addRunFileRoutes(Services& services) {
                          .pattern = prefix + "/profile/:module",
                          .handler = std::bind_front(&ViewerFiles::profile, files),
                          .corsOrigin = kFirefoxProfilerOrigin});
+    services.router.get(prefix + "/profiler/:module",
+                        std::bind_front(openViewer, std::ref(services)));
   }
   services.router.get(run + "/artifact", std::bind_front(downloadArtifact, std::ref(services)));
   services.router.get(run + "/perfetto", std::bind_front(openViewer, std::ref(services)));
-  services.router.get(run + "/profiler/:module", std::bind_front(openViewer, std::ref(services)));
 }
 
 }  // namespace benchwarmer

@@ -2,14 +2,13 @@
 #include <fmt/format.h>
 #include <sys/utsname.h>
 
+#include "bot/embedded/files.hpp"
 #include "bot/routes/routes.hpp"
 #include "storage/system/digest.hpp"
 #include "storage/system/files.hpp"
 #include "storage/system/lru_cache.hpp"
 
 namespace benchwarmer {
-
-std::string_view runnerScript(std::string_view path);
 
 namespace {
 
@@ -46,7 +45,7 @@ http::Response listCacheDigests(Services& services, const http::Request& request
   const auto repository =
       services.access.findReadable(request, request.parameter("owner"), request.parameter("name"));
   if (!repository) return http::notFound();
-  const auto digests = services.store.trustedCacheDigests(*repository, 9, request.query("base"));
+  const auto digests = services.store.trustedCacheDigests(*repository, request.query("base"));
   return http::textResponse(200, fmt::format("{}", fmt::join(digests, ",")));
 }
 
@@ -54,7 +53,7 @@ http::Response listCacheDigests(Services& services, const http::Request& request
 
 void addRunnerRoutes(Services& services) {
   services.router.get("/-/runner/bench.sh", [](const http::Request&) {
-    return http::textResponse(200, std::string(runnerScript("runner/bench.sh")));
+    return http::textResponse(200, std::string(embeddedFile("runner/bench.sh")));
   });
   services.router.get("/-/runner/:file",
                       std::bind_front(&RunnerBinary::serve, std::make_shared<RunnerBinary>()));

@@ -79,8 +79,9 @@ void authorise(const Services& services, const http::Request& request, Upload& u
 void spoolBody(const http::Request& request, const fs::path& path) {
   const std::unique_ptr<FILE, int (*)(FILE*)> file(std::fopen(path.c_str(), "wbe"), std::fclose);
   const auto require = [&](bool succeeded) {
-    if (!succeeded)
+    if (!succeeded) {
       throw std::system_error(errno, std::generic_category(), "cannot write " + path.string());
+    }
   };
   require(file != nullptr);
   // Written out a little at a time: one large flush would hold up the commits of webhooks.

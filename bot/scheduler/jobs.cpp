@@ -6,8 +6,8 @@
 #include "bot/operations/log.hpp"
 #include "bot/operations/metrics.hpp"
 #include "bot/requests/advance.hpp"
+#include "bot/requests/weekly.hpp"
 #include "bot/scheduler/reconcile.hpp"
-#include "bot/scheduler/weekly.hpp"
 
 namespace benchwarmer::bot {
 namespace {

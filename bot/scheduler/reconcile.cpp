@@ -3,13 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <condition_variable>
 #include <set>
 
 #include "analysis/support/error.hpp"
 #include "bot/handlers/deliveries.hpp"
 #include "bot/operations/log.hpp"
 #include "bot/operations/metrics.hpp"
+#include "bot/operations/pause.hpp"
 
 namespace benchwarmer::bot {
 namespace {
@@ -85,9 +85,7 @@ void fetchDelivery(Context& bot, const MissedDelivery& missed) {
 std::jthread startReconciling(Context& bot) {
   return std::jthread([&bot](const std::stop_token& stop) {
     const std::chrono::duration<double> interval(bot.services.settings.reconcileSeconds);
-    std::mutex mutex;
-    std::unique_lock lock(mutex);
-    std::condition_variable_any stopped;
+
     for (int64_t number = 0; !stop.stop_requested(); ++number) {
       setGauge({"bot_queued_jobs", "Jobs waiting or running."},
                static_cast<double>(bot.queue.size()));
@@ -96,7 +94,7 @@ std::jthread startReconciling(Context& bot) {
       } catch (const std::exception& error) {
         logError("periodic pass failed", {{"cause", error.what()}});
       }
-      stopped.wait_for(lock, stop, interval, [] { return false; });
+      pauseFor(interval, stop);
     }
   });
 }

@@ -1,7 +1,7 @@
 #include "bot/setup/manifest.hpp"
 
 #include "analysis/support/text.hpp"
-#include "bot/web/embedded_files.hpp"
+#include "bot/embedded/files.hpp"
 
 namespace benchwarmer {
 namespace {

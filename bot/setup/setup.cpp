@@ -83,8 +83,9 @@ class Setup {
 
  private:
   void admit(std::string_view offered, std::string_view secret) const {
-    if (site_.services.app.get())
+    if (site_.services.app.get()) {
       throw http::Error(404, "Set-up is closed: this server has its App.");
+    }
     if (!secretsEqual(trim(offered), secret)) {
       throw http::Error(403,
                         "Set-up needs the link in the server's log. Each start makes a new one.");

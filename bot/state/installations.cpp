@@ -66,8 +66,9 @@ void Installations::sync(int64_t installation) {
   ledger_.transaction([&] {
     for (const int64_t id : lost) ledger_.removeRepository(id, installation);
     for (auto& entry : current) {
-      if (ledger_.find<InstalledRepository>(entry.first) != entry.second)
+      if (ledger_.find<InstalledRepository>(entry.first) != entry.second) {
         ledger_.save(entry.second);
+      }
     }
   });
 }
@@ -80,6 +81,7 @@ void Installations::expose(const InstalledRepository& repository, Clock::time_po
   services_.store.updateRepository({repository.owner, repository.name, repository.id,
                                     isPublic ? Visibility::knownPublic : Visibility::knownPrivate,
                                     true});
+  if (isPublic) services_.access.confirmations.add(repository.id);
 }
 
 void Installations::hide(int64_t repositoryId) {

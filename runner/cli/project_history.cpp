@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "analysis/model/totals.hpp"
+#include "analysis/graph/totals.hpp"
 #include "analysis/support/error.hpp"
 #include "runner/cli/history_access.hpp"
 #include "runner/experiments/environment.hpp"

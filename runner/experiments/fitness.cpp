@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "analysis/report/units.hpp"
+#include "analysis/statistics/relative_change.hpp"
 #include "analysis/statistics/summary.hpp"
 #include "analysis/support/text.hpp"
 #include "runner/system/machine.hpp"

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <map>
 
-#include "analysis/comparison/comparison.hpp"
+#include "analysis/statistics/relative_change.hpp"
 #include "analysis/statistics/summary.hpp"
 
 namespace benchwarmer {
@@ -36,8 +36,7 @@ bool clearlyAbove(const Series& higher, const Series& lower) {
 
 // Among hundreds of modules a significance test always finds one, so heartbeats decide. Time
 // counts only when the samples lie far apart.
-void judgeModule(Judgement& judgement, double timeChange) {
-  const Thresholds thresholds;
+void judgeModule(Judgement& judgement, double timeChange, const Thresholds& thresholds) {
   std::vector<double> believed;
   const Series* base = findSeries(*judgement.base, kHeartbeats);
   const Series* head = findSeries(*judgement.head, kHeartbeats);
@@ -45,9 +44,7 @@ void judgeModule(Judgement& judgement, double timeChange) {
     const double before = median(base->samples);
     const double after = median(head->samples);
     judgement.heartbeatChange = relativeChange(before, after);
-    if (std::abs(after - before) >= std::max(thresholds.heartbeats, thresholds.relative * before)) {
-      believed.push_back(relativeChange(before, after));
-    }
+    if (thresholds.passedBy(before, after)) believed.push_back(relativeChange(before, after));
   }
   if (clearlyAbove(*judgement.headSeries, *judgement.baseSeries) ||
       clearlyAbove(*judgement.baseSeries, *judgement.headSeries)) {
@@ -90,7 +87,7 @@ Judgement judge(const Measurement* base, const Measurement* head, const Criteria
   const SampleComparison samples = compareSamples(judgement.baseSeries->samples, series->samples);
   judgement.samples = samples;
   if (isModule(*head) && metric == kWallTime) {
-    judgeModule(judgement, samples.change);
+    judgeModule(judgement, samples.change, criteria.thresholds);
   } else {
     judgeSamples(judgement, samples, criteria.higherIsBetter);
   }

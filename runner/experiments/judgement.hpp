@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/comparison/comparison.hpp"
 #include "analysis/statistics/significance.hpp"
 #include "runner/experiments/results.hpp"
 #include "storage/history/records.hpp"
@@ -15,6 +16,7 @@ struct Criteria {
   std::string metric;  // Empty for the head's main one.
   bool higherIsBetter = false;
   double tolerance = kDefaultResultTolerance;
+  Thresholds thresholds;  // For a module's heartbeats.
 };
 
 enum class Outcome {

@@ -24,8 +24,9 @@ TracedFile traceDeeply(const LeanCall& call, Clock clock, std::optional<double> 
   Command shallow = call.with(lean::profilerFlags(profile, clock, threshold));
   shallow.arguments.insert(shallow.arguments.end(), {"-i", ilean});
   // Short terms are quick to print, but would change the messages that a test expects.
-  if (source.find("#guard_msgs") == std::string::npos)
+  if (source.find("#guard_msgs") == std::string::npos) {
     shallow.arguments.emplace_back("-Dpp.maxSteps=60");
+  }
   ProcessResult result = runTraced({shallow});
   if (result.exitCode != 0 && lean::ranOutOfHeartbeats(result.out)) {
     result = runTraced(LeanCall{shallow}.withRaisedLimits(folder.path()));

@@ -84,12 +84,6 @@ void traceSeconds(MeasuredTree& head, const std::string& module, MeasuredTree* b
   head.profiles.push_back({profilePathInArtifact(module), std::move(traced.firefoxProfile)});
 }
 
-bool isTracedInSeconds(const Run& run, const std::string& module) {
-  return std::ranges::any_of(run.traces, [&](const DeepTrace& trace) {
-    return trace.module == module && trace.clock == Clock::seconds;
-  });
-}
-
 // Heartbeats do not mind company, so the two sides are traced at once.
 void traceHeartbeats(MeasuredTree& base, MeasuredTree& head, const std::string& module) {
   showProgress("Finding the cause in " + module);
@@ -105,13 +99,13 @@ void traceRegressions(MeasuredTree& base, MeasuredTree& head,
                       const std::vector<Finding>& findings) {
   std::vector<std::string> traced;
   for (const Finding& finding : findings) {
-    const std::string& module = finding.where.module;
-    if (finding.scope == Finding::Scope::spread || std::ranges::count(traced, module) > 0) continue;
+    const std::string& module = finding.moduleToTrace();
+    if (std::ranges::count(traced, module) > 0) continue;
     if (traced.size() == kMostModulesForCauses) return;
     traced.push_back(module);
     attempt(module, [&] {
       if (findModule(base.run, module) != nullptr) traceHeartbeats(base, head, module);
-      if (!isTracedInSeconds(head.run, module)) traceSeconds(head, module, nullptr);
+      if (!hasProfile(head.run, module)) traceSeconds(head, module, nullptr);
     });
   }
 }
@@ -129,8 +123,9 @@ void gatherEvidence(MeasuredTree& base, MeasuredTree& head) {
   head.run.comparedWith = base.run.commit;
   if (config.confirmSeconds > 0) rerunSuspects(base, head, modulesToRerun(first));
   for (const Rerun& rerun : head.run.reruns) {
-    if (confirmsRise(rerun))
+    if (confirmsRise(rerun)) {
       attempt(rerun.module, [&] { traceSeconds(head, rerun.module, &base); });
+    }
   }
   traceRegressions(base, head, first.regressions);
   head.run.benchmarks =
@@ -145,7 +140,7 @@ void traceSlowest(MeasuredTree& tree, size_t count) {
   std::ranges::sort(ranked, std::greater());
   ranked.resize(std::min(count, ranked.size()));
   for (const auto& entry : ranked) {
-    if (isTracedInSeconds(tree.run, entry.second)) continue;
+    if (hasProfile(tree.run, entry.second)) continue;
     attempt(entry.second, [&] { traceSeconds(tree, entry.second, nullptr); });
   }
 }

@@ -17,9 +17,8 @@ struct LeanCall {
   double maxHeartbeats() const;
   Command with(const std::vector<std::string>& flags) const;
 
-  // The profiler's own allocations count as heartbeats, and can push a proof over its limit. This
-  // call has higher limits, through copies in `folder`, and writes nothing but an .ilean file
-  // there.
+  // The profiler's own allocations count as heartbeats, and can push a proof over its limit.
+  // This call has higher limits, through copies in `folder`, and writes only an .ilean file there.
   LeanCall withRaisedLimits(const fs::path& folder) const;
 };
 

@@ -51,8 +51,9 @@ void profileWithRoom(const LeanCall& call, Module& module) {
   const TemporaryDirectory folder;
   buildProfiled(call.withRaisedLimits(folder.path()), module);
   if (module.heartbeats) module.status = ModuleStatus::measured;
-  for (Declaration& declaration : module.declarations)
+  for (Declaration& declaration : module.declarations.edit()) {
     declaration.maxHeartbeats /= lean::kLimitRaise;
+  }
 }
 
 ProcessResult buildPlainly(const LeanCall& call, Module& module) {

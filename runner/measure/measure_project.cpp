@@ -5,6 +5,7 @@
 #include <set>
 
 #include "analysis/formats/lake_output.hpp"
+#include "analysis/model/normalise.hpp"
 #include "analysis/support/text.hpp"
 #include "runner/measure/lean_wrapper.hpp"
 #include "runner/measure/records.hpp"

@@ -82,15 +82,6 @@ void forget(const fs::path& olean) {
   }
 }
 
-std::vector<fs::path> filesBelow(const fs::path& folder, std::string_view extension) {
-  std::vector<fs::path> files;
-  if (!fs::exists(folder)) return files;
-  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
-    if (entry.path().extension() == extension) files.push_back(entry.path());
-  }
-  return files;
-}
-
 fs::path buildFolderOf(const Project& project) {
   return project.directory / ".lake/build";
 }
@@ -151,10 +142,10 @@ void adoptBuildProducts(const Project& source, const Project& target) {
   if (countUsableRecords(source, target) <= countUsableRecords(target, target)) return;
   const fs::path from = buildFolderOf(source);
   const fs::path to = buildFolderOf(target);
-  // The target may be the user's own build, so only what could vouch for a replaced file is
-  // removed.
-  for (const fs::path& olean : filesBelow(from, ".olean"))
+  // The target may be the user's own build: only what could vouch for a replaced file is removed.
+  for (const fs::path& olean : filesBelow(from, ".olean")) {
     forget(to / olean.lexically_relative(from));
+  }
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(from)) {
     if (!entry.is_regular_file()) continue;
     const fs::path copy = to / entry.path().lexically_relative(from);

@@ -44,8 +44,7 @@ void sharePackages(const Project& project, const Project& copy) {
   }
 }
 
-// A local dependency outside the repository is not in the commit, so both sides use the one there
-// is.
+// A local dependency outside the repository is not in the commit, so both sides share it.
 void linkOutsidePackages(const Project& project, const Project& copy, const fs::path& slotFolder) {
   for (const fs::path& folder : readManifest(copy).localFolders) {
     const fs::path target = (copy.directory / folder / "").lexically_normal().parent_path();

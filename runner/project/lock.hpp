@@ -1,11 +1,14 @@
 #pragma once
 
+#include <optional>
+
 #include "runner/project/project.hpp"
+#include "storage/system/file_lock.hpp"
 
 namespace benchwarmer {
 
 // Sole use of a project. It waits for any other holder, and keeps what Lake writes out of
-// `git status`. The kernel releases it if the process dies.
+// `git status`.
 class ProjectLock {
  public:
   explicit ProjectLock(const Project& project);
@@ -14,7 +17,7 @@ class ProjectLock {
   ~ProjectLock();
 
  private:
-  int descriptor_ = -1;
+  std::optional<FileLock> lock_;
   fs::path manifestToRemove_;
 };
 

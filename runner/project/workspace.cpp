@@ -56,8 +56,9 @@ std::vector<std::string> importedDependencies(const Project& project, const Mani
   }
   std::set<std::string> imported;
   for (const fs::path& file : listFiles(project.directory, {"*.lean"})) {
-    for (const Import& import : lean::readHeader(readFile(file)).imports)
+    for (const Import& import : lean::readHeader(readFile(file)).imports) {
       imported.insert(import.module);
+    }
   }
   std::vector<std::string> targets;
   for (const std::string& module : imported) {
@@ -112,13 +113,9 @@ Workspace prepareWorkspace(const Project& project, bool offline) {
 }
 
 void removeBuildProducts(const Workspace& workspace) {
-  if (!fs::exists(workspace.library)) return;
-  std::vector<fs::path> products;
-  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(workspace.library)) {
-    const fs::path extension = entry.path().extension();
-    if (extension == ".olean" || extension == ".trace") products.push_back(entry.path());
+  for (const char* extension : {".olean", ".trace"}) {
+    for (const fs::path& product : filesBelow(workspace.library, extension)) fs::remove(product);
   }
-  for (const fs::path& product : products) fs::remove(product);
 }
 
 }  // namespace benchwarmer

@@ -51,8 +51,9 @@ std::string locateProgram(const std::string& name) {
   for (const std::string_view folder : split(path, ':')) {
     if (!folder.starts_with('/')) break;  // What that means depends on the child's directory.
     std::string program = fmt::format("{}/{}", folder, name);
-    if (access(program.c_str(), X_OK) == 0 && !std::filesystem::is_directory(program))
+    if (access(program.c_str(), X_OK) == 0 && !std::filesystem::is_directory(program)) {
       return program;
+    }
   }
   return name;
 }

@@ -31,8 +31,8 @@ struct Command {
   Output err = Output::capture;
   std::function<void(std::string_view)> onLine;  // Sees each captured line of stdout as it comes.
   std::function<void(std::string_view)> onErrorLine;
-  bool keepsOnlyEnd =
-      false;  // Bounds memory: the result holds just the last few kB of each stream.
+  // Bounds memory: the result holds just the last few kB of each stream.
+  bool keepsOnlyEnd = false;
   std::optional<std::chrono::duration<double>> timeout;  // Then it is killed.
 };
 

@@ -31,8 +31,9 @@ GzipReader::GzipReader(const std::filesystem::path& file)
       inputBuffer_(kGzipBufferBytes),
       outputBuffer_(kGzipBufferBytes),
       input_(inputBuffer_.data(), inputBuffer_.data()) {
-  if (!file_)
+  if (!file_) {
     throw std::system_error(errno, std::generic_category(), "cannot read " + file.string());
+  }
   topUpInput();
   if (input_.empty()) throw InputError("the archive is empty");
   if (!input_.starts_with(kGzipMagic)) throw InputError("the archive is not a gzip file");
@@ -44,8 +45,9 @@ void GzipReader::topUpInput() {
   std::memmove(inputBuffer_.data(), input_.data(), input_.size());
   file_.read(inputBuffer_.data() + input_.size(),
              static_cast<std::streamsize>(kGzipBufferBytes - input_.size()));
-  if (file_.bad())
+  if (file_.bad()) {
     throw std::system_error(errno, std::generic_category(), "cannot read the archive");
+  }
   compressedBytes_ += file_.gcount();
   input_ = {inputBuffer_.data(), input_.size() + file_.gcount()};
 }

@@ -47,9 +47,15 @@ struct SqlRow {
   std::vector<std::variant<std::monostate, int64_t, double, std::string>> values;
 };
 
+struct SqlResult {
+  std::vector<SqlRow> rows;
+  int64_t changes = 0;
+  int64_t lastRowId = 0;
+};
+
 // One SQLite file, for any number of threads. Readers never wait for the writer, and what has been
-// committed survives a power cut. Failures throw std::runtime_error; a full disk,
-// std::system_error.
+// committed survives a power cut. A full disk throws std::system_error, and any other failure
+// std::runtime_error.
 class Database {
  public:
   // Makes the file and its folder, then runs the scripts that it has not yet seen. Append to
@@ -90,12 +96,7 @@ class Database {
   uint64_t writeCount() const;
 
  private:
-  struct Result {
-    std::vector<SqlRow> rows;
-    int64_t changes = 0;
-    int64_t lastRowId = 0;
-  };
-  Result run(std::string_view sql, std::initializer_list<SqlArgument> arguments);
+  SqlResult run(std::string_view sql, std::initializer_list<SqlArgument> arguments);
 
   struct State;
   std::unique_ptr<State> state_;

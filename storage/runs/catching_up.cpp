@@ -70,8 +70,9 @@ bool RunStore::State::indexOne(const fs::path& archive) {
     const int64_t key = entry->note.repository.key;
     run->commit = entry->note.commit.sha;
     insert(archive, entry->note, *run);
-    if (entry->note.repository.revision != 0 && !fs::exists(noteFile(archive)))
+    if (entry->note.repository.revision != 0 && !fs::exists(noteFile(archive))) {
       refreshNote(archive, key);
+    }
   } else if (onSkipped) {
     onSkipped(archive, cause);
   }

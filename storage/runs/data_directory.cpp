@@ -1,7 +1,5 @@
 #include "storage/runs/data_directory.hpp"
 
-#include <fcntl.h>
-#include <sys/file.h>
 #include <unistd.h>
 
 #include "storage/database/database.hpp"
@@ -48,21 +46,10 @@ bool copyArchive(const fs::path& archive, const fs::path& copy) {
 
 DataDirectoryLock::DataDirectoryLock(const fs::path& dataDirectory) {
   makeStateDirectory(dataDirectory);
-  descriptor_ =
-      open((stateDirectory(dataDirectory) / "lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600);
-  if (descriptor_ < 0) {
-    throw std::system_error(errno, std::generic_category(),
-                            "cannot lock " + dataDirectory.string());
-  }
-  if (flock(descriptor_, LOCK_EX | LOCK_NB) != 0) {
-    close(descriptor_);
+  lock_.emplace(stateDirectory(dataDirectory) / "lock", [&] {
     throw std::runtime_error("another benchwarmer-server is using " + dataDirectory.string());
-  }
+  });
   fs::remove_all(spoolDirectory(dataDirectory));
-}
-
-DataDirectoryLock::~DataDirectoryLock() {
-  close(descriptor_);
 }
 
 size_t backUp(const fs::path& dataDirectory, const fs::path& destination) {

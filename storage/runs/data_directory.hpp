@@ -1,6 +1,9 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
+
+#include "storage/system/file_lock.hpp"
 
 namespace benchwarmer {
 
@@ -23,12 +26,9 @@ inline std::filesystem::path spoolDirectory(const std::filesystem::path& dataDir
 class DataDirectoryLock {
  public:
   explicit DataDirectoryLock(const std::filesystem::path& dataDirectory);
-  DataDirectoryLock(const DataDirectoryLock&) = delete;
-  DataDirectoryLock& operator=(const DataDirectoryLock&) = delete;
-  ~DataDirectoryLock();
 
  private:
-  int descriptor_ = -1;
+  std::optional<FileLock> lock_;
 };
 
 // Makes `destination`, which must not exist, a data directory that holds all that had been

@@ -84,6 +84,8 @@ class ModuleEncoder {
     for (const Item& item : items) put(item);
   }
 
+  void put(const SharedList<Declaration>& declarations) { put(declarations.items()); }
+
   std::string_view last_;
 };
 
@@ -132,6 +134,8 @@ class ModuleDecoder {
   void take(std::optional<double>& number) { number = takeNumber(); }
   void take(Import& import) { codeImport(*this, import); }
   void take(Declaration& declaration) { codeDeclaration(*this, declaration); }
+
+  void take(SharedList<Declaration>& declarations) { take(declarations.edit()); }
 
   void take(std::string& text) {
     const uint64_t shared = takeVarint();

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "analysis/model/totals.hpp"
+#include "analysis/graph/totals.hpp"
 #include "analysis/support/time.hpp"
 
 // What the run store knows of repositories, commits and runs.

@@ -114,8 +114,9 @@ void RunStore::State::refreshNote(const fs::path& archive, int64_t key) {
 
 void RunStore::State::refreshStaleNotes() {
   while (const auto repository = repositories.withStaleNotes()) {
-    for (const fs::path& archive : archivesOf(repository->key))
+    for (const fs::path& archive : archivesOf(repository->key)) {
       refreshNote(archive, repository->key);
+    }
     repositories.markNoted(*repository);
   }
 }
@@ -160,7 +161,7 @@ void RunStore::describeCommits(const Repository& repository,
       }
     }
   });
-  ++state_->historyStamp(repository.key);
+  ++state_->slotOf(repository.key).historyStamp;
 }
 
 }  // namespace benchwarmer

@@ -72,11 +72,11 @@ Repository RepositoryTable::revise(Repository repository) {
 
 void RepositoryTable::restore(const Repository& repository) {
   index_.execute(
-      "INSERT INTO repositories (key, owner, name, github_id, visibility, installed, revision, "
-      "gone)"
+      "INSERT INTO repositories"
+      " (key, owner, name, github_id, visibility, installed, revision, gone)"
       " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8) ON CONFLICT DO UPDATE SET owner = ?2, name = ?3,"
-      " github_id = ?4, visibility = ?5, installed = ?6, revision = ?7, gone = ?8 WHERE revision < "
-      "?7",
+      " github_id = ?4, visibility = ?5, installed = ?6, revision = ?7, gone = ?8"
+      " WHERE revision < ?7",
       repository.key, repository.owner, repository.name, repository.githubId, repository.visibility,
       repository.installed, repository.revision, repository.gone);
 }

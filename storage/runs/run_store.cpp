@@ -1,5 +1,6 @@
 #include "storage/runs/run_store.hpp"
 
+#include <future>
 #include <set>
 
 #include "analysis/model/run_json.hpp"
@@ -31,8 +32,9 @@ size_t roughBytesOf(const Run& run) {
   for (const Module& module : run.modules) {
     bytes += kOverheadPerModule + module.name.size() + module.path.size() + module.error.size();
     for (const Import& import : module.imports) bytes += kOverheadPerEntry + import.module.size();
-    for (const auto& category : module.categorySeconds)
+    for (const auto& category : module.categorySeconds) {
       bytes += kOverheadPerEntry + category.first.size();
+    }
     for (const Declaration& declaration : module.declarations) {
       bytes += sizeof declaration + declaration.name.size();
     }
@@ -70,13 +72,14 @@ StoredRun RunStore::State::insert(const fs::path& archive, const RunNote& note, 
     repositories.describe(key, overlay(note.commit, repositories.commit(key, note.commit.sha)));
     stored = runs.insert(archive, note, run);
   });
-  ++historyStamp(note.repository.key);
+  ++slotOf(note.repository.key).historyStamp;
   return stored;
 }
 
-std::shared_ptr<const Run> RunStore::State::remember(int64_t id, Run&& run) {
+std::shared_ptr<const Run> RunStore::State::remember(const StoredRun& stored, Run&& run) {
   const size_t bytes = roughBytesOf(run);
-  return loaded.insert(id, std::move(run), bytes);
+  slotOf(stored.repositoryKey).lastLoadedRun = stored.id;
+  return loaded.insert(stored.id, std::move(run), bytes);
 }
 
 RunStore::RunStore(const fs::path& dataDirectory, OnSkipped onSkipped)
@@ -108,9 +111,10 @@ std::pair<Repository, StoredRun> RunStore::add(const Upload& upload) {
   requireRepositoryName(upload.repository.owner, upload.repository.name);
   requireCommitSha(sha);
   std::unique_lock turn(state_->reading);
+  auto synced = std::async(std::launch::async, syncToDisk, upload.file);
   Run run = readArtifact(upload.file);
   run.commit = sha;  // The uploader's word counts, not the archive's.
-  syncToDisk(upload.file);
+  synced.get();
 
   std::unique_lock guard(state_->writing);
   const Repository repository = state_->repositoryFor(upload);
@@ -130,7 +134,7 @@ std::pair<Repository, StoredRun> RunStore::add(const Upload& upload) {
     throw;
   }
   guard.unlock();
-  state_->remember(stored.id, std::move(run));
+  state_->remember(stored, std::move(run));
   turn.unlock();
   state_->settleChange();
   return {repository, stored};
@@ -140,6 +144,13 @@ std::optional<StoredRun> RunStore::findRun(const Repository& repository, std::st
   std::vector<StoredRun> found = state_->runsOf(repository, commit, 1);
   if (found.empty()) return std::nullopt;
   return std::move(found.front());
+}
+
+std::optional<StoredRun> RunStore::findRun(const Repository& repository, std::string_view commit,
+                                           int number) {
+  const std::vector<StoredRun> runs = runsOf(repository, commit);
+  const auto found = std::ranges::find(runs, number, &StoredRun::number);
+  return found == runs.end() ? std::nullopt : std::optional(*found);
 }
 
 std::vector<StoredRun> RunStore::runsOf(const Repository& repository, std::string_view commit) {
@@ -161,7 +172,9 @@ std::shared_ptr<const Run> RunStore::load(const StoredRun& run) {
   if (auto known = state_->loaded.find(run.id)) return known;
   const std::lock_guard turn(state_->loading);
   if (auto known = state_->loaded.find(run.id)) return known;
-  return state_->remember(run.id, state_->runs.load(run));
+  const int64_t lastId = state_->slotOf(run.repositoryKey).lastLoadedRun;
+  const std::shared_ptr<const Run> last = state_->loaded.find(lastId);
+  return state_->remember(run, state_->runs.load(run, last.get(), lastId));
 }
 
 CommitFacts RunStore::commitFacts(const Repository& repository, std::string_view commit) {
@@ -170,7 +183,7 @@ CommitFacts RunStore::commitFacts(const Repository& repository, std::string_view
 
 std::vector<HistoryPoint> RunStore::history(const Repository& repository, size_t limit) {
   constexpr size_t kRoughBytesPerPoint = 1200;
-  const std::tuple key{repository.key, state_->historyStamp(repository.key).load(), limit};
+  const std::tuple key{repository.key, state_->slotOf(repository.key).historyStamp.load(), limit};
   if (const auto known = state_->histories.find(key)) return *known;
   std::vector<HistoryPoint> points = inCommitOrder(state_->runs.inHistory(repository.key),
                                                    state_->repositories.commits(repository.key));
@@ -196,9 +209,10 @@ std::vector<CostPoint> RunStore::costHistory(const Repository& repository, std::
   return found;
 }
 
-std::vector<std::string> RunStore::trustedCacheDigests(const Repository& repository, size_t limit,
+std::vector<std::string> RunStore::trustedCacheDigests(const Repository& repository,
                                                        std::string_view commit) {
-  return state_->runs.trustedCacheDigests(repository.key, limit, commit);
+  constexpr size_t kCacheKeysTried = 9;
+  return state_->runs.trustedCacheDigests(repository.key, kCacheKeysTried, commit);
 }
 
 size_t RunStore::pruneUntrusted(UnixTime uploadedBefore) {

@@ -59,6 +59,8 @@ class RunStore {
 
   // The run to report: the latest trusted one, or else the latest.
   std::optional<StoredRun> findRun(const Repository& repository, std::string_view commit);
+  std::optional<StoredRun> findRun(const Repository& repository, std::string_view commit,
+                                   int number);
   // The one to report comes first.
   std::vector<StoredRun> runsOf(const Repository& repository, std::string_view commit);
   // The one measured commit that starts so, if there is exactly one.
@@ -80,9 +82,10 @@ class RunStore {
   std::vector<CostPoint> costHistory(const Repository& repository, std::string_view module,
                                      std::string_view declaration = "");
 
-  // Of the build caches that trusted runs saved: those of `commit` first, then the latest.
-  std::vector<std::string> trustedCacheDigests(const Repository& repository, size_t limit,
-                                               std::string_view commit = "");
+  // Of the build caches that trusted runs saved: those of `commit` first, then the latest. There
+  // are no more than a workflow can ask the Actions cache for.
+  std::vector<std::string> trustedCacheDigests(const Repository& repository,
+                                               std::string_view commit);
 
   // Deletes untrusted runs, archives and all, and returns how many.
   size_t pruneUntrusted(UnixTime uploadedBefore);

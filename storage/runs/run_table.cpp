@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <unordered_map>
+
 #include "analysis/model/run_json.hpp"
 #include "analysis/statistics/summary.hpp"
 #include "analysis/support/text.hpp"
@@ -23,11 +25,20 @@ std::vector<std::string> firstColumn(const std::vector<SqlRow>& rows) {
   return texts;
 }
 
+std::vector<int64_t> manifestEntries(const std::string& text) {
+  std::vector<int64_t> entries;
+  if (text.empty()) return entries;
+  const json::Document manifest(text);
+  for (const json::View entry : manifest.root().items()) entries.push_back(entry.integer());
+  return entries;
+}
+
 std::string writeBenchmarkSeconds(const Run& run) {
   std::map<std::string, double> medians;
   for (const BenchmarkResult& result : run.benchmarks) {
-    if (result.error.empty() && !result.seconds.empty())
+    if (result.error.empty() && !result.seconds.empty()) {
       medians[result.name] = median(result.seconds);
+    }
   }
   return medians.empty() ? "" : json::Writer().value(medians).str();
 }
@@ -36,8 +47,9 @@ std::map<std::string, double> readBenchmarkSeconds(const std::string& text) {
   std::map<std::string, double> medians;
   if (text.empty()) return medians;
   const json::Document stored(text);
-  for (const auto& [name, seconds] : stored.root().members())
+  for (const auto& [name, seconds] : stored.root().members()) {
     medians.emplace(name, seconds.number());
+  }
   return medians;
 }
 
@@ -72,9 +84,8 @@ StoredRun RunTable::insert(const fs::path& archive, const RunNote& note, const R
   int64_t id = 0;
   index_.transaction([&] {
     id = index_.insert(
-        "INSERT INTO runs VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, "
-        "?, "
-        "?, ?)",
+        "INSERT INTO runs VALUES"
+        " (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         key, note.commit.sha, archiveNumber(archive), note.trusted, full, !run.failure.empty(),
         run.format, note.uploadedAt, run.toolchain, run.comparedWith, totals.modules,
         totals.rebuiltModules, totals.declarations, totals.heartbeats, totals.buildSeconds,
@@ -116,21 +127,44 @@ void RunTable::recordChanges(int64_t key, int64_t runId, const std::string& mani
   index_.execute(kRecord, runId, true, manifest, before);
 }
 
-Run RunTable::load(const StoredRun& stored) {
-  const auto fields = index_.queryOne("SELECT fields FROM run_contents WHERE run = ?", stored.id);
-  const std::vector<SqlRow> modules = index_.query(
-      "SELECT entry.key, entry.value % 4, encoded FROM run_contents, json_each(manifest) AS entry"
-      " CROSS JOIN modules ON modules.id = entry.value / 4 WHERE run = ?",
-      stored.id);
-  if (!fields || std::ssize(modules) != stored.totals.modules) {
-    throw std::runtime_error("the index no longer has " + stored.archive.string());
+Run RunTable::load(const StoredRun& stored, const Run* loaded, int64_t loadedId) {
+  const auto require = [&](bool found) {
+    if (!found) throw std::runtime_error("the index no longer has " + stored.archive.string());
+  };
+  // In one query, since the modules of a pruned run pass their ids on.
+  const auto contents = index_.queryOne(
+      "SELECT fields, manifest, (SELECT manifest FROM run_contents WHERE run = ?)"
+      " FROM run_contents WHERE run = ?",
+      loaded != nullptr ? loadedId : 0, stored.id);
+  require(contents.has_value());
+  std::unordered_map<int64_t, const Module*> atHand;
+  if (loaded != nullptr) {
+    size_t place = 0;
+    for (const int64_t entry : manifestEntries(contents->text(2))) {
+      atHand[entry / kModuleStatuses] = &loaded->modules.at(place++);
+    }
   }
-  Run run = readRunFields(json::Document(fields->text(0)).root());
+
+  const std::vector<int64_t> manifest = manifestEntries(contents->text(1));
+  std::vector<int64_t> missing;
+  for (const int64_t entry : manifest) {
+    if (!atHand.contains(entry / kModuleStatuses)) missing.push_back(entry / kModuleStatuses);
+  }
+  std::unordered_map<int64_t, Module> decoded;
+  for (const SqlRow& row :
+       index_.query("SELECT id, encoded FROM modules WHERE id IN (SELECT value FROM json_each(?))",
+                    json::Writer().value(missing).str())) {
+    decoded.emplace(row.integer(0), decodeModule(row.text(1)));
+  }
+  require(decoded.size() == missing.size());
+
+  Run run = readRunFields(json::Document(contents->text(0)).root());
   run.format = stored.format;
-  run.modules.resize(modules.size());
-  for (const SqlRow& row : modules) {
-    Module& module = run.modules.at(row.integer(0)) = decodeModule(row.text(2));
-    module.status = static_cast<ModuleStatus>(row.integer(1));
+  run.modules.reserve(manifest.size());
+  for (const int64_t entry : manifest) {
+    const int64_t id = entry / kModuleStatuses;
+    run.modules.push_back(atHand.contains(id) ? Module(*atHand[id]) : std::move(decoded[id]));
+    run.modules.back().status = static_cast<ModuleStatus>(entry % kModuleStatuses);
   }
   return run;
 }
@@ -159,8 +193,8 @@ std::vector<StoredRun> RunTable::untrustedBefore(UnixTime time) {
 std::vector<std::string> RunTable::commitsStartingWith(int64_t key, std::string_view prefix,
                                                        size_t limit) {
   return firstColumn(
-      index_.query("SELECT DISTINCT sha FROM runs WHERE repository = ?1 AND sha >= ?2 AND sha < ?2 "
-                   "|| '~' LIMIT ?3",
+      index_.query("SELECT DISTINCT sha FROM runs"
+                   " WHERE repository = ?1 AND sha >= ?2 AND sha < ?2 || '~' LIMIT ?3",
                    key, toLower(prefix), limit));
 }
 

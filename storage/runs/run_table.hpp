@@ -15,7 +15,9 @@ class RunTable {
   RunTable(Database& index, std::filesystem::path root) : index_(index), root_(std::move(root)) {}
 
   StoredRun insert(const std::filesystem::path& archive, const RunNote& note, const Run& run);
-  Run load(const StoredRun& run);
+  // Modules that it has in common with `loaded`, the run whose id is `loadedId`, are taken from
+  // there.
+  Run load(const StoredRun& run, const Run* loaded = nullptr, int64_t loadedId = 0);
 
   bool contains(const std::filesystem::path& archive);
   std::vector<StoredRun> ofCommit(int64_t key, std::string_view sha, size_t limit = SIZE_MAX);

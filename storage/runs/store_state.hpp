@@ -22,14 +22,18 @@ struct RunStore::State {
     bool inherited = false;  // It was in the index, under a repository that has been absorbed.
   };
 
+  // Hints for the caches. Repositories that share a slot only make each other miss.
+  struct Slot {
+    std::atomic<uint64_t> historyStamp;  // Grows once a change to the history is committed.
+    std::atomic<int64_t> lastLoadedRun;
+  };
+
   State(const std::filesystem::path& dataDirectory, OnSkipped onSkipped);
 
   // run_store.cpp
   StoredRun insert(const std::filesystem::path& archive, const RunNote& note, const Run& run);
-  std::shared_ptr<const Run> remember(int64_t id, Run&& run);
-  std::atomic<uint64_t>& historyStamp(int64_t key) {
-    return historyStamps[key % historyStamps.size()];
-  }
+  std::shared_ptr<const Run> remember(const StoredRun& stored, Run&& run);
+  Slot& slotOf(int64_t key) { return slots[key % slots.size()]; }
 
   // catching_up.cpp
   void findPending();
@@ -63,10 +67,9 @@ struct RunStore::State {
   Turnstile loading{2};
   LruCache<int64_t, Run> loaded{size_t{300} << 20};
 
-  // By repository, stamp and limit. A stamp grows once a change to the history is committed;
-  // repositories that share one only drop each other's histories early.
+  // By repository, stamp and limit.
   LruCache<std::tuple<int64_t, uint64_t, size_t>, std::vector<HistoryPoint>> histories{64 << 20};
-  std::array<std::atomic<uint64_t>, 1024> historyStamps{};
+  std::array<Slot, 1024> slots{};
 };
 
 }  // namespace benchwarmer

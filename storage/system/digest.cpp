@@ -23,21 +23,30 @@ std::string toHex(const Bytes& bytes) {
   return fmt::format("{:02x}", fmt::join(bytes, ""));
 }
 
+// OpenSSL refuses to hash if its settings ask for a provider that is not there.
+void requireHashed(bool succeeded) {
+  if (!succeeded) throw std::runtime_error("OpenSSL cannot compute SHA-256: check its openssl.cnf");
+}
+
 const unsigned char* unsignedData(std::string_view bytes) {
   return reinterpret_cast<const unsigned char*>(bytes.data());
 }
 
 }  // namespace
 
+void ignoreOpensslSettings() {
+  OPENSSL_init_crypto(OPENSSL_INIT_NO_LOAD_CONFIG, nullptr);
+}
+
 std::string sha256(std::string_view bytes) {
   Digest digest{};
-  SHA256(unsignedData(bytes), bytes.size(), digest.data());
+  requireHashed(SHA256(unsignedData(bytes), bytes.size(), digest.data()) != nullptr);
   return toHex(digest);
 }
 
 std::string sha256OfFile(const std::filesystem::path& path) {
   const std::unique_ptr<EVP_MD_CTX, void (*)(EVP_MD_CTX*)> state(EVP_MD_CTX_new(), EVP_MD_CTX_free);
-  EVP_DigestInit(state.get(), EVP_sha256());
+  requireHashed(EVP_DigestInit(state.get(), EVP_sha256()) == 1);
   std::ifstream file(path, std::ios::binary);
   std::array<char, 65536> buffer;
   while (file.read(buffer.data(), buffer.size()).gcount() > 0) {
@@ -53,10 +62,8 @@ std::string sha256OfFile(const std::filesystem::path& path) {
 
 std::string hmacSha256(std::string_view key, std::string_view bytes) {
   Digest digest{};
-  if (HMAC(EVP_sha256(), key.empty() ? "" : key.data(), static_cast<int>(key.size()),
-           unsignedData(bytes), bytes.size(), digest.data(), nullptr) == nullptr) {
-    throw std::runtime_error("cannot compute an HMAC");
-  }
+  requireHashed(HMAC(EVP_sha256(), key.empty() ? "" : key.data(), static_cast<int>(key.size()),
+                     unsignedData(bytes), bytes.size(), digest.data(), nullptr) != nullptr);
   return toHex(digest);
 }
 

@@ -15,4 +15,8 @@ std::string randomToken(size_t bytes = 32);
 // Takes a time that says nothing of where the two differ.
 bool secretsEqual(std::string_view left, std::string_view right);
 
+// For a static program, which cannot load the providers that the host's settings may ask for.
+// Call it before any other function here.
+void ignoreOpensslSettings();
+
 }  // namespace benchwarmer

@@ -7,6 +7,8 @@
 #include <array>
 #include <system_error>
 
+#include "storage/system/open_file.hpp"
+
 namespace benchwarmer {
 namespace {
 
@@ -14,13 +16,6 @@ namespace {
   throw std::system_error(errno, std::generic_category(),
                           "cannot " + std::string(action) + " " + path.string());
 }
-
-struct OpenFile {
-  int descriptor;
-  ~OpenFile() {
-    if (descriptor >= 0) close(descriptor);
-  }
-};
 
 void replaceFile(const fs::path& path, std::string_view content, unsigned mode, bool durable) {
   const fs::path folder = fs::absolute(path).parent_path();
@@ -80,6 +75,15 @@ TemporaryDirectory::TemporaryDirectory(const fs::path& parent) {
 TemporaryDirectory::~TemporaryDirectory() {
   std::error_code ignored;
   fs::remove_all(path_, ignored);
+}
+
+std::vector<fs::path> filesBelow(const fs::path& folder, std::string_view extension) {
+  std::vector<fs::path> files;
+  if (!fs::exists(folder)) return files;
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
+    if (entry.path().extension() == extension) files.push_back(entry.path());
+  }
+  return files;
 }
 
 }  // namespace benchwarmer

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <vector>
 
 // Failures throw std::system_error with the path in the message.
 namespace benchwarmer {
@@ -19,6 +20,9 @@ void writeFileDurably(const fs::path& path, std::string_view content, unsigned m
 
 // Makes a file's content, or a folder's list of names, survive a power cut.
 void syncToDisk(const fs::path& path);
+
+// At any depth. A folder that does not exist has none.
+std::vector<fs::path> filesBelow(const fs::path& folder, std::string_view extension);
 
 // A new, private folder that is removed with all it holds.
 class TemporaryDirectory {

@@ -1,8 +1,9 @@
 // bench-faults [KILLS [SEED]]: kills the real server again and again while people ask for
-// benchmarks, jobs upload and GitHub misbehaves. Then it checks the promise: no acknowledged upload
-// is lost, and each request has exactly one report or one explanation. The seed fixes every choice;
-// where exactly a kill lands is up to the scheduler.
+// benchmarks, jobs upload, the disk fills and GitHub misbehaves. Then it checks the promise: no
+// acknowledged upload is lost, and each request has exactly one report or one explanation.
+// The seed fixes every choice; where exactly a kill lands is up to the scheduler.
 #include <fmt/format.h>
+#include <sys/resource.h>
 
 #include <atomic>
 #include <mutex>
@@ -63,6 +64,8 @@ class Ordeal {
   }
 
   void killOnce() {
+    if (below(15) == 0) fillDisk();
+    if (below(25) == 0) startSecondServer();
     std::atomic<bool> killed = false;
     const milliseconds life(below(250));
     const milliseconds beforeUploads = life - milliseconds(below(30));
@@ -133,6 +136,18 @@ class Ordeal {
     uploads_.push_back({path, json::Document(reply.body)["run"].integer(), sha256(bytes)});
   }
 
+  // Until the next start, no file can grow past the limit.
+  void fillDisk() {
+    const rlimit limit{below(2) == 0 ? 100U : 50'000U, RLIM_INFINITY};
+    prlimit(server_.pid(), RLIMIT_FSIZE, &limit, nullptr);
+  }
+
+  void startSecondServer() const {
+    if (!contains(server_.runCommand({}).err, "another benchwarmer-server")) {
+      throw std::runtime_error("a second server was not refused");
+    }
+  }
+
   void misbehave() {
     const std::vector<fake::Fault> faults{
         {.times = 4, .status = 0},
@@ -142,8 +157,9 @@ class Ordeal {
         {.method = "POST", .path = "/comments", .times = 2, .status = 502, .afterWrite = true},
         {.method = "POST", .path = "/dispatches", .status = 500, .afterWrite = true},
         {.method = "PATCH", .status = 0, .afterWrite = true}};
-    if (const size_t choice = below(2 * faults.size()); choice < faults.size())
+    if (const size_t choice = below(2 * faults.size()); choice < faults.size()) {
       github_.fail(faults[choice]);
+    }
     int64_t repeated = 0;
     github_.edit([&](fake::State& state) {
       repeated = state.deliveries[below(state.deliveries.size())].id;
@@ -154,10 +170,12 @@ class Ordeal {
   void ask() {
     Asked asked{repositories_[below(repositories_.size())], 0, below(6) == 0};
     const size_t delivery = below(8);
-    if (delivery < 3)
+    if (delivery < 3) {
       github_.setWebhooks(delivery == 0 ? fake::Webhooks::lose : fake::Webhooks::hold);
-    if (below(6) == 0)
+    }
+    if (below(6) == 0) {
       github_.push(asked.repository, {{"Example.lean", fmt::format("-- {}\n", rounds_)}});
+    }
     asked.number = github_.openPull(asked.repository, {.author = "stranger", .fromFork = true});
     if (asked.doomed) doomed_.insert(github_.head(asked.repository, asked.number));
     if (below(10) == 0) fillFirstPage(asked);
@@ -199,8 +217,9 @@ class Ordeal {
       const fake::Reply reply = github_.upload(run, bytes);
       noteUpload(run.inputs.at("repository") + "/" + sha, bytes, reply);
       if (reply.status == 0 || reply.status >= 500) return;
-      if (reply.status != 200)
+      if (reply.status != 200) {
         fmt::print(stderr, "refused the upload of {}: {}\n", sha, reply.body);
+      }
       github_.conclude(run.id, reply.status == 200 ? "success" : "failure");
     }
   }
@@ -225,8 +244,9 @@ class Ordeal {
       ++*count;
       if (!explain) continue;
       fmt::print(stderr, "{}#{} has {} answers\n", asked.repository, asked.number, answers.size());
-      for (const fake::Comment& answer : answers)
+      for (const fake::Comment& answer : answers) {
         fmt::print(stderr, "  {}\n", shorten(answer.body, 300));
+      }
     }
     return tally;
   }

@@ -8,6 +8,7 @@
 #include "analysis/statistics/summary.hpp"
 #include "tests/support/server_process.hpp"
 #include "tests/support/server_samples.hpp"
+#include "tests/support/stopwatch.hpp"
 
 namespace benchwarmer::testing {
 namespace {
@@ -28,7 +29,7 @@ void uploadPublicRun(const ServerProcess& server, const std::string& repository,
 void slowDown(Run& run, double heartbeats) {
   for (size_t i = 0; i < run.modules.size(); i += 100) {
     Module& module = run.modules[i];
-    *module.declarations[0].heartbeats += heartbeats;
+    *module.declarations.edit()[0].heartbeats += heartbeats;
     *module.heartbeats += heartbeats;
     module.sourceHash = fmt::format("{}", *module.heartbeats);
   }
@@ -38,12 +39,12 @@ void measurePage(const ServerProcess& server, std::string_view title, const std:
   std::vector<double> milliseconds;
   size_t bytes = 0;
   for (int i = 0; i <= kRepeats; ++i) {
-    const auto start = std::chrono::steady_clock::now();
-    const HttpReply reply = server.get(path);
-    const std::chrono::duration<double, std::milli> took = std::chrono::steady_clock::now() - start;
-    if (reply.status != 200)
+    HttpReply reply;
+    milliseconds.push_back(1000 * secondsOf([&] { reply = server.get(path); }));
+    if (reply.status != 200) {
       throw std::runtime_error(fmt::format("{} gave {}", path, reply.status));
-    milliseconds.push_back(took.count());
+    }
+
     bytes = reply.body.size();
   }
   fmt::print("| {} | {} KB, {:.0f} ms (first visit {:.0f} ms) | 500 KB, 100 ms |\n", title,

@@ -6,10 +6,9 @@
 
 #include <algorithm>
 #include <atomic>
-#include <random>
 #include <thread>
 
-#include "storage/archive/tar_reader.hpp"
+#include "analysis/statistics/summary.hpp"
 #include "storage/runs/data_directory.hpp"
 #include "storage/runs/index_schema.hpp"
 #include "storage/runs/repository_table.hpp"
@@ -17,14 +16,17 @@
 #include "storage/system/digest.hpp"
 #include "tests/fake_github/fake_github.hpp"
 #include "tests/support/http_socket.hpp"
+#include "tests/support/large_classic.hpp"
 #include "tests/support/server_process.hpp"
 #include "tests/support/server_samples.hpp"
+#include "tests/support/stopwatch.hpp"
 
 namespace benchwarmer::testing {
 namespace {
 
 using namespace std::chrono_literals;
-using Stopwatch = std::chrono::steady_clock;
+
+constexpr int kRounds = 5;
 
 int percent = 100;
 
@@ -37,20 +39,15 @@ void row(std::string_view work, std::string_view figure, std::string_view goal =
   std::fflush(stdout);
 }
 
-double secondsOf(const std::function<void()>& work) {
-  const auto began = Stopwatch::now();
-  work();
-  return std::chrono::duration<double>(Stopwatch::now() - began).count();
-}
-
 double quantile(std::vector<double> samples, double fraction) {
   std::sort(samples.begin(), samples.end());
   return samples.at(static_cast<size_t>(fraction * static_cast<double>(samples.size())));
 }
 
 void require(const HttpReply& reply) {
-  if (reply.status / 100 != 2)
+  if (reply.status / 100 != 2) {
     throw std::runtime_error(fmt::format("{}: {}", reply.status, reply.body));
+  }
 }
 
 std::string at(int commit, std::string_view rest = "", int repository = 0) {
@@ -74,92 +71,28 @@ int peakMegabytes(const ServerProcess& server) {
   return std::stoi(status.substr(status.find("VmHWM:") + 6)) / 1024;
 }
 
-// About a megabyte each, of nested nodes with terms that run over several lines.
-std::vector<std::string> inventedProfiles() {
-  const std::array terms = {"Nat.succ", "List.map",  "Finset.sum", "∀", "→",    "≤",
-                            "h✝",       "(fun x =>", "α)",         "=", "i.val"};
-  std::minstd_rand random(1);
-  const auto term = [&] {
-    std::string text;
-    for (int i = 0; i < 12; ++i) text += fmt::format("{} ", terms[random() % terms.size()]);
-    return text;
-  };
-  std::vector<std::string> profiles(8);
-  for (std::string& profile : profiles) {
-    for (int lemma = 0; lemma < 60; ++lemma) {
-      profile += fmt::format("[Elab.async] [1.{:06}] ✅️ elaborating proof of lemma_{}\n",
-                             random() % 999999, lemma);
-      const std::array goals = {term(), term(), term(), term()};
-      for (int node = 0; node < 90; ++node) {
-        const std::string indent(2 + 2 * (node % 12), ' ');
-        profile +=
-            fmt::format("{0}[Elab.step] [0.{1:06}] ✅️ {2}\n{0}    {3}\n", indent,
-                        random() % 999999, goals[random() % 4], node % 4 == 0 ? term() : goals[0]);
-      }
-    }
-  }
-  return profiles;
-}
-
-std::vector<std::string> profilesIn(const fs::path& archive) {
-  std::vector<std::string> profiles;
-  TarReader tar(archive);
-  while (const auto path = tar.nextFile()) {
-    if (!path->ends_with(".profile")) continue;
-    profiles.emplace_back();
-    for (std::string_view chunk; !(chunk = tar.nextChunk()).empty();) profiles.back() += chunk;
-  }
-  return profiles;
-}
-
-// Each profile is compressed once, as a gzip member of its own, and then repeated.
-std::string classicArchive(const std::vector<std::string>& profiles, size_t expandedBytes) {
-  const auto padded = [](const std::string& text) {
-    return text + std::string(-text.size() % 512, '\0');
-  };
-  std::vector<std::string> members;
-  members.reserve(profiles.size());
-  for (const std::string& profile : profiles) members.push_back(gzipOf(padded(profile)));
-  std::string archive;
-  std::string log;
-  for (size_t i = 0, bytes = 0; bytes < expandedBytes; ++i) {
-    const size_t size = profiles[i % profiles.size()].size();
-    archive += gzipOf(tarHeader(fmt::format("bench_results/profiles/Big__M{}.profile", i), size));
-    archive += members[i % members.size()];
-    log += fmt::format("[{0}.0] ✔ [{0}/99999] Built Big.M{0} (1.{0}s)\n", i);
-    bytes += size;
-  }
-  return archive + gzipOf(tarHeader("bench_results/lakeprof.log", log.size()) + padded(log) +
-                          std::string(1024, '\0'));
-}
-
 void measureClassicUpload(const std::vector<std::string>& profiles, int megabytes) {
   const std::string archive = classicArchive(profiles, size_t{1'000'000} * scaled(megabytes));
   const TemporaryDirectory folder;
   writeFileDurably(folder.path() / "archive.gz", archive);
-  const double gzip = runProcess({.arguments = {"gzip", "-dc", folder.path() / "archive.gz"},
-                                  .out = Output::discard})
-                          .usage.wallSeconds;
-  ServerProcess server;
-  server.start();
-  const double upload = secondsToUpload(server, at(1), archive);
-  const double taken = upload + secondsToGet(server, at(1, "/report/weekly"));
-  row(fmt::format("Classic archive of {} MB expanded, upload to first report", scaled(megabytes)),
-      fmt::format("{:.2f} s, {:.2f} times `gzip -dc`; {} MB of memory", taken, taken / gzip,
-                  peakMegabytes(server)),
-      megabytes <= 400 ? "0.5 times; 64 MB" : "0.5 times");
-}
-
-Run withOnePercentChanged(Run run) {
-  for (size_t i = 0; i < run.modules.size(); ++i) {
-    Module& module = run.modules[i];
-    module.status = i % 100 == 0 ? ModuleStatus::measured : ModuleStatus::carried;
-    if (module.status == ModuleStatus::carried) continue;
-    module.sourceHash = "edited";
-    module.declarations[0].heartbeats = module.declarations[0].heartbeats.value_or(0) + 5000;
-    module.heartbeats = module.heartbeats.value_or(0) + 5000;
+  std::vector<double> seconds;
+  std::vector<double> ratios;
+  int megabytesUsed = 0;
+  for (int round = 0; round < (megabytes <= 400 ? kRounds : 1); ++round) {
+    const double gzip = runProcess({.arguments = {"gzip", "-dc", folder.path() / "archive.gz"},
+                                    .out = Output::discard})
+                            .usage.wallSeconds;
+    ServerProcess server;
+    server.start();
+    const double upload = secondsToUpload(server, at(1), archive);
+    seconds.push_back(upload + secondsToGet(server, at(1, "/report/weekly")));
+    ratios.push_back(seconds.back() / gzip);
+    megabytesUsed = std::max(megabytesUsed, peakMegabytes(server));
   }
-  return run;
+  row(fmt::format("Classic archive of {} MB expanded, upload to first report", scaled(megabytes)),
+      fmt::format("{:.2f} s, {:.2f} times `gzip -dc`; {} MB of memory", median(seconds),
+                  median(ratios), megabytesUsed),
+      megabytes <= 400 ? "0.5 times; 64 MB" : "0.5 times");
 }
 
 void measureLargeRun(const Run& run, const std::string& archive) {
@@ -185,9 +118,10 @@ void measureLargeRun(const Run& run, const std::string& archive) {
   const double both = restartAndWeighIndex();
   row("The same after a restart, with both runs read from the index",
       seconds(secondsToGet(server, report)));
-  for (const char* route : {"/report/weekly", "/trace", "/artifact"}) {
-    row(fmt::format("Its first `{}`", route), seconds(secondsToGet(server, at(2, route))));
-  }
+  secondsToUpload(server, at(3), archiveOf(sampleRun(static_cast<int>(run.modules.size()), 56, 2)));
+  restartAndWeighIndex();
+  row("The same where every declaration changed",
+      seconds(secondsToGet(server, at(3, "/report/pr?base=" + shaOf(1)))));
   row("Growth of the index by a run in which 1% of modules changed",
       fmt::format("{:.1f}% of a full run's {:.1f} MB", 100 * (both - full) / (full - empty),
                   (full - empty) / 1e6),
@@ -202,8 +136,9 @@ double requestsASecond(const ServerProcess& server, const std::string& path) {
   std::vector<std::jthread> clients(8);
   for (auto& thread : clients) {
     thread = std::jthread([&] {
-      for (HttpSocket client(server.port()); Stopwatch::now() < end; ++answered)
+      for (HttpSocket client(server.port()); Stopwatch::now() < end; ++answered) {
         require(client.ask(request));
+      }
     });
   }
   clients.clear();
@@ -257,8 +192,9 @@ void measureWebhooks(const std::string& nativeArchive, const std::string& classi
           i, signature, body.size());
       const HttpReply reply =
           HttpSocket(server.port()).ask(requestHead("POST", "/webhook", headers) + body);
-      if (reply.body != "queued")
+      if (reply.body != "queued") {
         throw std::runtime_error("a delivery was not queued: " + reply.body);
+      }
       delays[i] = std::chrono::duration<double, std::milli>(Stopwatch::now() - due).count();
     }
   };
@@ -285,8 +221,9 @@ void populate(const fs::path& data, int repositories, int runsEach) {
     writeFile(archive(0), bytes);
     index.transaction([&] {
       for (int commit = 0; commit < runsEach; ++commit) {
-        if (fs::create_directory(archive(commit).parent_path()))
+        if (fs::create_directory(archive(commit).parent_path())) {
           fs::create_hard_link(archive(0), archive(commit));
+        }
         note.commit.sha = shaOf(commit);
         run.modules[commit % run.modules.size()].wallSeconds = commit;
         runs.insert(archive(commit), note, run);

@@ -25,11 +25,13 @@ Response dispatch(Exchange& exchange) {
   if (!exchange.repository->branches.contains(std::string(branch))) {
     throw Refusal(422, fmt::format("No ref found for: {}", branch));
   }
-  if (exchange.body["inputs"].dump().size() > kMaxTextBytes)
+  if (exchange.body["inputs"].dump().size() > kMaxTextBytes) {
     throw Refusal(422, "inputs are too large");
+  }
   Strings inputs;
-  for (const auto& [name, value] : exchange.body["inputs"].members())
+  for (const auto& [name, value] : exchange.body["inputs"].members()) {
     inputs[std::string(name)] = value.string();
+  }
   const WorkflowRun& run =
       dispatchWorkflow(world, *exchange.repository, file, std::string(branch), inputs);
   const bool asked = exchange.body["return_run_details"].booleanOr(false) ||
@@ -67,8 +69,9 @@ WorkflowRun& runInPath(const Exchange& exchange) {
 
 Response cancelRun(Exchange& exchange) {
   WorkflowRun& run = runInPath(exchange);
-  if (run.status == "completed")
+  if (run.status == "completed") {
     throw Refusal(409, "Cannot cancel a workflow run that is completed.");
+  }
   exchange.world.setRunStatus(run, "completed", "cancelled");
   return reply(Object(), 202);
 }
@@ -84,16 +87,18 @@ CheckRun edited(CheckRun check, json::View body) {
   check.title = output["title"].stringOr(check.title);
   check.summary = output["summary"].stringOr(check.summary);
   check.text = output["text"].stringOr(check.text);
-  if (check.status == "completed" && check.conclusion.empty())
+  if (check.status == "completed" && check.conclusion.empty()) {
     throw Refusal(422, "conclusion is missing");
+  }
   if (std::max(check.summary.size(), check.text.size()) > kMaxTextBytes) {
     throw Refusal(422, "Only 65535 characters are allowed");
   }
   const auto annotations = output["annotations"].items();
   if (annotations.size() > kMaxAnnotations) throw Refusal(422, "No more than 50 items are allowed");
   for (const json::View note : annotations) {
-    if (note["title"].stringOr().size() > 255)
+    if (note["title"].stringOr().size() > 255) {
       throw Refusal(422, "Only 255 characters are allowed");
+    }
     check.annotations.push_back({note["path"].string(), note["start_line"].integer(),
                                  note["annotation_level"].string(), note["title"].stringOr(),
                                  note["message"].string()});

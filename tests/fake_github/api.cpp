@@ -77,8 +77,9 @@ void authorise(const Exchange& exchange, const Route& route) {
   if (!covered || !grants(token.permissions, route.needs)) {
     throw Refusal(403, "Resource not accessible by integration");
   }
-  if (!reading && repository.archived)
+  if (!reading && repository.archived) {
     throw Refusal(403, "Repository was archived so is read-only.");
+  }
 }
 
 bool matchPattern(std::string_view pattern, std::string_view path,
@@ -232,8 +233,9 @@ Response Exchange::page(size_t count, const std::function<Json(size_t)>& item,
   const size_t size = std::min(numberOr("per_page", 30), world.maxPageSize);
   const size_t number = numberOr(pageParameter, 1);
   Array items;
-  for (size_t i = (number - 1) * size; i < std::min(count, number * size); ++i)
+  for (size_t i = (number - 1) * size; i < std::min(count, number * size); ++i) {
     items.push_back(item(i));
+  }
   Response response =
       reply(wrapper.empty() ? Json(items) : Json(Object{{"total_count", count}, {wrapper, items}}));
   const auto link = [&](size_t other, const char* relation) {

@@ -25,8 +25,9 @@ Response mintToken(Exchange& exchange) {
     token.permissions[std::string(name)] = level.string();
   }
   token.permissions["metadata"] = "read";
-  for (const json::View id : exchange.body["repository_ids"].items())
+  for (const json::View id : exchange.body["repository_ids"].items()) {
     token.repositories.insert(id.integer());
+  }
   return reply(Object{{"token", world.newToken("ghs_", token)},
                       {"expires_at", formatTimestamp(currentTime() + world.tokenSeconds)}},
                201);
@@ -111,10 +112,12 @@ Response convertManifest(Exchange& exchange) {
   for (const auto& [name, level] : manifest["default_permissions"].members()) {
     app.permissions[std::string(name)] = level.string();
   }
-  for (const json::View event : manifest["default_events"].items())
+  for (const json::View event : manifest["default_events"].items()) {
     app.events.push_back(event.string());
-  for (const json::View url : manifest["callback_urls"].items())
+  }
+  for (const json::View url : manifest["callback_urls"].items()) {
     app.callbackUrls.push_back(url.string());
+  }
   return reply(appJson(world) + Object{{"pem", world.appKey.pem()},
                                        {"webhook_secret", app.webhookSecret},
                                        {"client_id", app.clientId},

@@ -23,8 +23,9 @@ void ExampleProject::startBranch(const std::string& name) {
 void ExampleProject::replace(const std::string& file, const std::string& from,
                              const std::string& to) {
   const std::string text = readFile(path() / file);
-  if (text.find(from) == std::string::npos)
+  if (text.find(from) == std::string::npos) {
     throw std::runtime_error(file + " does not hold " + from);
+  }
   writeFile(path() / file, replaceAll(text, from, to));
 }
 

@@ -97,6 +97,8 @@ class FakeGitHub {
   int64_t comment(const std::string& repository, int number, const std::string& author,
                   const std::string& body);
   void rerunCheck(int64_t checkId, const std::string& user = "maintainer");
+  // Presses the button that the App itself put on the check.
+  void pressCheckButton(int64_t checkId, const std::string& identifier);
 
   std::vector<Comment> botComments(const std::string& repository, int number) const;
   // Waits for a bot's comment that contains `text`, and gives the latest such.

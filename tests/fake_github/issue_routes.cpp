@@ -10,16 +10,18 @@ constexpr size_t kMaxBodyBytes = 65536;
 
 std::string checkedBody(const Exchange& exchange) {
   std::string body = exchange.body["body"].string();
-  if (body.size() > kMaxBodyBytes)
+  if (body.size() > kMaxBodyBytes) {
     throw Refusal(422, "Body is too long (maximum is 65536 characters)");
+  }
   if (trim(body).empty()) throw Refusal(422, "Body cannot be blank");
   return body;
 }
 
 Issue& issueInPath(const Exchange& exchange) {
   for (Issue& issue : exchange.world.issues) {
-    if (issue.repositoryId == exchange.repository->id && issue.number == exchange.number())
+    if (issue.repositoryId == exchange.repository->id && issue.number == exchange.number()) {
       return issue;
+    }
   }
   throw Refusal();
 }
@@ -72,8 +74,9 @@ Response createIssue(Exchange& exchange) {
   Issue& issue = exchange.world.addIssue(*exchange.repository, exchange.token.login,
                                          exchange.body["title"].string());
   issue.body = body;
-  for (const json::View label : exchange.body["labels"].items())
+  for (const json::View label : exchange.body["labels"].items()) {
     issue.labels.push_back(label.string());
+  }
   return reply(issueJson(exchange.world, issue), 201);
 }
 

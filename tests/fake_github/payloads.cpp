@@ -242,8 +242,9 @@ Object pullJson(const World& world, const Issue& issue) {
   const std::string url = fmt::format("{}/pulls/{}", world.apiUrl(repository), issue.number);
   const bool merged = !pull.mergeSha.empty();
   Object object = issueJson(world, issue);
-  for (const char* name : {"pull_request", "reactions", "performed_via_github_app"})
+  for (const char* name : {"pull_request", "reactions", "performed_via_github_app"}) {
     object.erase(name);
+  }
   return object + links(url, "commits diff issue patch review_comment review_comments statuses") +
          alike("additions changed_files commits deletions review_comments", 1) +
          alike("auto_merge mergeable merged_by", nullptr) +

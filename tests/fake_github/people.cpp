@@ -12,8 +12,9 @@ namespace {
 void announceInstalled(World& world, const Installation& installation, const std::string& action) {
   Array covered;
   for (const auto& [id, repository] : world.repositories) {
-    if (repository.owner == installation.owner && repository.selected)
+    if (repository.owner == installation.owner && repository.selected) {
       covered.emplace_back(briefJson(repository));
+    }
   }
   world.announceInstallation("installation", installation,
                              {{"action", action}, {"repositories", covered}});
@@ -113,6 +114,15 @@ void setFullName(Repository& repository, const std::string& fullName) {
   const auto parts = split(fullName, '/');
   repository.owner = parts.at(0);
   repository.name = parts.at(1);
+}
+
+void announceCheck(World& world, int64_t checkId, const std::string& user, const Object& fields) {
+  for (const CheckRun& check : world.checks) {
+    if (check.id != checkId) continue;
+    return world.announce("check_run", world.repositories.at(check.repositoryId), user,
+                          fields + Object{{"check_run", checkJson(world, check)}});
+  }
+  throw std::out_of_range("the fake GitHub has no such check run");
 }
 
 }  // namespace
@@ -285,8 +295,9 @@ std::string FakeGitHub::mergePull(const std::string& repository, int number) {
   Pull& pull = issue.pull.value();
   const std::string base = target.branches.at(pull.baseBranch);
   Files changes = world->changedFiles(world->mergeBase(base, pull.headSha), pull.headSha);
-  for (auto& [path, content] : changes)
+  for (auto& [path, content] : changes) {
     content = lookUp(world->commits.at(pull.headSha).files, path);
+  }
   pull.mergeSha = world->addCommit(base, changes, fmt::format("{} (#{})", issue.title, number));
   issue.open = false;
   announcePull(*world, issue, "closed");
@@ -306,13 +317,13 @@ int64_t FakeGitHub::comment(const std::string& repository, int number, const std
 }
 
 void FakeGitHub::rerunCheck(int64_t checkId, const std::string& user) {
-  const Turn world(*world_);
-  for (const CheckRun& check : world->checks) {
-    if (check.id != checkId) continue;
-    return world->announce("check_run", world->repositories.at(check.repositoryId), user,
-                           {{"action", "rerequested"}, {"check_run", checkJson(*world, check)}});
-  }
-  throw std::out_of_range("the fake GitHub has no such check run");
+  announceCheck(*Turn(*world_), checkId, user, {{"action", "rerequested"}});
+}
+
+void FakeGitHub::pressCheckButton(int64_t checkId, const std::string& identifier) {
+  announceCheck(
+      *Turn(*world_), checkId, "maintainer",
+      {{"action", "requested_action"}, {"requested_action", Object{{"identifier", identifier}}}});
 }
 
 }  // namespace benchwarmer::fake

@@ -116,8 +116,9 @@ std::string SigningKey::signJwt(std::string_view claims) const {
 std::optional<std::string> SigningKey::verifyJwt(std::string_view jwt) const {
   const auto parts = split(jwt, '.');
   // RS256 has no randomness, so signing again verifies.
-  if (parts.size() != 3 || parts[2] != signature(jwt.substr(0, jwt.rfind('.'))))
+  if (parts.size() != 3 || parts[2] != signature(jwt.substr(0, jwt.rfind('.')))) {
     return std::nullopt;
+  }
   if (json::Document(fromBase64Url(parts[0]))["alg"].stringOr() != "RS256") return std::nullopt;
   return fromBase64Url(parts[1]);
 }

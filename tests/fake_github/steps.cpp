@@ -68,8 +68,9 @@ fs::path cacheFile(const Machine& machine, const std::string& key, const Strings
 void restoreCache(const Machine& machine, const Strings& inputs) {
   if (machine.cacheMode == "none") return;
   const std::string keys = inputs.at("key") + "\n" + lookUp(inputs, "restore-keys");
-  if (splitLines(keys).size() > 10)
+  if (splitLines(keys).size() > 10) {
     throw std::runtime_error("Keys are limited to a maximum of 10.");
+  }
   const std::lock_guard lock(machine.world.mutex);
   const auto& saved = machine.world.cacheKeys[machine.run.repositoryId];
   for (const std::string_view prefix : splitLines(keys)) {
@@ -126,8 +127,9 @@ void Machine::runScript(const std::string& script, Strings environment, Strings&
     if (const char* value = std::getenv(name)) environment[name] = value;
   }
   Command command{.arguments = {"env", "-i"}, .directory = workspace(), .err = Output::merge};
-  for (const auto& [name, value] : environment)
+  for (const auto& [name, value] : environment) {
     command.arguments.push_back(fmt::format("{}={}", name, value));
+  }
   command.arguments.insert(command.arguments.end(), {"bash", "-e", "-c", script});
   const ProcessResult result = runProcess(command);
   log += result.out;

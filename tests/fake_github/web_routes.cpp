@@ -53,8 +53,9 @@ Strings fieldsOf(const Exchange& exchange) {
   Strings fields = exchange.query;
   if (lookUp(exchange.request.headers, "content-type").starts_with("application/json")) {
     const json::Document body(exchange.request.body);
-    for (const auto& [name, value] : body.root().members())
+    for (const auto& [name, value] : body.root().members()) {
       fields[std::string(name)] = value.string();
+    }
   } else {
     fields.merge(parseForm(exchange.request.body));
   }

@@ -20,8 +20,9 @@ std::string scalar(const YAML::Node& node, const std::string& fallback = "") {
 
 Strings expandAll(const YAML::Node& mapping, const Context& context) {
   Strings values;
-  for (const auto& entry : mapping)
+  for (const auto& entry : mapping) {
     values[entry.first.Scalar()] = context.expand(scalar(entry.second));
+  }
   return values;
 }
 
@@ -128,8 +129,9 @@ class Execution {
       const bool succeeded = job["uses"] ? callWorkflow(job, context, record)
                                          : runSteps(workflow, job, context, record);
       outcome["result"] = record.result = succeeded ? "success" : "failure";
-      for (const auto& [name, value] : expandAll(job["outputs"], context))
+      for (const auto& [name, value] : expandAll(job["outputs"], context)) {
         outcome["outputs." + name] = value;
+      }
       if (!job["uses"]) run_.jobs.push_back(record);
       passed = passed && succeeded;
     }
@@ -154,8 +156,9 @@ class Execution {
     for (const auto& [permission, level] : record.permissions) {
       const std::string most =
           scope.mostPermissions ? lookUp(*scope.mostPermissions, permission) : "write";
-      if (most != "write" && most != level)
+      if (most != "write" && most != level) {
         throw std::runtime_error("the caller does not grant " + permission);
+      }
     }
     // A runner is sent every secret that its job mentions, whether or not that step runs.
     const std::string text = YAML::Dump(job) + (workflow["env"] ? YAML::Dump(workflow["env"]) : "");
@@ -205,8 +208,9 @@ class Execution {
                 JobRecord& record) {
     record.runsOn = context.expand(scalar(job["runs-on"]));
     Token token{Token::Kind::job, kJobLogin, "", {{"metadata", "read"}}, {repository_.id}};
-    for (const auto& [name, level] : record.permissions)
+    for (const auto& [name, level] : record.permissions) {
       token.permissions[replaceAll(name, "pull-", "pull_")] = level;
+    }
     Machine machine{world_, run_, token, record.cacheMode, run_.log};
     Strings environment = machineEnvironment(machine, context);
     environment.merge(

@@ -1,9 +1,7 @@
-// Gives the input to each reader of what Lean reads, writes and prints.
+// Gives the input to each reader of what Lean reads and prints.
 #include <functional>
 
-#include "analysis/lean/ilean.hpp"
 #include "analysis/lean/messages.hpp"
-#include "analysis/lean/profile.hpp"
 #include "analysis/lean/source.hpp"
 #include "analysis/support/error.hpp"
 
@@ -13,12 +11,9 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
   const std::string_view input(data, size);
   std::string copy(input);
   const std::vector<std::function<void()>> readers = {
-      [&] { lean::readHeader(input); },
-      [&] { lean::readLimits(input, kDefaultMaxHeartbeats); },
-      [&] { lean::readIlean(input); },
-      [&] { lean::readProfile(input, Clock::heartbeats); },
-      [&] { lean::readErrors(input, "A.lean"); },
-      [&] { lean::takeCategorySeconds(copy); }};
+      [&] { lean::readHeader(input); }, [&] { lean::readLimits(input, kDefaultMaxHeartbeats); },
+
+      [&] { lean::readErrors(input, "A.lean"); }, [&] { lean::takeCategorySeconds(copy); }};
   for (const auto& read : readers) {
     try {
       read();

@@ -5,8 +5,9 @@ using namespace benchwarmer;
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
   http::Router router;
-  for (const char* pattern : {"/", "/:owner/:name/:commit", "/-/runner/:file"})
+  for (const char* pattern : {"/", "/:owner/:name/:commit", "/-/runner/:file"}) {
     router.get(pattern, {});
+  }
   std::string_view rest(data, size);
   std::string input;
   const auto receive = [&] {

@@ -20,7 +20,7 @@ void useRun(const Run& run) {
   toChromeTrace(run);
   report::toMarkdown(report::describeRun(run));
   Run base = run;
-  if (!base.modules.empty()) base.modules.front().declarations.clear();
+  if (!base.modules.empty()) base.modules.front().declarations.edit().clear();
   report::toMarkdown(report::describeComparison(compareRuns(base, run)));
 }
 

@@ -1,5 +1,6 @@
 #include "tests/support/run_text.hpp"
 
+#include "analysis/model/normalise.hpp"
 #include "analysis/support/text.hpp"
 
 namespace benchwarmer::testing {
@@ -17,10 +18,10 @@ void applyWord(std::string_view word, Module& module) {
     const double heartbeats = parseNumber(word.substr(equals + 1)).value();
     *module.heartbeats += heartbeats;
     if (word.starts_with("rest=")) return;
-    module.declarations.push_back({.name = std::string(word.substr(0, equals)),
-                                   .line = static_cast<int>(module.declarations.size()) + 1,
-                                   .heartbeats = heartbeats,
-                                   .largestTaskHeartbeats = heartbeats});
+    module.declarations.edit().push_back({.name = std::string(word.substr(0, equals)),
+                                          .line = static_cast<int>(module.declarations.size()) + 1,
+                                          .heartbeats = heartbeats,
+                                          .largestTaskHeartbeats = heartbeats});
   }
 }
 

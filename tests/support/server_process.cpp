@@ -53,8 +53,9 @@ void ServerProcess::start() {
     waitid(P_PID, pid(), &ended, WEXITED | WNOHANG | WNOWAIT);
     return ended.si_pid != 0 || get("/health").status == 200;
   });
-  if (!settled || ended.si_pid != 0)
+  if (!settled || ended.si_pid != 0) {
     throw std::runtime_error("the server did not start:\n" + log());
+  }
 }
 
 int ServerProcess::stop() {

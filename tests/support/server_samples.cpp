@@ -45,7 +45,7 @@ Run sampleRun(int modules, int declarationsEach, unsigned seed) {
     }
     for (int j = 0; j < declarationsEach; ++j) {
       const double heartbeats = figure(5000);
-      module.declarations.push_back(
+      module.declarations.edit().push_back(
           {fmt::format("{}.{}_{}_{}_{}", module.name, word(), word(), word(), j), 10 * j + 1,
            heartbeats, figure(1), true, std::floor(heartbeats / 9), heartbeats});
       module.heartbeats = std::round((*module.heartbeats + heartbeats) * 1000) / 1000;
@@ -103,6 +103,18 @@ std::string tarHeader(std::string_view path, uint64_t size) {
   put(148, "        0");  // The checksum counts its own field as spaces. The 0 is the entry's type.
   put(148, fmt::format("{:07o}", std::accumulate(header.begin(), header.end(), 0)));
   return header;
+}
+
+Run withOnePercentChanged(Run run) {
+  for (size_t i = 0; i < run.modules.size(); ++i) {
+    Module& module = run.modules[i];
+    module.status = i % 100 == 0 ? ModuleStatus::measured : ModuleStatus::carried;
+    if (module.status == ModuleStatus::carried) continue;
+    module.sourceHash = "edited";
+    module.declarations.edit()[0].heartbeats = module.declarations[0].heartbeats.value_or(0) + 5000;
+    module.heartbeats = module.heartbeats.value_or(0) + 5000;
+  }
+  return run;
 }
 
 }  // namespace benchwarmer::testing

@@ -26,4 +26,7 @@ std::string gzipOf(std::string_view bytes);
 // One entry's header. Its content follows, padded to a multiple of 512 bytes.
 std::string tarHeader(std::string_view path, uint64_t size);
 
+// As after a pull request: every hundredth module has a dearer proof, and the rest are carried.
+Run withOnePercentChanged(Run run);
+
 }  // namespace benchwarmer::testing

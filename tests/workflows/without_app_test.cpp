@@ -15,8 +15,9 @@ struct WithoutApp : WorkflowTest {
                                 const std::string& runner = "runner") {
     fake::Files files{{fake::kWorkflowPath, fake::shippedWorkflow()},
                       {"Example.lean", "import Example.Sums\n"}};
-    for (const std::string& name : workflows)
+    for (const std::string& name : workflows) {
       files[".github/workflows/" + name] = fake::shippedWorkflow(name);
+    }
     for (const char* script : {"bench.sh", "without-app.sh"}) {
       files[fs::path(runner) / script] = readFile(fs::path(SOURCE_DIR) / "runner" / script);
     }

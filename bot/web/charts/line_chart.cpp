@@ -9,7 +9,6 @@
 #include "analysis/statistics/change_points.hpp"
 #include "analysis/support/text.hpp"
 #include "bot/web/charts/axis.hpp"
-#include "bot/web/view/listing_html.hpp"
 
 // Coordinates are percentages, so that a chart fits any width and its text keeps its size.
 namespace benchwarmer::web {

@@ -3,9 +3,9 @@
 #include <string>
 #include <vector>
 
-#include "bot/web/data/listing.hpp"
+#include "bot/web/data/unit.hpp"
+#include "bot/web/urls.hpp"
 #include "bot/web/view/html.hpp"
-#include "bot/web/view/urls.hpp"
 
 namespace benchwarmer::web {
 

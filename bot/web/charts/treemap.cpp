@@ -6,7 +6,7 @@
 #include "bot/web/charts/labels.hpp"
 #include "bot/web/charts/run_charts.hpp"
 #include "bot/web/charts/squarify.hpp"
-#include "bot/web/view/listing_html.hpp"
+#include "bot/web/data/unit.hpp"
 #include "bot/web/view/page.hpp"
 
 namespace benchwarmer::web {

@@ -18,8 +18,7 @@ constexpr size_t kMaxSearchWords = 8;
 constexpr size_t kMaxSearchBytes = 1000;
 
 bool containsIgnoringCase(std::string_view text, std::string_view word) {
-  // Comparing three bytes first, but for the bit that sets a letter's case, is what makes this
-  // quick.
+  // For speed, three bytes are compared first, but for the bit that sets a letter's case.
   constexpr int kCaseBit = 0x20;
   const size_t middle = word.size() / 2;
   for (size_t at = 0; at + word.size() <= text.size(); ++at) {
@@ -109,10 +108,6 @@ const Field* findSortField(const Listing& listing, const std::string& key) {
 }
 
 }  // namespace
-
-bool isText(Unit unit) {
-  return unit == Unit::text || unit == Unit::name || unit == Unit::commit;
-}
 
 std::optional<size_t> countParameter(const http::Request& request, std::string_view name,
                                      size_t largest) {

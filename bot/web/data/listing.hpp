@@ -8,13 +8,10 @@
 #include <vector>
 
 #include "bot/http/message.hpp"
+#include "bot/web/data/unit.hpp"
 
 // A table that is searched, sorted and paged the same way for HTML, JSON and CSV.
 namespace benchwarmer::web {
-
-enum class Unit { text, name, commit, flag, integer, count, seconds, bytes, share, change, time };
-
-bool isText(Unit unit);
 
 // Text points into the listing's rows. Neither means "not measured".
 struct Value {
@@ -24,6 +21,7 @@ struct Value {
   Value(const std::string& words) : text(words) {}
   Value(std::string&&) = delete;
   Value(const char* words) : text(words) {}
+  explicit Value(std::string_view words) : text(words) {}
 
   std::optional<double> number;
   std::string_view text;

@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "analysis/statistics/relative_change.hpp"
 #include "bot/web/data/listing.hpp"
 #include "bot/web/data/subjects.hpp"
 
@@ -36,7 +37,7 @@ std::vector<CostPoint> requestedCosts(const Site& site, const http::Request& req
 // Relative; nothing unless both were measured and the base is not zero.
 inline std::optional<double> changeBetween(std::optional<double> base, std::optional<double> head) {
   if (!base || !head || *base == 0) return std::nullopt;
-  return (*head - *base) / *base;
+  return relativeChange(*base, *head);
 }
 
 }  // namespace benchwarmer::web

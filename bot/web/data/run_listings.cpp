@@ -1,21 +1,8 @@
+#include "analysis/model/run_json.hpp"
 #include "bot/web/data/listings.hpp"
 
 namespace benchwarmer::web {
 namespace {
-
-const char* statusWord(ModuleStatus status) {
-  switch (status) {
-    case ModuleStatus::carried:
-      return "carried";
-    case ModuleStatus::untraced:
-      return "untraced";
-    case ModuleStatus::failed:
-      return "failed";
-    case ModuleStatus::measured:
-      break;
-  }
-  return "measured";
-}
 
 struct DeclarationRow {
   const Module* module;
@@ -43,10 +30,8 @@ std::vector<DeclarationRow> declarationRows(const RunSubject& subject, std::stri
 
 Listing moduleListing(const RepositoryUrls& urls, const RunSubject& subject) {
   using Row = const Module*;
-  std::vector<Row> rows;
-  rows.reserve(subject.run->modules.size());
-  for (const Module& module : subject.run->modules) rows.push_back(&module);
-  return ListingOf<Row>({"module", "modules"}, std::move(rows))
+
+  return ListingOf<Row>({"module", "modules"}, modulesOf(*subject.run))
       .add("module", "Module", Unit::name, Shown::always, [](Row m) { return Value(m->name); })
       .linkedTo([&](Row m) {
         return urls.run(subject.stored.commit, {{"module", m->name},
@@ -66,7 +51,7 @@ Listing moduleListing(const RepositoryUrls& urls, const RunSubject& subject) {
       .add("declarations", "Declarations", Unit::integer, Shown::onWideScreens,
            [](Row m) { return static_cast<double>(m->declarations.size()); })
       .add("status", "Status", Unit::text, Shown::onWideScreens,
-           [](Row m) { return statusWord(m->status); })
+           [](Row m) { return Value(nameOf(m->status)); })
       .sortedBy(subject.stored.totals.heartbeats ? "heartbeats" : "seconds");
 }
 
@@ -98,7 +83,7 @@ Listing declarationListing(const RepositoryUrls& urls, const RunSubject& subject
            [](Row row) {
              const Declaration& declaration = *row.declaration;
              if (!declaration.heartbeats || declaration.maxHeartbeats == 0) return Value();
-             return Value(declaration.largestTaskHeartbeats / declaration.maxHeartbeats);
+             return Value(limitShareOf(declaration));
            })
       .add("seconds", "Time", Unit::seconds, Shown::always,
            [](Row row) {

@@ -21,11 +21,9 @@ RunSubject loadRun(const Site& site, const Repository& repository, std::string_v
                    std::optional<size_t> number) {
   RunStore& store = site.services.store;
   const std::string commit = measuredCommit(site, repository, typed);
-  for (const StoredRun& stored : store.runsOf(repository, commit)) {
-    if (!number || static_cast<size_t>(stored.number) == *number) {
-      return {stored, store.load(stored)};
-    }
-  }
+  const auto stored = number ? store.findRun(repository, commit, static_cast<int>(*number))
+                             : store.findRun(repository, commit);
+  if (stored) return {*stored, store.load(*stored)};
   if (!number) throwNoRun(commit);
   throw http::Error(404, fmt::format("Commit {} has no run {}.", commit, *number));
 }
@@ -69,11 +67,9 @@ RepositorySubject requestedRepository(const Site& site, const http::Request& req
 }
 
 std::string measuredCommit(const Site& site, const Repository& repository, std::string_view typed) {
-  std::string prefix = toLower(trim(typed));
+  const std::string prefix = toLower(trim(typed));
   if (prefix.empty()) throw InputError("A commit is missing: give its SHA.");
-  RunStore& store = site.services.store;
-  if (isCommitSha(prefix) && store.findRun(repository, prefix)) return prefix;
-  const std::optional<std::string> commit = store.expandCommit(repository, prefix);
+  const std::optional<std::string> commit = site.services.store.expandCommit(repository, prefix);
   if (!commit) throwNoRun(prefix);
   return *commit;
 }

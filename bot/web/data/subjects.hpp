@@ -5,7 +5,7 @@
 
 #include "analysis/comparison/comparison.hpp"
 #include "bot/web/site.hpp"
-#include "bot/web/view/urls.hpp"
+#include "bot/web/urls.hpp"
 
 // What a request is about. These throw http::Error 404 for what is missing or may not be read.
 namespace benchwarmer::web {

@@ -1,7 +1,7 @@
 #include "analysis/support/error.hpp"
 #include "bot/web/data/subjects.hpp"
+#include "bot/web/pages/listing_html.hpp"
 #include "bot/web/pages/pages.hpp"
-#include "bot/web/view/listing_html.hpp"
 
 namespace benchwarmer::web {
 namespace {
@@ -16,8 +16,9 @@ BadgeFigure badgeFigure(const std::string& metric, const Totals& totals) {
   if (metric == "heartbeats" || (metric.empty() && totals.heartbeats)) {
     return {"heartbeats", Unit::count, totals.heartbeats};
   }
-  if (metric == "build" || metric.empty())
+  if (metric == "build" || metric.empty()) {
     return {"build time", Unit::seconds, totals.buildSeconds};
+  }
   if (metric == "path") return {"longest path", Unit::seconds, totals.longestPathSeconds};
   if (metric == "memory") return {"peak memory", Unit::bytes, totals.peakMemoryBytes};
   throw InputError("metric must be heartbeats, build, path or memory");

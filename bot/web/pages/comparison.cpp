@@ -1,8 +1,8 @@
 #include "analysis/report/units.hpp"
 #include "bot/web/data/listings.hpp"
+#include "bot/web/pages/listing_html.hpp"
 #include "bot/web/pages/page_parts.hpp"
 #include "bot/web/pages/pages.hpp"
-#include "bot/web/view/listing_html.hpp"
 #include "bot/web/view/report_html.hpp"
 
 namespace benchwarmer::web {

@@ -1,8 +1,8 @@
 #include "analysis/report/units.hpp"
 #include "bot/web/data/listings.hpp"
+#include "bot/web/pages/listing_html.hpp"
 #include "bot/web/pages/page_parts.hpp"
 #include "bot/web/pages/pages.hpp"
-#include "bot/web/view/listing_html.hpp"
 #include "bot/web/view/report_html.hpp"
 
 namespace benchwarmer::web {
@@ -40,7 +40,8 @@ Page homePage(const Site& site, const http::Request& request) {
             .body = activityCard(site, request)};
   const std::string& baseUrl = site.services.settings.baseUrl;
   page.body += repositories.size > 0
-                   ? listingCard(repositories, request, rootPath(site) + "/-/api/repositories")
+                   ? listingCard(repositories, request,
+                                 site.services.settings.rootPath() + "/-/api/repositories")
                    : fill("first_steps", {{"hasApp", site.services.app.get() != nullptr},
                                           {"server", baseUrl.empty() ? "SERVER" : baseUrl}});
   return page;

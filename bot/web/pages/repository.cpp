@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
 #include "bot/web/data/listings.hpp"
+#include "bot/web/pages/listing_html.hpp"
 #include "bot/web/pages/page_parts.hpp"
 #include "bot/web/pages/pages.hpp"
-#include "bot/web/view/listing_html.hpp"
 
 namespace benchwarmer::web {
 namespace {

@@ -7,9 +7,9 @@
 #include "bot/routes/links.hpp"
 #include "bot/web/charts/run_charts.hpp"
 #include "bot/web/data/listings.hpp"
+#include "bot/web/pages/listing_html.hpp"
 #include "bot/web/pages/page_parts.hpp"
 #include "bot/web/pages/pages.hpp"
-#include "bot/web/view/listing_html.hpp"
 #include "bot/web/view/report_html.hpp"
 
 namespace benchwarmer::web {
@@ -54,11 +54,11 @@ Html headlineFigures(const Totals& totals) {
 
 Html profilesCard(const Run& run, const report::Links& links) {
   report::Table table{.columns = {{"Deeply traced module"}, {"Profile"}}};
-  for (const DeepTrace& trace : run.traces) {
-    if (table.rows.size() == kMaxProfileLinks) break;
+  for (const Module& module : run.modules) {
+    if (!hasProfile(run, module.name) || table.rows.size() == kMaxProfileLinks) continue;
     table.rows.push_back(
-        {{report::code(trace.module)},
-         {report::link("Open in Firefox Profiler", links.profiles + percentEncode(trace.module))}});
+        {{report::code(module.name)},
+         {report::link("Open in Firefox Profiler", links.profiles + percentEncode(module.name))}});
   }
   if (table.rows.empty() || links.profiles.empty()) return {};
   return toHtml(report::Document{.sections = {{.title = "Profiles", .blocks = {table}}}});

@@ -6,7 +6,7 @@
 #include <stdexcept>
 
 #include "analysis/support/text.hpp"
-#include "bot/web/embedded_files.hpp"
+#include "bot/embedded/files.hpp"
 
 namespace benchwarmer::web {
 namespace {

@@ -4,8 +4,8 @@
 
 #include "analysis/support/error.hpp"
 #include "analysis/support/text.hpp"
+#include "bot/web/urls.hpp"
 #include "bot/web/view/report_html.hpp"
-#include "bot/web/view/urls.hpp"
 #include "storage/system/digest.hpp"
 
 namespace benchwarmer::web {
@@ -30,7 +30,7 @@ Page errorPage(const Site& site, const http::Request& request, int status, const
   return {.title = missing ? "Not found" : "That did not work",
           .body = fill("error", {{"cause", cause},
                                  {"mayBePrivate", missing && offersSignIn(site, request)},
-                                 {"root", rootPath(site)}}),
+                                 {"root", site.services.settings.rootPath()}}),
           .status = status};
 }
 
@@ -51,7 +51,7 @@ Html card(std::string_view title, const Html& body, const Html& aside) {
 
 http::Response respond(const Site& site, const http::Request& request, const Page& page) {
   constexpr size_t kMaxTitleBytes = 300;
-  const Html html = fill("layout", {{"root", rootPath(site)},
+  const Html html = fill("layout", {{"root", site.services.settings.rootPath()},
                                     {"assetVersion", assetVersion()},
                                     {"version", BENCHWARMER_VERSION},
                                     {"title", shorten(page.title, kMaxTitleBytes)},

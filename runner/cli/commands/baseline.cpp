@@ -4,7 +4,7 @@
 #include "analysis/support/error.hpp"
 #include "runner/cli/commands.hpp"
 #include "runner/cli/history_access.hpp"
-#include "runner/cli/history_views.hpp"
+#include "runner/cli/views/figures.hpp"
 
 namespace benchwarmer {
 namespace {

@@ -1,143 +1,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
 
-#include "analysis/support/error.hpp"
 #include "runner/cli/commands.hpp"
-#include "runner/cli/commands/compare_project_runs.hpp"
+#include "runner/cli/commands/compare_measurements.hpp"
 #include "runner/cli/history_access.hpp"
-#include "runner/cli/history_views.hpp"
-#include "runner/experiments/sampling.hpp"
+#include "runner/measure/evidence.hpp"
 
 namespace benchwarmer {
 namespace {
-
-struct CompareOptions {
-  ProjectComparisonRequest request;
-  bool baseline = false;
-  std::vector<std::string> matches;
-  Criteria criteria;
-
-  // These options make no sense for the modules and declarations of a project run.
-  bool wantsMeasurements() const { return !matches.empty() || !criteria.metric.empty(); }
-};
-
-struct JudgedGroup {
-  Configuration shared;
-  std::vector<Judgement> judgements;
-};
-
-// Says if the runs were not taken alike.
-std::vector<std::string> environmentCaveats(History& history,
-                                            const std::vector<Judgement>& judgements) {
-  std::map<int64_t, RunEnvironment> environments;
-  for (const Judgement& judgement : judgements) {
-    for (const Measurement* side : {judgement.base, judgement.head}) {
-      if (side == nullptr || environments.contains(side->id.run)) continue;
-      environments[side->id.run] = history.find(side->id).value().environment;
-    }
-  }
-  std::vector<std::string> caveats;
-  const auto check = [&](const char* what, auto fact) {
-    const auto differs = [&](const auto& entry) {
-      return fact(entry.second) != fact(environments.begin()->second);
-    };
-    if (std::ranges::any_of(environments, differs)) {
-      caveats.push_back(fmt::format("These runs differ in {}.", what));
-    }
-  };
-  check("their CPU", [](const RunEnvironment& each) { return each.machine.cpu; });
-  check("the CPUs that they could use", [](const RunEnvironment& each) { return each.affinity; });
-  check("priority", [](const RunEnvironment& each) { return each.priority; });
-  check("toolchain", [](const RunEnvironment& each) { return each.toolchain; });
-  return caveats;
-}
-
-int presentJudgements(History& history, const std::string& title,
-                      const std::vector<JudgedGroup>& groups, const CompareOptions& options,
-                      const Context& context) {
-  std::vector<Judgement> all;
-  for (const JudgedGroup& group : groups) {
-    all.insert(all.end(), group.judgements.begin(), group.judgements.end());
-  }
-  const std::vector<std::string> caveats = environmentCaveats(history, all);
-  report::Document document{title};
-  for (const JudgedGroup& group : groups) {
-    document.sections.push_back({.title = describeConfiguration(group.shared),
-                                 .blocks = {judgementsTable(group.judgements)}});
-  }
-  addCaveats(document.sections.back(), all);
-  for (const std::string& caveat : caveats) {
-    document.sections.back().blocks.emplace_back(report::Warning{{caveat}});
-  }
-  const std::optional<double> gate = options.request.gate;
-  appendSummary(options.request.summaryFile, report::toMarkdown(document));
-  if (context.json) {
-    printText(resultJson("compare-samples", [&](json::Writer& out) {
-      writeJudgements(out.field("caveats", caveats), all, gate);
-    }));
-  } else if (options.request.markdown) {
-    printText(report::toMarkdown(document));
-  } else {
-    printDocument(document);
-  }
-  const int exitCode = applyGate(all, gate);
-  const auto worst = std::ranges::max_element(all, {}, &Judgement::regression);
-  suggestNext("trend " + toString(worst->subject().id), "see that configuration's history");
-  return exitCode;
-}
-
-// The first argument is a suite; the second, if any, is the measurement to set the others against.
-int rankSuite(History& history, const CompareOptions& options, const Context& context) {
-  const ProjectComparisonRequest& request = options.request;
-  const Matching matching(options.matches);
-  const std::vector<Measurement> measurements = matching.pick(
-      parseHistoryId(request.base) ? requireRun(history, request.base).measurements
-                                   : history.latestMeasurements(requireSuite(history, request.base),
-                                                                History::Failures::included));
-  requireMetric(measurements, options.criteria.metric);
-  std::vector<Measurement> references;
-  if (!request.head.empty()) references = requireRun(history, request.head).measurements;
-  if (references.size() > 1) {
-    throw UsageError(fmt::format("name one measurement of that run, such as {}.1", request.head));
-  }
-  const Measurement* reference = references.empty() ? nullptr : references.data();
-  if (request.gate && reference == nullptr) {
-    throw UsageError("a gate needs something to compare with: add --baseline, or a run");
-  }
-  std::vector<Configuration> order;
-  std::map<Configuration, std::vector<const Measurement*>> members;
-  for (const Measurement& measurement : measurements) {
-    const Configuration group = matching.groupOf(measurement);
-    if (reference != nullptr && group != matching.groupOf(*reference)) continue;
-    if (members[group].empty()) order.push_back(group);
-    members[group].push_back(&measurement);
-  }
-  if (order.empty()) throw InputError("no configuration matches " + request.head);
-  std::vector<JudgedGroup> groups;
-  groups.reserve(order.size());
-  for (const Configuration& group : order) {
-    groups.push_back({group, rank(members[group], reference, options.criteria)});
-  }
-  return presentJudgements(history, request.base + ", best first", groups, options, context);
-}
-
-int compareMeasurements(History& history, std::string title, std::vector<Measurement> base,
-                        std::vector<Measurement> head, const CompareOptions& options,
-                        const Context& context) {
-  const Matching matching(options.matches);
-  head = matching.pick(std::move(head));
-  std::erase_if(base, [&](const Measurement& each) { return !matching.admits(each); });
-  requireMetric(head, options.criteria.metric);
-  const bool onePair = base.size() == 1 && head.size() == 1 && !options.baseline;
-  const std::vector<Judgement> judgements =
-      onePair ? std::vector{judge(base.data(), head.data(), options.criteria)}
-              : judgeByConfiguration(base, head, options.criteria);
-  if (onePair && labelOf(base.front()) != labelOf(head.front()))
-    title += ", " + labelOf(base.front());
-  return presentJudgements(history, title, {{{}, judgements}}, options, context);
-}
 
 int compareWithBaseline(History& history, CompareOptions options, const Context& context) {
   const HistoryRun head = requireRunOrSuite(history, options.request.base);
@@ -146,14 +17,15 @@ int compareWithBaseline(History& history, CompareOptions options, const Context&
   if (head.kind == SuiteKind::project && !options.wantsMeasurements() && build != base.end()) {
     options.request.base = std::to_string(build->id.run);
     options.request.head = std::to_string(head.id);
-    return compareProjectRuns(options.request, context);
+    return compareProjectRuns(options.request, options.criteria.thresholds, context);
   }
   return compareMeasurements(history,
                              fmt::format("Run {} of {} against its baseline", head.id, head.suite),
                              base, head.measurements, options, context);
 }
 
-int compare(const CompareOptions& options, const Context& context) {
+int compare(CompareOptions options, const Context& context) {
+  options.criteria.thresholds = thresholdsOf(findRepositoryConfig(options.request.configFile));
   const ProjectComparisonRequest& request = options.request;
   if (request.markdown && context.json) throw UsageError("choose --markdown or --json");
   if (options.baseline) {
@@ -180,7 +52,7 @@ int compare(const CompareOptions& options, const Context& context) {
                                options, context);
   }
   if (options.wantsMeasurements()) throw UsageError("--match and --metric are for stored runs");
-  return compareProjectRuns(request, context);
+  return compareProjectRuns(request, options.criteria.thresholds, context);
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 #include "runner/cli/commands/compare_project_runs.hpp"
 
-#include "runner/cli/run_output.hpp"
 #include "runner/cli/run_reference.hpp"
+#include "runner/cli/views/project_runs.hpp"
 #include "runner/measure/evidence.hpp"
 #include "runner/project/lock.hpp"
 
@@ -32,8 +32,8 @@ void measureMissing(const ProjectComparisonRequest& request, const Context& cont
 
 }  // namespace
 
-int compareProjectRuns(const ProjectComparisonRequest& request, const Context& context) {
-  const Thresholds thresholds = thresholdsOf(findRepositoryConfig(request.configFile));
+int compareProjectRuns(const ProjectComparisonRequest& request, const Thresholds& thresholds,
+                       const Context& context) {
   std::optional<Run> base = loadRun(request.base, context);
   std::optional<Run> head = loadRun(request.head, context);
   if (!base || !head) measureMissing(request, context, base, head);

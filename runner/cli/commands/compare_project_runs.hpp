@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "analysis/comparison/comparison.hpp"
 #include "runner/cli/context.hpp"
 
 namespace benchwarmer {
@@ -17,6 +18,7 @@ struct ProjectComparisonRequest {
 };
 
 // Prints the comparison and returns the exit code.
-int compareProjectRuns(const ProjectComparisonRequest& request, const Context& context);
+int compareProjectRuns(const ProjectComparisonRequest& request, const Thresholds& thresholds,
+                       const Context& context);
 
 }  // namespace benchwarmer

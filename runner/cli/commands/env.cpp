@@ -4,7 +4,8 @@
 
 #include "analysis/report/tables.hpp"
 #include "runner/cli/commands.hpp"
-#include "runner/cli/history_views.hpp"
+#include "runner/cli/views/figures.hpp"
+#include "runner/cli/views/measurements.hpp"
 #include "runner/experiments/environment.hpp"
 #include "runner/experiments/fitness.hpp"
 #include "runner/system/progress.hpp"

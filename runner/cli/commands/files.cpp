@@ -7,8 +7,11 @@
 #include "analysis/report/units.hpp"
 #include "runner/cli/commands.hpp"
 #include "runner/cli/history_access.hpp"
-#include "runner/cli/history_views.hpp"
+#include "runner/cli/views/figures.hpp"
+#include "runner/cli/views/judgements.hpp"
+#include "runner/cli/views/measurements.hpp"
 #include "runner/experiments/environment.hpp"
+#include "runner/measure/evidence.hpp"
 #include "runner/measure/measure_project.hpp"
 #include "runner/project/lock.hpp"
 #include "runner/system/progress.hpp"
@@ -139,7 +142,10 @@ int rankFiles(const FilesOptions& options, const Context& context) {
   const std::vector<Measurement>& modules = ranked.run.measurements;
   history->add(ranked.run);
   std::vector<Judgement> judgements;
-  if (compares) judgements = judgeByConfiguration(baseline, modules, {});
+  if (compares) {
+    judgements = judgeByConfiguration(baseline, modules,
+                                      {.thresholds = thresholdsOf(findRepositoryConfig())});
+  }
   if (context.json) {
     printText(filesToJson(ranked, judgements, options));
   } else {

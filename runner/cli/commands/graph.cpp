@@ -22,8 +22,9 @@ Run measureWorkingTree(const Context& context) {
 int showGraph(const GraphOptions& options, const Context& context) {
   const Run run =
       options.run.empty() ? measureWorkingTree(context) : resolveRun(options.run, context);
-  if (run.format == RunFormat::classic)
+  if (run.format == RunFormat::classic) {
     throw std::runtime_error("a classic run records no imports");
+  }
   if (!run.failure.empty()) throw std::runtime_error("the run is partial. " + run.failure);
   if (options.dot) {
     printText(report::toGraphviz(run));

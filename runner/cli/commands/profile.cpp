@@ -1,10 +1,11 @@
+#include "runner/cli/views/profile.hpp"
+
 #include <algorithm>
 #include <utility>
 
 #include "analysis/support/text.hpp"
 #include "runner/cli/commands.hpp"
 #include "runner/cli/history_access.hpp"
-#include "runner/cli/profile_report.hpp"
 #include "runner/experiments/environment.hpp"
 #include "runner/experiments/touch.hpp"
 #include "runner/project/lock.hpp"

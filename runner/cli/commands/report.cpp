@@ -1,6 +1,6 @@
 #include "runner/cli/commands.hpp"
-#include "runner/cli/run_output.hpp"
 #include "runner/cli/run_reference.hpp"
+#include "runner/cli/views/project_runs.hpp"
 
 namespace benchwarmer {
 

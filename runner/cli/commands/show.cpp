@@ -6,7 +6,8 @@
 #include "analysis/report/units.hpp"
 #include "runner/cli/commands.hpp"
 #include "runner/cli/history_access.hpp"
-#include "runner/cli/history_views.hpp"
+#include "runner/cli/views/figures.hpp"
+#include "runner/cli/views/measurements.hpp"
 
 namespace benchwarmer {
 namespace {

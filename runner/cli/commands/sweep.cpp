@@ -5,7 +5,7 @@
 #include "analysis/support/error.hpp"
 #include "runner/cli/commands.hpp"
 #include "runner/cli/history_access.hpp"
-#include "runner/cli/history_views.hpp"
+#include "runner/cli/views/measurements.hpp"
 #include "runner/experiments/environment.hpp"
 #include "runner/experiments/grid.hpp"
 #include "runner/experiments/sampling.hpp"

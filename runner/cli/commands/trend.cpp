@@ -6,9 +6,10 @@
 #include "analysis/report/tables.hpp"
 #include "analysis/report/units.hpp"
 #include "analysis/statistics/change_points.hpp"
+#include "analysis/statistics/relative_change.hpp"
 #include "runner/cli/commands.hpp"
 #include "runner/cli/history_access.hpp"
-#include "runner/cli/history_views.hpp"
+#include "runner/cli/views/figures.hpp"
 
 namespace benchwarmer {
 namespace {
@@ -58,8 +59,9 @@ std::vector<TrendLine> loadTrendLines(History& history, const Suite& suite,
                                       const TrendOptions& options) {
   std::map<Configuration, Measurement> pinned;
   if (options.baseline) {
-    for (const Measurement& each : requireBaseline(history, suite))
+    for (const Measurement& each : requireBaseline(history, suite)) {
       pinned[each.configuration] = each;
+    }
   }
   std::vector<TrendLine> lines;
   for (const Measurement& measurement : latest) {

@@ -213,5 +213,29 @@ RC_GTEST_PROP(Comparisons, SwappingTheSidesSwapsRegressionsAndImprovements, ()) 
             Sides(other, one).compare().improvements.size());
 }
 
+TEST(Spread, TakesItsCauseFromTheModuleThatItHitsHardest) {
+  Sides sides("A\nB <A" + manyProofs(10, 1000) + "\nC <A" + manyProofs(20, 1000),
+              "A edited\nB <A" + manyProofs(10, 1010) + "\nC <A" + manyProofs(20, 1010));
+  sides.head.traces = {{"C",
+                        Clock::heartbeats,
+                        {{"p1", {{"simp", 5}, {"omega", 9}}}},
+                        {{"p1", {{"simp", 15}, {"omega", 9}}}}}};
+  const Finding spread = sides.compare().regressions.at(0);
+  EXPECT_EQ(spread.moduleToTrace(), "C");
+  EXPECT_EQ(spread.cause, "simp");
+}
+
+TEST(Upstream, AProofThatWasNotEditedNamesTheOneEditThatReachesIt) {
+  const auto blamed = [](const std::string& head) {
+    return Sides("A\nB\nM <A\nZ <M <A x=100", head + " x=900")
+        .compare()
+        .regressions.at(0)
+        .afterEditTo;
+  };
+  EXPECT_EQ(blamed("A edited\nB edited\nM <A\nZ <M <A"), "A");
+  EXPECT_EQ(blamed("A edited\nB\nM <A edited\nZ <M <A"), "");
+  EXPECT_EQ(blamed("A edited\nB\nM <A\nZ <M <A edited"), "");
+}
+
 }  // namespace
 }  // namespace benchwarmer

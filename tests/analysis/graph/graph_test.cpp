@@ -7,6 +7,7 @@
 #include "analysis/formats/chrome_trace.hpp"
 #include "analysis/graph/rebuild.hpp"
 #include "analysis/graph/schedule.hpp"
+#include "analysis/model/normalise.hpp"
 #include "analysis/support/error.hpp"
 #include "analysis/support/json.hpp"
 #include "tests/support/run_text.hpp"

@@ -142,7 +142,7 @@ TEST(NativeArtifact, KeepsAllOfARun) {
   benchwarmer::Run run = runFromText("A 2.5s x=1.125 rest=3\nB <A «y|z»=7");
   run.dependencies["mathlib"] = "abc";
   run.modules[0].categorySeconds["simp"] = 0.5;
-  run.modules[0].declarations[0].maxHeartbeats = 0;
+  run.modules[0].declarations.edit()[0].maxHeartbeats = 0;
   run.reruns = {{"A", {{1, 2, 3}}, {{4, 5, 6}}}};
   run.traces = {{"A", Clock::heartbeats, {{"x", {{"simp", 1}}}}, {}}};
   run.benchmarks = {{"sort", {1, 2}, {3}, {{"swaps", 4}}, "oops"}};

@@ -6,6 +6,7 @@
 #include "analysis/formats/line_reader.hpp"
 #include "analysis/support/error.hpp"
 #include "analysis/support/json.hpp"
+#include "analysis/support/shared_list.hpp"
 #include "analysis/support/text.hpp"
 #include "analysis/support/time.hpp"
 
@@ -65,6 +66,15 @@ TEST(Time, ReadsOffsets) {
   EXPECT_EQ(parseTimestamp("1970-01-02T01:30:00+01:30"), 86'400);
   EXPECT_EQ(parseTimestamp("yesterday"), std::nullopt);
   EXPECT_EQ(formatTimestamp(86'400), "1970-01-02T00:00:00Z");
+}
+
+TEST(SharedList, CopiesShareTheirItemsUntilOneIsEdited) {
+  const SharedList<int> original{1, 2};
+  SharedList<int> copy = original;
+  EXPECT_EQ(&copy[0], &original[0]);
+  copy.edit().push_back(3);
+  EXPECT_THAT(original, ::testing::ElementsAre(1, 2));
+  EXPECT_THAT(copy, ::testing::ElementsAre(1, 2, 3));
 }
 
 }  // namespace

@@ -146,7 +146,7 @@ TEST_F(Commands, ACheckIsNeutralAnnotatedAndCanBeRunAgainUnderAGate) {
   github.rerunCheck(check.id);
   finishRunOf(head, 1.1 * kUsualCost);
   EXPECT_EQ(awaitCheck(head, 2).conclusion, "failure");
-  github.rerunCheck(check.id);
+  github.pressCheckButton(check.id, "rerun");
   finishRunOf(head, 1.03 * kUsualCost);
   EXPECT_EQ(awaitCheck(head, 3).conclusion, "success");
 }

@@ -178,5 +178,36 @@ TEST_F(Installing, OneWorkflowServesAnOrganisationOf300Repositories) {
   EXPECT_EQ(countCalls("GET", "/repos/" + nameOf(104)), 2);
 }
 
+TEST_F(Installing, WhatTurnedPrivateWhileTheServerWasDownIsNeverShown) {
+  const std::string report = reportPath(kRepo, pushMeasured());
+  restart();
+  EXPECT_EQ(server.get(report).status, 200) << "it waits for GitHub's word";
+
+  server.kill();
+  github.setPrivate(kRepo, true);
+  github.fail({.times = -1, .status = 503});
+  server.start();
+  EXPECT_EQ(server.get(report).status, 404);
+  EXPECT_THAT(server.get("/").body, Not(HasSubstr(kRepo)));
+  EXPECT_EQ(server.get(report, bearer(kUploadToken)).status, 200);
+}
+
+// The App loses sight of the repository, and its runs look gone before the bot hears why.
+TEST_F(Installing, ARunThatOnlyLooksGoneIsNotGivenUp) {
+  pushMeasured();
+  const int pull = github.openPull(kRepo);
+  const fake::WorkflowRun run = bench(pull);
+  awaitReply(pull, "/actions/runs/");
+  rewindLedger("UPDATE measurements SET dispatched_at = dispatched_at - 60");
+  for (const int status : {404, 403}) {
+    const size_t asked = countCalls("GET", "/actions/runs/");
+    github.fail({.path = "/repos/acme/proofs", .times = -1, .status = status});
+    ASSERT_TRUE(eventually([&] { return countCalls("GET", "/actions/runs/") > asked + 1; }));
+    github.clearFaults();
+  }
+  github.finish(run, artifactCosting());
+  awaitReply(pull, kUnchanged);
+}
+
 }  // namespace
 }  // namespace benchwarmer::testing

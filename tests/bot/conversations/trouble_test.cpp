@@ -174,5 +174,17 @@ TEST_F(Trouble, OneInstallationsTroubleDoesNotDelayAnother) {
   awaitReply(pull, kSlower);
 }
 
+TEST_F(Trouble, ASecondCopyOfItsCommentIsRemoved) {
+  const fake::WorkflowRun run = bench(pull);
+  awaitReply(pull, "/actions/runs/");
+  github.edit([](fake::State& state) {
+    fake::Comment twin = state.comments.back();
+    twin.id += 1'000'000;
+    state.comments.push_back(twin);
+  });
+  github.finish(run, slower);
+  expectOneReportFromOneRun();
+}
+
 }  // namespace
 }  // namespace benchwarmer::testing

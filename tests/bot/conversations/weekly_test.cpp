@@ -1,6 +1,6 @@
 #include <fmt/chrono.h>
 
-#include "bot/scheduler/calendar.hpp"
+#include "bot/requests/calendar.hpp"
 #include "tests/bot/conversations/conversation.hpp"
 
 namespace benchwarmer::testing {

@@ -4,7 +4,7 @@
 #include <rapidcheck/gtest.h>
 
 #include "analysis/support/text.hpp"
-#include "bot/scheduler/calendar.hpp"
+#include "bot/requests/calendar.hpp"
 
 namespace benchwarmer::bot {
 namespace {

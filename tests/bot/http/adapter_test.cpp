@@ -89,6 +89,17 @@ TEST(RequestParser, AChunkedRequestMayBeCutAnywhere) {
   }
 }
 
+TEST(RequestParser, AChunkedBodyMayBeEmptyAndComeByteByByte) {
+  http::RequestParser parser;
+  std::string input = requestHead("POST", "/", "Transfer-Encoding: chunked\r\n");
+  ASSERT_TRUE(parser.readHead(input));
+  for (const char byte : std::string("0\r\n\r\n")) {
+    EXPECT_FALSE(parser.finished());
+    parser.readBody(input += byte, [](std::string_view) { ADD_FAILURE(); });
+  }
+  EXPECT_TRUE(parser.finished());
+}
+
 TEST_F(HttpAdapter, HeadersAreNotJudged) {
   start();
   for (const std::string line :
@@ -214,8 +225,9 @@ TEST_F(HttpAdapter, OnlyClientsThatStallTimeOut) {
 TEST_F(HttpAdapter, ConnectionsPastTheLimitAreRefused) {
   const int port = start({.maxConnections = 3});
   std::deque<HttpSocket> held;
-  for (int i = 0; i < 3; ++i)
+  for (int i = 0; i < 3; ++i) {
     EXPECT_EQ(held.emplace_back(port).ask(requestHead("GET", "/quick/a")).status, 200);
+  }
   EXPECT_EQ(HttpSocket(port).receive().status, 503);
   held.pop_back();
   EXPECT_TRUE(eventually([&] { return get("/quick/a").status == 200; }));

@@ -8,12 +8,12 @@ namespace {
 
 using ::testing::HasSubstr;
 
-const std::string kTracedModule = "Sample.«M 1»";
+const std::string kTracedModule = "Sample.«M? 100%»";
 
 std::string tracedArchive() {
   auto run = sampleRun(1);
   run.modules[0].name = kTracedModule;
-  run.traces = {{kTracedModule}};
+  run.traces = {{kTracedModule, Clock::heartbeats}, {kTracedModule}};
   auto files = toArtifactFiles(run);
   files.push_back({profilePathInArtifact(kTracedModule), R"({"meta": {}})"});
   return archiveOf(files);
@@ -104,6 +104,11 @@ TEST_F(WhoMayRead, APassOpensOneCommitToTheViewers) {
   EXPECT_EQ(profile.body, R"({"meta": {}})");
   EXPECT_EQ(profile.headers.at("access-control-allow-origin"), "https://profiler.firefox.com");
 
+  const std::string page = server.get(at(1), bearer(kUploadToken)).body;
+  const size_t link = page.rfind("http://", page.find("/profiler/"));
+  const std::string viewer =
+      httpGet(page.substr(link, page.find('"', link) - link)).headers.at("location");
+  EXPECT_EQ(httpGet(fetchedBy(viewer)).body, profile.body);
   const std::string trace = follow(at(1, "/perfetto"));
   EXPECT_EQ(httpGet(trace).status, 200);
   EXPECT_EQ(httpGet(replaceAll(trace, shaOf(1), shaOf(2))).status, 404);
@@ -123,7 +128,7 @@ struct WithAnApp : ::testing::Test {
   TemporaryDirectory folder;
   Services services{{.tokens = {{"token"}},
                      .dataDirectory = folder.path(),
-                     .baseUrl = "https://bench.example.org"}};
+                     .baseUrl = "https://example.org/bench"}};
   http::Server server{services.router};
   std::string url = fmt::format("http://127.0.0.1:{}/org/repo/{}", server.port(), shaOf(1));
 };
@@ -137,7 +142,7 @@ TEST_F(WithAnApp, WhatIsNotKnownToBePublicNeedsSigningIn) {
   services.app.install({"1", "key", "secret"});
   EXPECT_EQ(httpGet(url + "/report/weekly").status, 404);
   EXPECT_THAT(httpGet(url + "/perfetto").headers["location"],
-              ::testing::StartsWith("/-/login?next="));
+              ::testing::StartsWith("/bench/-/login?next="));
   EXPECT_EQ(httpGet(url + "/perfetto?signed-in=1").status, 404);
 
   const Headers member = {{"Cookie", "other=1; session=member"}};

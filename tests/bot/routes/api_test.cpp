@@ -46,7 +46,7 @@ TEST_F(Served, AMissingRunIsNamed) {
 TEST_F(Served, ARepeatedReportFollowsTheLatestTrustedRunAndTheThresholds) {
   server.start();
   auto slower = sampleRun();
-  *slower.modules[0].declarations[0].heartbeats += 9000;
+  *slower.modules[0].declarations.edit()[0].heartbeats += 9000;
   *slower.modules[0].heartbeats += 9000;
   const std::string report = at(2, "/report/pr?base=" + shaOf(1));
   store(at(1), native);
@@ -119,8 +119,9 @@ TEST_F(Served, BadUploadsNameTheCauseAndLeaveNothing) {
 
   expectRefusal(at(1), "", "empty");
   expectRefusal(at(1), "plain text", "not a gzip");
-  for (size_t size = 2; size < classic.size(); size += 23)
+  for (size_t size = 2; size < classic.size(); size += 23) {
     expectRefusal(at(1), classic.substr(0, size), "truncated");
+  }
   expectRefusal(at(1), wrongChecksum, "CRC");
   expectRefusal(at(1), archiveOf({{"../../outside", "text"}}), "no results");
   expectRefusal(at(1), archiveOf(cyclic), "cycle");

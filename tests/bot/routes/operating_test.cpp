@@ -60,8 +60,9 @@ TEST_F(Operating, AClassicDataDirectoryIsServedAndLeftAsItWas) {
 
   store(at(1), classic, isPrivate);
   EXPECT_EQ(server.get(at(1, "/trace"), bearer(kUploadToken)).body, classicFiles()[1].content);
-  for (const auto& [path, content] : files)
+  for (const auto& [path, content] : files) {
     EXPECT_EQ(readFile(server.dataDirectory() / path), content);
+  }
 }
 
 TEST_F(Operating, ADataDirectoryHasOneServerAtATime) {

@@ -25,8 +25,9 @@ std::string browserCapabilities(const fs::path& profile, bool runsScripts) {
                                         "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
                                         "--window-size=1280,900",
                                         "--user-data-dir=" + profile.string()};
-  if (geteuid() == 0)
+  if (geteuid() == 0) {
     arguments.emplace_back("--no-sandbox");  // It will not start as root otherwise.
+  }
   return fmt::format(R"({{"capabilities": {{"alwaysMatch": {{
       "timeouts": {{"implicit": 30000}}, "goog:loggingPrefs": {{"browser": "WARNING"}},
       "goog:chromeOptions": {{"args": {},
@@ -98,8 +99,9 @@ std::vector<std::string> Browser::consoleErrors() {
 json::Document Browser::post(const std::string& path, const std::string& body) {
   const HttpReply reply =
       httpRequest("POST", url_ + path, {{"Content-Type", "application/json"}}, body);
-  if (reply.status != 200)
+  if (reply.status != 200) {
     throw std::runtime_error(fmt::format("{} {}: {}", path, body, reply.body));
+  }
   return json::Document(reply.body);
 }
 

@@ -44,8 +44,9 @@ TEST_F(Pages, LinkOnlyToWhatExists) {
 }
 
 TEST_F(Pages, APrivateRepositoryReadsLikeOneThatDoesNotExist) {
-  for (int commit : {4, 5})
+  for (int commit : {4, 5}) {
     store(at(commit, "", "org/secret"), archiveOf(runAt(commit)), isPrivate);
+  }
   std::vector<std::string> paths = pagesOf("org/secret");
   paths.insert(paths.end(), {"/org/secret/badge.svg", "/-/api/repositories/org/secret/commits",
                              "/-/api/repositories/org/secret/runs/" + shaOf(5) + "/modules"});
@@ -70,7 +71,7 @@ TEST_F(Pages, ARunLinksToItsSourceViewersAndArtifact) {
   EXPECT_THAT(
       server.get(at(5)).body,
       AllOf(HasSubstr("/blob/" + shaOf(5) + "/Sample/M00001.lean#L7"), HasSubstr("ui.perfetto.dev"),
-            HasSubstr("profiler.firefox.com"), HasSubstr(at(5, "/artifact")),
+            HasSubstr(at(5, "/profiler/Sample.M00001")), HasSubstr(at(5, "/artifact")),
             HasSubstr("Compare with " + shaOf(4).substr(0, 7))));
 }
 
@@ -128,7 +129,7 @@ TEST_F(Pages, CsvQuotesNamesAndDisarmsFormulas) {
 
 TEST_F(Pages, EachListHasTheFieldsThatTheOpenApiFileGivesIt) {
   benchwarmer::Run head = runAt(5);
-  head.modules[0].declarations.push_back({.name = "Sample.fresh", .heartbeats = 1});
+  head.modules[0].declarations.edit().push_back({.name = "Sample.fresh", .heartbeats = 1});
   store(at(5), archiveOf(head), isPublic);
   const json::Document description(server.get("/-/api/openapi.json").body);
   ASSERT_EQ(description["paths"].members().size(), 10U);

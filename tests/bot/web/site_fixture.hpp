@@ -14,8 +14,8 @@ struct ServedSite : Served {
     benchwarmer::Run run = sampleRun(4, 20);
     Module& module = run.modules[1];
     const double cost = commit < 5 ? 50'000 : 150'000;
-    module.declarations.push_back({.name = "Sample.slow", .line = 7, .heartbeats = cost});
-    module.declarations.push_back({.name = kAwkwardName, .heartbeats = 6000});
+    module.declarations.edit().push_back({.name = "Sample.slow", .line = 7, .heartbeats = cost});
+    module.declarations.edit().push_back({.name = kAwkwardName, .heartbeats = 6000});
     *module.heartbeats += cost + 6000;
     module.sourceHash = std::to_string(cost);
     if (commit >= 7) run.toolchain = "leanprover/lean4:v4.34.0";

@@ -126,6 +126,7 @@ TEST(SampleGate, JudgesAModuleByHeartbeatsOrByTimesFarApart) {
   EXPECT_EQ(gateOn(base, moduleTimed(2, {13}, 10'001)), "");
   EXPECT_EQ(gateOn(base, moduleTimed(2, {9}, 11'000)), "2.1 is worse by 10.0%");
   EXPECT_EQ(gateOn(base, moduleTimed(2, {20}, 10'000)), "2.1 is worse by 100.0%");
+  EXPECT_EQ(gateOn(base, moduleTimed(2, {9}, 11'000), {.thresholds = {.relative = 0.2}}), "");
   EXPECT_EQ(gateOn(moduleTimed(1, {0.2}, 10), moduleTimed(2, {0.5}, 50)), "");
 }
 

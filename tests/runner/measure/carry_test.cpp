@@ -21,7 +21,7 @@ class Carrying : public ::testing::Test {
       EXPECT_NEAR(*actual.heartbeats, *expected.heartbeats, 0.5) << expected.name;
       EXPECT_EQ(actual.sourceHash, expected.sourceHash);
       ASSERT_EQ(actual.declarations.size(), expected.declarations.size());
-      EXPECT_EQ(actual.declarations.at(0).maxHeartbeats, expected.declarations.at(0).maxHeartbeats);
+      EXPECT_EQ(actual.declarations[0].maxHeartbeats, expected.declarations[0].maxHeartbeats);
     }
   }
 

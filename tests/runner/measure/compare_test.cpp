@@ -80,7 +80,7 @@ TEST(Weekly, TheSlowestModulesGetMeasuredSeconds) {
   const LeanProject project(
       LeanProject::Files{{"Demo/A.lean", proofBy(std::string("sleep 300; ") + kQuickProof)}});
   const Declaration declaration =
-      project.measure({"--trace-slowest", "3"}).modules.at(0).declarations.at(0);
+      project.measure({"--trace-slowest", "3"}).modules.at(0).declarations[0];
   EXPECT_FALSE(declaration.secondsEstimated);
   EXPECT_GE(declaration.seconds, 0.3);
 }

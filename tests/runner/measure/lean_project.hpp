@@ -24,8 +24,9 @@ class LeanProject {
   using Files = std::map<std::string, std::string>;
 
   explicit LeanProject(const Files& files) {
-    if (!files.contains("lakefile.lean") && !files.contains("lean/lakefile.toml"))
+    if (!files.contains("lakefile.lean") && !files.contains("lean/lakefile.toml")) {
       write("lakefile.toml", kLakefile);
+    }
     for (const auto& [path, content] : files) write(path, content);
     write("lean-toolchain", readFile(SOURCE_DIR "/tests/example/lean-toolchain"));
     git(root(), {"init", "--quiet", "--initial-branch=main"});

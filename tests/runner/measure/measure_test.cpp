@@ -1,4 +1,5 @@
 #include "analysis/support/json.hpp"
+#include "runner/measure/records.hpp"
 #include "tests/runner/measure/lean_project.hpp"
 
 namespace benchwarmer::testing {
@@ -73,7 +74,7 @@ TEST(Measuring, BillsEachKernelTaskToItsOwnTheorem) {
               std::to_string(i) + " := by omega\n";
   }
   const benchwarmer::Run run = LeanProject(LeanProject::Files{{"Demo/A.lean", source}}).measure();
-  const std::vector<Declaration>& declarations = run.modules.at(0).declarations;
+  const auto& declarations = run.modules.at(0).declarations;
   ASSERT_EQ(declarations.size(), 12);
   for (const Declaration& declaration : declarations) {
     EXPECT_NEAR(declaration.kernelHeartbeats, declarations[0].kernelHeartbeats,
@@ -100,7 +101,7 @@ TEST(Measuring, AProofThatOnlyTheProfilerPushesOverItsLimitIsStillMeasuredAndTra
        {"Demo/A.lean",
         "theorem a" + proof + "set_option maxHeartbeats 581 in\ntheorem b" + proof}});
   const benchwarmer::Run run = project.measure({"--trace-slowest", "1"});
-  const std::vector<Declaration>& declarations = run.modules.at(0).declarations;
+  const auto& declarations = run.modules.at(0).declarations;
   ASSERT_EQ(declarations.size(), 2);
   EXPECT_GT(limitShareOf(declarations[0]), 1);
   EXPECT_EQ(declarations[0].maxHeartbeats, 580);
@@ -158,6 +159,20 @@ TEST(Tracing, LeadsFromAFileToItsTacticWithTheLakefilesOptions) {
   EXPECT_GT(trace["activities"]["decide"].number(), 100);
   EXPECT_EQ(json::Document(readFile(project.outside("p.json")))["traceEvents"].items().size(),
             trace["steps"].items().size());
+}
+
+// As on a host in FIPS mode, whose provider a static program cannot load.
+TEST(Measuring, TheHostsOpensslSettingsChangeNoHash) {
+  const LeanProject project(LeanProject::Files{{"Demo/A.lean", "def a := 1"}});
+  writeFile(
+      project.outside("openssl.cnf"),
+      "openssl_conf = init\n[init]\nalg_section = only\n[only]\ndefault_properties = fips=yes\n");
+  outputOf(
+      {.arguments = {builtProgram("benchwarmer"), "run", "--output", project.outside("run.tar.gz")},
+       .directory = project.root(),
+       .environment = {{"OPENSSL_CONF", project.outside("openssl.cnf")}}});
+  EXPECT_EQ(readArtifact(project.outside("run.tar.gz")).modules.at(0).sourceHash,
+            hashSource("def a := 1"));
 }
 
 }  // namespace

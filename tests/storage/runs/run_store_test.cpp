@@ -17,7 +17,7 @@ TEST(ModuleCodec, EveryModuleComesBackExactly) {
         Module module;
         for (const auto& [text, number, whole, flag] : seeds) {
           const std::optional<double> maybe = flag ? std::optional(whole / 1000.0) : std::nullopt;
-          module.declarations.push_back(
+          module.declarations.edit().push_back(
               {module.name + text, static_cast<int>(whole), maybe, number, flag, number});
           module.imports.push_back({text, flag, !flag, flag});
           module.categorySeconds[text] = number;
@@ -44,8 +44,9 @@ TEST(CommitOrder, AncestryBeatsClocksAndUploadOrder) {
       expected.push_back(shaOf(number));
     }
     std::vector<std::string> ordered;
-    for (const HistoryPoint& point : inCommitOrder(runs, commits))
+    for (const HistoryPoint& point : inCommitOrder(runs, commits)) {
       ordered.push_back(point.commit.sha);
+    }
     RC_ASSERT(ordered == expected);
   }));
 }
@@ -78,7 +79,7 @@ TEST_F(RunStoreTest, AnUntrustedRunDisplacesNothingAndEntersNothing) {
     EXPECT_EQ(store->findRun(named(), shaOf(1))->number, 2);
     EXPECT_FALSE(store->findRun(named(), shaOf(2))->trusted);
     EXPECT_THAT(historyOf(named()), ElementsAre(shaOf(1)));
-    EXPECT_THAT(store->trustedCacheDigests(named(), 9), ElementsAre("trusted"));
+    EXPECT_THAT(store->trustedCacheDigests(named(), ""), ElementsAre("trusted"));
   }
 }
 
@@ -112,8 +113,9 @@ TEST_F(RunStoreTest, CostHistoryAgreesWithLoadingEachRun) {
   std::vector<std::optional<double>> expected;
   for (const HistoryPoint& point : store->history(named())) {
     const auto run = store->load(point.run);
-    if (const Module* module = findModule(*run, wanted.name))
+    if (const Module* module = findModule(*run, wanted.name)) {
       expected.push_back(module->declarations[1].heartbeats);
+    }
   }
   std::vector<std::optional<double>> found;
   for (const CostPoint& point :
@@ -171,6 +173,26 @@ TEST_F(RunStoreTest, AnArchiveThatMissedTheIndexIsFoundAtTheNextStart) {
   EXPECT_EQ(store->catchUp(), 1);
   EXPECT_EQ(store->runsOf(named(), shaOf(1)).size(), 2);
   EXPECT_EQ(store->findRun(named(), shaOf(1))->number, 2);
+}
+
+TEST_F(RunStoreTest, RunsLoadedInAnyOrderShareModulesAndStayThemselves) {
+  std::minstd_rand random(1);
+  std::vector<std::pair<StoredRun, benchwarmer::Run>> runs;
+  for (int commit = 0; commit < 12; ++commit) {
+    auto run = sampleRun(static_cast<int>(2 + random() % 4));
+    run.commit = shaOf(commit);
+    run.modules[1].declarations.edit()[0].line = static_cast<int>(random() % 3);
+    if (random() % 2 == 0) run.modules[0].status = ModuleStatus::carried;
+    runs.emplace_back(add(plain, commit, run), run);
+  }
+  open();
+  std::ranges::shuffle(runs, random);
+  const auto first = store->load(runs[0].first);
+  for (const auto& [stored, expected] : runs) {
+    const auto loaded = store->load(stored);
+    EXPECT_EQ(*loaded, expected);
+    EXPECT_EQ(&loaded->modules[0].declarations[0], &first->modules[0].declarations[0]);
+  }
 }
 
 }  // namespace

@@ -37,8 +37,9 @@ struct RunStoreTest : ::testing::Test {
 
   std::vector<std::string> historyOf(const Repository& repository) {
     std::vector<std::string> commits;
-    for (const HistoryPoint& point : store->history(repository))
+    for (const HistoryPoint& point : store->history(repository)) {
       commits.push_back(point.commit.sha);
+    }
     return commits;
   }
 

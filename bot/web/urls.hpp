@@ -7,9 +7,6 @@
 
 namespace benchwarmer::web {
 
-// The path that a proxy serves us under, as the base URL gives it. Usually empty.
-std::string rootPath(const Site& site);
-
 // "?a=1&b=2", leaving out empty values.
 std::string queryString(const http::Fields& fields);
 

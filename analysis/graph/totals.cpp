@@ -1,10 +1,12 @@
-#include "analysis/model/totals.hpp"
-
-#include "analysis/graph/longest_path.hpp"
+#include "analysis/graph/totals.hpp"
 
 namespace benchwarmer {
 
 Totals totalsOf(const Run& run) {
+  return totalsOf(run, longestPath(run));
+}
+
+Totals totalsOf(const Run& run, const BuildPath& path) {
   const auto add = [](std::optional<double>& sum, std::optional<double> part) {
     if (part) sum = sum.value_or(0) + *part;
   };
@@ -19,7 +21,7 @@ Totals totalsOf(const Run& run) {
     add(totals.oleanBytes, module.oleanBytes);
     totals.peakMemoryBytes = std::max(totals.peakMemoryBytes, module.peakMemoryBytes);
   }
-  const BuildPath path = longestPath(run);
+
   if (totals.buildSeconds && !path.steps.empty()) totals.longestPathSeconds = path.seconds;
   return totals;
 }

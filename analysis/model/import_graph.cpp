@@ -1,4 +1,4 @@
-#include "analysis/graph/import_graph.hpp"
+#include "analysis/model/import_graph.hpp"
 
 #include <algorithm>
 #include <unordered_map>

@@ -7,8 +7,6 @@
 
 namespace benchwarmer::web {
 
-std::string formatFigure(Unit unit, std::optional<double> number);
-
 // The requested page of a listing, with its search box, sort links and pager. `apiPath` serves the
 // same rows as JSON and CSV.
 Html listingCard(const Listing& listing, const http::Request& request, const std::string& apiPath);

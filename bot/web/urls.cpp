@@ -1,16 +1,11 @@
-#include "bot/web/view/urls.hpp"
+#include "bot/web/urls.hpp"
 
 #include <fmt/format.h>
 
+#include "analysis/report/tables.hpp"
 #include "analysis/support/text.hpp"
 
 namespace benchwarmer::web {
-
-std::string rootPath(const Site& site) {
-  const std::string& url = site.services.settings.baseUrl;
-  const size_t slash = url.find('/', std::string_view("https://").size());
-  return slash == std::string::npos ? "" : url.substr(slash);
-}
 
 std::string queryString(const http::Fields& fields) {
   std::string query;
@@ -30,8 +25,8 @@ std::string changedQuery(const http::Request& request, const http::Fields& chang
 }
 
 RepositoryUrls::RepositoryUrls(const Site& site, const Repository& repository)
-    : home_(rootPath(site) + "/" + repository.fullName()),
-      api_(rootPath(site) + "/-/api/repositories/" + repository.fullName()),
+    : home_(site.services.settings.rootPath() + "/" + repository.fullName()),
+      api_(site.services.settings.rootPath() + "/-/api/repositories/" + repository.fullName()),
       github_(site.services.settings.githubWebUrl + "/" + repository.fullName()) {}
 
 std::string RepositoryUrls::run(std::string_view commit, const http::Fields& query) const {
@@ -56,10 +51,7 @@ std::string RepositoryUrls::onGitHub(std::string_view path) const {
 }
 
 std::string RepositoryUrls::source(std::string_view commit, std::string_view path, int line) const {
-  // A browser would resolve ".." in an artifact's path, and leave the repository.
-  if (path.empty() || ("/" + std::string(path)).find("/../") != std::string::npos) return "";
-  return fmt::format("{}/blob/{}/{}{}", github_, commit, percentEncode(path, "/"),
-                     line > 0 ? fmt::format("#L{}", line) : "");
+  return report::sourceUrl(fmt::format("{}/blob/{}/", github_, commit), path, line);
 }
 
 }  // namespace benchwarmer::web

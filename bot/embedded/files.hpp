@@ -4,7 +4,8 @@
 
 namespace benchwarmer {
 
-// A template, an asset or the App's manifest, by its path in the source tree; empty if none.
+// A file that bot/CMakeLists.txt builds into the server, by its path in the source tree; else
+// empty.
 std::string_view embeddedFile(std::string_view path);
 
 }  // namespace benchwarmer

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "analysis/graph/longest_path.hpp"
 #include "analysis/model/run.hpp"
 
 namespace benchwarmer {
@@ -21,5 +22,7 @@ struct Totals {
 };
 
 Totals totalsOf(const Run& run);
+// Quicker, for a caller that has the longest path already.
+Totals totalsOf(const Run& run, const BuildPath& path);
 
 }  // namespace benchwarmer

@@ -1,4 +1,4 @@
-#include "bot/scheduler/calendar.hpp"
+#include "bot/requests/calendar.hpp"
 
 #include <algorithm>
 

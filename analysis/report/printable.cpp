@@ -1,4 +1,4 @@
-#include "analysis/report/spans.hpp"
+#include "analysis/report/printable.hpp"
 
 #include <utf8cpp/utf8.h>
 

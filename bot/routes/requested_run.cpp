@@ -1,4 +1,4 @@
-#include "bot/routes/routes.hpp"
+#include "bot/routes/requested_run.hpp"
 
 #include <fmt/format.h>
 

@@ -1,10 +1,10 @@
-#include "bot/scheduler/weekly.hpp"
+#include "bot/requests/weekly.hpp"
 
 #include "bot/operations/log.hpp"
 #include "bot/posting/weekly_issue.hpp"
+#include "bot/requests/calendar.hpp"
 #include "bot/requests/commits.hpp"
 #include "bot/requests/open.hpp"
-#include "bot/scheduler/calendar.hpp"
 
 namespace benchwarmer::bot {
 namespace {
@@ -20,8 +20,9 @@ std::string startOfWeek(const Session& session, UnixTime slot) {
   if (const auto last = session.ledger.lastWeeklyReport(session.repository.id)) return last->head;
   std::string start;
   for (const HistoryPoint& point : session.store.history(session.stored())) {
-    if (start.empty() || point.commit.committedAt <= slot - kSecondsInWeek)
+    if (start.empty() || point.commit.committedAt <= slot - kSecondsInWeek) {
       start = point.commit.sha;
+    }
   }
   return start;
 }

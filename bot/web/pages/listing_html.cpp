@@ -1,4 +1,4 @@
-#include "bot/web/view/listing_html.hpp"
+#include "bot/web/pages/listing_html.hpp"
 
 #include <fmt/format.h>
 
@@ -6,10 +6,9 @@
 
 #include "analysis/comparison/comparison.hpp"
 #include "analysis/report/units.hpp"
-#include "analysis/support/time.hpp"
 #include "bot/web/charts/line_chart.hpp"
+#include "bot/web/urls.hpp"
 #include "bot/web/view/report_html.hpp"
-#include "bot/web/view/urls.hpp"
 
 namespace benchwarmer::web {
 namespace {
@@ -99,28 +98,6 @@ http::Request withKnownQueries(const http::Request& request) {
 }
 
 }  // namespace
-
-std::string formatFigure(Unit unit, std::optional<double> number) {
-  if (!number) return "–";
-  switch (unit) {
-    case Unit::flag:
-      return *number != 0 ? "yes" : "no";
-    case Unit::integer:
-      return fmt::format("{:.0f}", *number);
-    case Unit::seconds:
-      return report::formatSeconds(number);
-    case Unit::bytes:
-      return report::formatBytes(number);
-    case Unit::share:
-      return report::formatShare(*number);
-    case Unit::change:
-      return report::formatChange(*number);
-    case Unit::time:
-      return formatDate(static_cast<UnixTime>(*number));
-    default:
-      return report::formatCount(number);
-  }
-}
 
 Html listingCard(const Listing& listing, const http::Request& anyRequest,
                  const std::string& apiPath) {

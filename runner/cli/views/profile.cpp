@@ -1,4 +1,4 @@
-#include "runner/cli/profile_report.hpp"
+#include "runner/cli/views/profile.hpp"
 
 #include <fmt/format.h>
 
@@ -6,7 +6,8 @@
 #include "analysis/report/units.hpp"
 #include "analysis/statistics/significance.hpp"
 #include "runner/cli/context.hpp"
-#include "runner/cli/history_views.hpp"
+#include "runner/cli/views/judgements.hpp"
+#include "runner/cli/views/measurements.hpp"
 
 namespace benchwarmer {
 namespace {

@@ -1,4 +1,4 @@
-#include "runner/cli/run_output.hpp"
+#include "runner/cli/views/project_runs.hpp"
 
 #include <algorithm>
 #include <utility>

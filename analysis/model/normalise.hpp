@@ -1,0 +1,11 @@
+#pragma once
+
+#include "analysis/model/run.hpp"
+
+namespace benchwarmer {
+
+// Sorts the modules. Throws InputError for a repeated module, an import cycle, or a figure that is
+// negative or beyond any real build. All else in analysis/ relies on its having been called.
+void normalise(Run& run);
+
+}  // namespace benchwarmer

@@ -1,0 +1,36 @@
+#include "bot/web/data/unit.hpp"
+
+#include <fmt/format.h>
+
+#include "analysis/report/units.hpp"
+#include "analysis/support/time.hpp"
+
+namespace benchwarmer::web {
+
+bool isText(Unit unit) {
+  return unit == Unit::text || unit == Unit::name || unit == Unit::commit;
+}
+
+std::string formatFigure(Unit unit, std::optional<double> number) {
+  if (!number) return "–";
+  switch (unit) {
+    case Unit::flag:
+      return *number != 0 ? "yes" : "no";
+    case Unit::integer:
+      return fmt::format("{:.0f}", *number);
+    case Unit::seconds:
+      return report::formatSeconds(number);
+    case Unit::bytes:
+      return report::formatBytes(number);
+    case Unit::share:
+      return report::formatShare(*number);
+    case Unit::change:
+      return report::formatChange(*number);
+    case Unit::time:
+      return formatDate(static_cast<UnixTime>(*number));
+    default:
+      return report::formatCount(number);
+  }
+}
+
+}  // namespace benchwarmer::web
