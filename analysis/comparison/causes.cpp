@@ -43,7 +43,7 @@ void explain(const Run& head, Finding& finding) {
 }
 
 void nameEditsUpstream(const Run& head, const ImportGraph& graph,
-                       const std::vector<ModulePair>& pairs, std::vector<Finding>& findings) {
+                       const std::vector<ModulePair>& pairs, Findings& findings) {
   const auto indexOf = [&](const Module* module) {
     return static_cast<size_t>(module - head.modules.data());
   };
@@ -59,8 +59,11 @@ void nameEditsUpstream(const Run& head, const ImportGraph& graph,
       }
     }
   }
+  const Module* module = nullptr;
   for (Finding& finding : findings) {
-    const Module* module = findModule(head, finding.where.module);
+    if (module == nullptr || module->name != finding.where.module) {
+      module = findModule(head, finding.where.module);
+    }
     if (module == nullptr || edits[indexOf(module)].size() != 1) continue;
     const Module& edited = head.modules[*edits[indexOf(module)].begin()];
     if (&edited != module) finding.afterEditTo = edited.name;

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "analysis/comparison/comparison.hpp"
-#include "analysis/comparison/pairing.hpp"
+#include "analysis/comparison/judges.hpp"
 
 namespace benchwarmer {
 
@@ -17,6 +17,6 @@ void explain(const Run& head, Finding& finding);
 
 // Fills in `afterEditTo` wherever exactly one edited module lies upstream.
 void nameEditsUpstream(const Run& head, const ImportGraph& graph,
-                       const std::vector<ModulePair>& pairs, std::vector<Finding>& findings);
+                       const std::vector<ModulePair>& pairs, Findings& findings);
 
 }  // namespace benchwarmer

@@ -54,14 +54,24 @@ double weightOf(const Finding& finding) {
                                                    : change * kHeartbeatsPerSecond;
 }
 
-// A module's finding includes its declarations' and so is larger, but they say where to look.
-bool comesFirst(const Finding& one, const Finding& other) {
-  const auto rank = [](const Finding& finding) {
+// Worst first. A module's finding includes its declarations' and so is larger, but they say where
+// to look. Only pointers are sorted, since a new toolchain can move half a million declarations.
+std::vector<Finding*> inOrderOfWeight(Findings& findings) {
+  std::vector<std::pair<std::pair<bool, double>, Finding*>> ranked;
+  for (Finding& finding : findings) {
     const bool sumsOthers =
         finding.scope == Finding::Scope::module && finding.metric == Metric::heartbeats;
-    return std::pair(!sumsOthers, weightOf(finding));
-  };
-  return rank(one) > rank(other);
+    ranked.push_back({{sumsOthers, -weightOf(finding)}, &finding});
+  }
+  std::ranges::stable_sort(ranked, {}, [](const auto& entry) { return entry.first; });
+  std::vector<Finding*> order;
+  order.reserve(ranked.size());
+  for (const auto& entry : ranked) order.push_back(entry.second);
+  return order;
+}
+
+bool isWorse(const Finding& finding) {
+  return finding.head > finding.base;
 }
 
 }  // namespace
@@ -97,11 +107,13 @@ Comparison compareRuns(const Run& base, const Run& head, const Thresholds& thres
     judgeBenchmarks(head, findings);
   }
   if (onlyEdits) nameEditsUpstream(head, graph, pairs, findings);
-  std::ranges::stable_sort(findings, comesFirst);
-  for (Finding& finding : findings) {
-    const bool worse = finding.head > finding.base;
-    if (worse && evidence) explain(head, finding);
-    (worse ? comparison.regressions : comparison.improvements).push_back(std::move(finding));
+  const size_t worse = std::ranges::count_if(findings, isWorse);
+  comparison.regressions.reserve(worse);
+  comparison.improvements.reserve(findings.size() - worse);
+  for (Finding* finding : inOrderOfWeight(findings)) {
+    if (isWorse(*finding) && evidence) explain(head, *finding);
+    (isWorse(*finding) ? comparison.regressions : comparison.improvements)
+        .push_back(std::move(*finding));
   }
   estimateBuildTimeChanges(comparison, graph);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <vector>
 
 #include "analysis/comparison/pairing.hpp"
@@ -8,7 +9,7 @@
 // rule. Each appends changes in both directions.
 namespace benchwarmer {
 
-using Findings = std::vector<Finding>;
+using Findings = std::deque<Finding>;
 
 void judgeHeartbeats(const std::vector<ModulePair>& pairs, const Thresholds& thresholds,
                      Findings& findings);

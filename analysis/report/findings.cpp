@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <set>
+#include <unordered_set>
 
 #include "analysis/report/tables.hpp"
 #include "analysis/report/units.hpp"
@@ -15,8 +15,8 @@ std::string summariseFindings(const std::vector<Finding>& findings, bool worse) 
   size_t proofs = 0;
   size_t benchmarks = 0;
   size_t hungry = 0;
-  std::set<std::string_view> modules;
-  std::set<std::string_view> modulesWithProofs;
+  std::unordered_set<std::string_view> modules;
+  std::unordered_set<std::string_view> modulesWithProofs;
   for (const Finding& finding : findings) {
     if (finding.metric == Metric::peakMemoryBytes) {
       ++hungry;

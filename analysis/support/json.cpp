@@ -1,12 +1,13 @@
 #include "analysis/support/json.hpp"
 
+#include <fmt/compile.h>
 #include <fmt/format.h>
 #include <rapidjson/document.h>
 #include <rapidjson/error/en.h>
-#include <rapidjson/memorystream.h>
 #include <rapidjson/stringbuffer.h>
 #include <rapidjson/writer.h>
 
+#include <array>
 #include <charconv>
 #include <cmath>
 
@@ -26,7 +27,7 @@ class Guard : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Guard> {
 
   bool Null() { return target_.Null(); }
   bool Bool(bool flag) { return target_.Bool(flag); }
-  bool String(const char* text, SizeType size, bool) { return target_.String(text, size, true); }
+  bool String(const char* text, SizeType size, bool) { return target_.String(text, size, false); }
   bool StartObject() { return ++depth_ <= kMaxDepth && target_.StartObject(); }
   bool StartArray() { return ++depth_ <= kMaxDepth && target_.StartArray(); }
   bool EndObject(SizeType count) { return --depth_ >= 0 && target_.EndObject(count); }
@@ -144,15 +145,19 @@ std::string View::dump() const {
 }
 
 struct Document::State {
+  std::string text;  // The strings of the tree point into it.
   rapidjson::Document tree;
 };
 
 Document::Document(std::string_view text) : state_(std::make_unique<State>()) {
-  constexpr unsigned kFlags = rapidjson::kParseIterativeFlag |
-                              rapidjson::kParseValidateEncodingFlag |
+  constexpr unsigned kFlags = rapidjson::kParseIterativeFlag | rapidjson::kParseInsituFlag |
                               rapidjson::kParseNumbersAsStringsFlag;
   consumePrefix(text, "\xEF\xBB\xBF");
-  rapidjson::MemoryStream stream(text.data(), text.size());
+  if (const size_t at = findInvalidUtf8(text); at != std::string_view::npos) {
+    throw InputError(fmt::format("invalid JSON at byte {}: It is not UTF-8.", at));
+  }
+  state_->text = text;
+  rapidjson::InsituStringStream stream(state_->text.data());
   rapidjson::ParseResult result;
   Guard guard(state_->tree);
   auto parse = [&](rapidjson::Document&) {
@@ -216,8 +221,8 @@ Writer& Writer::raw(std::string_view text) {
   return *this;
 }
 Writer& Writer::value(std::string_view text) {
-  const std::string valid = toValidUtf8(text);
-  state_->out.String(valid.data(), static_cast<SizeType>(valid.size()));
+  if (findInvalidUtf8(text) != std::string_view::npos) return value(toValidUtf8(text));
+  state_->out.String(text.empty() ? "" : text.data(), static_cast<SizeType>(text.size()));
   return *this;
 }
 Writer& Writer::value(bool flag) {
@@ -225,7 +230,9 @@ Writer& Writer::value(bool flag) {
   return *this;
 }
 Writer& Writer::value(double number) {
-  return std::isfinite(number) ? raw(fmt::to_string(number)) : null();
+  if (!std::isfinite(number)) return null();
+  std::array<char, 32> digits{};
+  return raw({digits.data(), fmt::format_to(digits.data(), FMT_COMPILE("{}"), number)});
 }
 Writer& Writer::value(int64_t number) {
   state_->out.Int64(number);

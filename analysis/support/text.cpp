@@ -52,8 +52,17 @@ std::string replaceAll(std::string_view text, std::string_view from, std::string
   return boost::replace_all_copy(std::string(text), from, to);
 }
 
+size_t findInvalidUtf8(std::string_view text) {
+  // Most text is ASCII, which is far quicker to tell.
+  unsigned char bits = 0;
+  for (const char byte : text) bits |= byte;
+  if (bits < 0x80) return std::string_view::npos;
+  const auto* invalid = utf8::find_invalid(text.begin(), text.end());
+  return invalid == text.end() ? std::string_view::npos : invalid - text.begin();
+}
+
 std::string toValidUtf8(std::string_view text) {
-  if (utf8::is_valid(text.begin(), text.end())) return std::string(text);
+  if (findInvalidUtf8(text) == std::string_view::npos) return std::string(text);
   // utfcpp throws on a sequence that the end of input cuts short, so the input never ends on one.
   const std::string padded = std::string(text) + ' ';
   std::string valid;

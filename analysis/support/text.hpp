@@ -20,6 +20,9 @@ bool consumePrefix(std::string_view& text, std::string_view prefix);
 std::string toLower(std::string_view text);
 std::string replaceAll(std::string_view text, std::string_view from, std::string_view to);
 
+// The offset of the first invalid sequence, or npos.
+size_t findInvalidUtf8(std::string_view text);
+
 // Invalid sequences become U+FFFD.
 std::string toValidUtf8(std::string_view text);
 

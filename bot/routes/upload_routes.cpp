@@ -84,12 +84,11 @@ void spoolBody(const http::Request& request, const fs::path& path) {
     }
   };
   require(file != nullptr);
-  // Written out a little at a time: one large flush would hold up the commits of webhooks.
-  constexpr size_t kWriteBackBytes = 2 << 20;
+
   size_t unwritten = 0;
   request.streamBody([&](std::string_view bytes) {
     require(std::fwrite(bytes.data(), 1, bytes.size(), file.get()) == bytes.size());
-    if ((unwritten += bytes.size()) < kWriteBackBytes) return;
+    if ((unwritten += bytes.size()) < kBytesPerFlush) return;
     require(sync_file_range(fileno(file.get()), 0, 0,
                             SYNC_FILE_RANGE_WAIT_BEFORE | SYNC_FILE_RANGE_WRITE) == 0 ||
             errno == ENOSYS);

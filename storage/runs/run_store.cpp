@@ -66,13 +66,14 @@ RunStore::State::State(const fs::path& dataDirectory, OnSkipped onSkipped)
       runs(*index, root) {}
 
 StoredRun RunStore::State::insert(const fs::path& archive, const RunNote& note, const Run& run) {
+  const int64_t key = note.repository.key;
+  const std::string manifest = runs.storeModules(key, run);
   StoredRun stored;
   index->transaction([&] {
-    const int64_t key = note.repository.key;
     repositories.describe(key, overlay(note.commit, repositories.commit(key, note.commit.sha)));
-    stored = runs.insert(archive, note, run);
+    stored = runs.insert(archive, note, run, manifest);
   });
-  ++slotOf(note.repository.key).historyStamp;
+  ++slotOf(key).historyStamp;
   return stored;
 }
 
@@ -224,7 +225,10 @@ size_t RunStore::pruneUntrusted(UnixTime uploadedBefore) {
     removeArchive(run.archive);
     touched.insert(run.repositoryKey);
   }
-  for (const int64_t key : touched) state_->runs.dropUnusedModules(key);
+  for (const int64_t key : touched) {
+    const std::lock_guard guard(state_->writing);
+    state_->runs.dropUnusedModules(key);
+  }
   return old.size();
 }
 

@@ -71,7 +71,8 @@ std::vector<StoredRun> RunTable::toRuns(const std::vector<SqlRow>& rows) const {
   return runs;
 }
 
-StoredRun RunTable::insert(const fs::path& archive, const RunNote& note, const Run& run) {
+StoredRun RunTable::insert(const fs::path& archive, const RunNote& note, const Run& run,
+                           const std::string& manifest) {
   const int64_t key = note.repository.key;
   const Totals totals = totalsOf(run);
   const bool full = std::none_of(run.modules.begin(), run.modules.end(), [](const Module& module) {
@@ -91,7 +92,7 @@ StoredRun RunTable::insert(const fs::path& archive, const RunNote& note, const R
         totals.rebuiltModules, totals.declarations, totals.heartbeats, totals.buildSeconds,
         totals.cpuSeconds, totals.longestPathSeconds, totals.peakMemoryBytes, totals.oleanBytes,
         archive.lexically_relative(root_).native(), writeBenchmarkSeconds(run), run.cacheDigest);
-    const std::string manifest = storeModules(key, run);
+
     index_.execute("INSERT INTO run_contents VALUES (?, ?, ?)", id, manifest, fields.str());
     if (note.trusted && run.failure.empty()) recordChanges(key, id, manifest);
   });
@@ -100,7 +101,8 @@ StoredRun RunTable::insert(const fs::path& archive, const RunNote& note, const R
 
 std::string RunTable::storeModules(int64_t key, const Run& run) {
   std::vector<int64_t> manifest;
-  for (const Module& module : run.modules) {
+  const auto storeNext = [&] {
+    const Module& module = run.modules[manifest.size()];
     const std::string encoded = encodeModule(module);
     const std::string digest = sha256(encoded).substr(0, kModuleDigestDigits);
     const auto known =
@@ -109,10 +111,17 @@ std::string RunTable::storeModules(int64_t key, const Run& run) {
                              : index_.insert("INSERT INTO modules VALUES (NULL, ?, ?, ?, ?)", key,
                                              digest, module.name, SqlBlob{encoded});
     manifest.push_back(id * kModuleStatuses + static_cast<int64_t>(module.status));
+    return known ? 0 : encoded.size();
+  };
+  while (manifest.size() < run.modules.size()) {
+    index_.transaction([&] {
+      for (size_t written = 0; written < kBytesPerFlush && manifest.size() < run.modules.size();) {
+        written += storeNext();
+      }
+    });
   }
   return fmt::format("[{}]", fmt::join(manifest, ","));
 }
-
 void RunTable::recordChanges(int64_t key, int64_t runId, const std::string& manifest) {
   const auto previous = index_.queryOne(
       "SELECT manifest FROM run_contents WHERE run = (SELECT max(id) FROM runs"

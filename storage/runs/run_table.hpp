@@ -14,7 +14,11 @@ class RunTable {
  public:
   RunTable(Database& index, std::filesystem::path root) : index_(index), root_(std::move(root)) {}
 
-  StoredRun insert(const std::filesystem::path& archive, const RunNote& note, const Run& run);
+  // Commits a little at a time, and returns the manifest. Until insert() has been given that, the
+  // modules count as unused.
+  std::string storeModules(int64_t key, const Run& run);
+  StoredRun insert(const std::filesystem::path& archive, const RunNote& note, const Run& run,
+                   const std::string& manifest);
   // Modules that it has in common with `loaded`, the run whose id is `loadedId`, are taken from
   // there.
   Run load(const StoredRun& run, const Run* loaded = nullptr, int64_t loadedId = 0);
@@ -40,7 +44,6 @@ class RunTable {
 
  private:
   std::vector<StoredRun> toRuns(const std::vector<SqlRow>& rows) const;
-  std::string storeModules(int64_t key, const Run& run);
   void recordChanges(int64_t key, int64_t runId, const std::string& manifest);
 
   Database& index_;

@@ -10,6 +10,10 @@ namespace benchwarmer {
 
 namespace fs = std::filesystem;
 
+// Large writes go to disk this much at a time: a longer flush would hold up the commits of
+// webhooks.
+constexpr size_t kBytesPerFlush = 1 << 20;
+
 std::string readFile(const fs::path& path);
 
 // Makes missing folders. Readers see the old content or the new, never a part.

@@ -1,5 +1,7 @@
 #include "runner/cli/commands/compare_project_runs.hpp"
 
+#include <future>
+
 #include "runner/cli/run_reference.hpp"
 #include "runner/cli/views/project_runs.hpp"
 #include "runner/measure/evidence.hpp"
@@ -34,8 +36,10 @@ void measureMissing(const ProjectComparisonRequest& request, const Context& cont
 
 int compareProjectRuns(const ProjectComparisonRequest& request, const Thresholds& thresholds,
                        const Context& context) {
+  const auto when = fs::is_regular_file(request.head) ? std::launch::async : std::launch::deferred;
+  auto loadingHead = std::async(when, loadRun, request.head, context);
   std::optional<Run> base = loadRun(request.base, context);
-  std::optional<Run> head = loadRun(request.head, context);
+  std::optional<Run> head = loadingHead.get();
   if (!base || !head) measureMissing(request, context, base, head);
 
   const Comparison comparison = compareRuns(*base, *head, thresholds);
