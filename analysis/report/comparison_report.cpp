@@ -144,6 +144,7 @@ Document describeComparison(const Comparison& comparison, const Options& options
   for (const std::string& caveat : comparison.caveats) {
     opening.blocks.emplace_back(Warning{{caveat}});
   }
+  if (head.failure.empty()) quoteModuleErrors(opening, *comparison.base, {});
   for (const Block& block : failureSection(head, options).blocks) opening.blocks.push_back(block);
   const bool improved = comparison.verdict == Verdict::improved;
   addTable(opening,

@@ -84,7 +84,8 @@ Text explanationOf(const Finding& finding, Metric costMetric) {
     text.emplace_back(finding.metric == Metric::peakMemoryBytes ? "Peak memory"
                       : finding.metric == Metric::cpuSeconds    ? "CPU time"
                                                                 : "Wall time");
-    text.emplace_back(", confirmed by reruns");
+    text.emplace_back(finding.scope == Finding::Scope::benchmark ? " of the best samples"
+                                                                 : ", confirmed by reruns");
   }
   return text;
 }

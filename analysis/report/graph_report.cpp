@@ -17,13 +17,13 @@ namespace {
 
 constexpr std::array kCoreCounts{1, 2, 4, 8, 16, 32, 64};
 
-Section coresSection(const Run& run) {
+Section coresSection(const Run& run, const BuildPath& longest) {
   Table table{{{"Cores", true}, {"Clean build", true}}};
-  const double floor = longestPath(run).seconds;
+
   for (const int cores : kCoreCounts) {
     const double seconds = simulateBuildSeconds(run, cores);
     table.rows.push_back({{std::to_string(cores)}, {formatSeconds(seconds)}});
-    if (seconds <= floor * 1.001) break;
+    if (seconds <= longest.seconds * 1.001) break;
   }
   return {"Simulated build time, at one module a core", false, {table}};
 }
@@ -56,10 +56,15 @@ Section meanShareSection(std::vector<EditCost> costs, const Options& options) {
 
 Document describeGraph(const Run& run, const Options& options) {
   const RebuildAnalysis rebuilds = analyseRebuilds(run);
+  const BuildPath path = longestPath(run);
   Section rebuildPath = longestPathSection(rebuilds.path, options);
   rebuildPath.title = "Longest path that one edit rebuilds";
+  if (std::ranges::equal(path.steps, rebuilds.path.steps, {}, &PathStep::module,
+                         &PathStep::module)) {
+    rebuildPath.blocks = {Paragraph{{"The same: no private import stops a change along it."}}};
+  }
   return {"Build Graph",
-          {longestPathSection(longestPath(run), options), rebuildPath, coresSection(run),
+          {longestPathSection(path, options), rebuildPath, coresSection(run, path),
            editCostSection(rebuilds.costs, options), meanShareSection(rebuilds.costs, options)}};
 }
 

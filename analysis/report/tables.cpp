@@ -60,24 +60,27 @@ void appendLinks(Text& text, const Links& links) {
   if (!links.perfetto.empty()) text.insert(text.end(), {" · ", link("Perfetto", links.perfetto)});
 }
 
-Section failureSection(const Run& run, const Options& options) {
+void quoteModuleErrors(Section& section, const Run& run, const Links& links) {
   constexpr size_t kMostQuoted = 3;
+  size_t quoted = 0;
+  for (const Module& module : run.modules) {
+    if (module.status != ModuleStatus::failed || module.error.empty()) continue;
+    section.blocks.emplace_back(Paragraph{{placeOf(locate(module), links), ":"}});
+    section.blocks.emplace_back(Verbatim{module.error});
+    if (++quoted == kMostQuoted) break;
+  }
+}
+
+Section failureSection(const Run& run, const Options& options) {
   Section section;
   if (run.failure.empty()) return section;
   const std::string_view headline = splitLines(run.failure)[0];
   section.blocks.emplace_back(Warning{{"This run is partial. " + std::string(headline)}});
   const std::string_view detail = trim(std::string_view(run.failure).substr(headline.size()));
   if (!detail.empty()) section.blocks.emplace_back(Verbatim{std::string(detail)});
-  size_t quoted = 0;
-  for (const Module& module : run.modules) {
-    if (module.status != ModuleStatus::failed || module.error.empty()) continue;
-    section.blocks.emplace_back(Paragraph{{placeOf(locate(module), options.links), ":"}});
-    section.blocks.emplace_back(Verbatim{module.error});
-    if (++quoted == kMostQuoted) break;
-  }
+  quoteModuleErrors(section, run, options.links);
   return section;
 }
-
 Section buildTimesSection(const Run& run, const Options& options) {
   std::vector<const Module*> modules = modulesOf(run);
   std::ranges::stable_sort(modules, std::greater(), &Module::wallSeconds);

@@ -33,6 +33,9 @@ void addTable(Section& section, Table table);
 // Adds " · details · Perfetto", as far as there are such links.
 void appendLinks(Text& text, const Links& links);
 
+// What Lean said of the first few modules that failed.
+void quoteModuleErrors(Section& section, const Run& run, const Links& links);
+
 // Each section has no blocks if there is nothing to say.
 Section failureSection(const Run& run, const Options& options);
 Section buildTimesSection(const Run& run, const Options& options);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <csignal>
+#include <span>
 #include <system_error>
 #include <utility>
 
@@ -22,19 +23,23 @@ constexpr double kMemoryCountSlack = 1e6;  // The kernel counts pages in batches
 
 volatile std::sig_atomic_t samplingInterrupted = 0;
 
-std::string describeFailure(const ProcessResult& result) {
-  std::string message =
-      result.timedOut ? "timed out" : fmt::format("exited with code {}", result.exitCode);
-  for (const std::string_view stream : {trim(result.out), trim(result.err)}) {
-    const std::vector<std::string_view> lines = splitLines(stream);
-    for (size_t line = lines.size() - std::min(lines.size(), kQuotedLines); line < lines.size();
-         ++line) {
-      message += "\n" + toValidUtf8(shorten(lines[line], 300));
-    }
+// The end of the output, unless an error comes before: Lake ends with a list that names no cause.
+std::string quoteOutput(std::string_view output) {
+  const std::vector<std::string_view> lines = splitLines(trim(output));
+  const size_t count = std::min(lines.size(), kQuotedLines);
+  const auto first = std::find_if(lines.begin(), lines.end() - static_cast<ptrdiff_t>(count),
+                                  [](std::string_view line) { return line.starts_with("error:"); });
+  std::string quoted;
+  for (const std::string_view line : std::span(first, count)) {
+    quoted += "\n" + toValidUtf8(shorten(line, 300));
   }
-  return message;
+  return quoted;
 }
 
+std::string describeFailure(const ProcessResult& result) {
+  return (result.timedOut ? "timed out" : fmt::format("exited with code {}", result.exitCode)) +
+         quoteOutput(result.out) + quoteOutput(result.err);
+}
 void recordSample(Measurement& measurement, const Usage& usage, const ProgramReport& report) {
   const bool first = measurement.series.empty();
   addSample(measurement, kWallTime, "s", usage.wallSeconds);

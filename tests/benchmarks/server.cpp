@@ -3,6 +3,7 @@
 // PERCENT scales every size. The profiles of a real classic artifact, if given, replace invented
 // ones.
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
@@ -172,6 +173,7 @@ void measureWebhooks(const std::string& nativeArchive, const std::string& classi
       std::string(10'000, 'x'));
   const std::string signature =
       hmacSha256(server.environment["BENCHWARMER_WEBHOOK_SECRET"].value_or(""), body);
+  sync();  // What earlier work left unwritten is not part of this load.
   const auto keepUploading = [&](const std::stop_token& stop, const std::string& archive) {
     for (int i = 1; !stop.stop_requested(); ++i) require(server.upload(at(1, "", i), archive));
   };

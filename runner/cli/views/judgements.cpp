@@ -39,7 +39,7 @@ report::Span resultCheckOf(const std::optional<ResultCheck>& check) {
   if (!check) return "";
   if (check->agrees) return "agrees";
   const bool sized = check->relativeError && std::isfinite(*check->relativeError);
-  return {sized ? fmt::format("differs by {:.2g}", *check->relativeError) : "differs",
+  return {sized ? fmt::format("differs (relative error {:.2g})", *check->relativeError) : "differs",
           Style::worse};
 }
 

@@ -106,6 +106,21 @@ TEST(ComparisonReport, LeadsWithTheVerdictTheLineAndTheCause) {
   EXPECT_EQ(json["regressions"].items().at(0)["cause"].string(), "simp");
 }
 
+TEST(ComparisonReport, SaysWhyTheBaseDidNotBuild) {
+  benchwarmer::Run base = runFromText("Field quick=10");
+  base.failure = "Field failed to build.";
+  base.modules[0].status = ModuleStatus::failed;
+  base.modules[0].error = "Field.lean:3:0: error: unknown constant";
+  const benchwarmer::Run head = runFromText("Field quick=10 edited");
+  EXPECT_THAT(toMarkdown(describeComparison(compareRuns(base, head), {})),
+              AllOf(HasSubstr("the base did not build"), HasSubstr("error: unknown constant")));
+}
+
+TEST(GraphReport, ListsThePathOnceIfAnEditRebuildsAllOfIt) {
+  EXPECT_THAT(toTerminal(describeGraph(runFromText("A 5s\nB <A"), {}), false),
+              HasSubstr("Longest path that one edit rebuilds\nThe same"));
+}
+
 RC_GTEST_PROP(RunReport, ListsTheDearestDeclarationsAndCountsTheRest, ()) {
   auto costs = *rc::gen::container<std::vector<int>>(40, rc::gen::inRange(0, 999));
   std::string text;

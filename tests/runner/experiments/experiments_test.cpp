@@ -152,6 +152,16 @@ TEST(DeclaredBenchmarks, RunBaseAndHeadInTurnAndSurviveFailures) {
   EXPECT_TRUE(results[2].baseSeconds.empty() && results[2].error.empty());
 }
 
+TEST(DeclaredBenchmarks, AFailureQuotesItsFirstErrorOrElseItsEnd) {
+  const TemporaryDirectory folder;
+  const std::vector<BenchmarkResult> results = runDeclaredBenchmarks(
+      {{"named", {"sh", "-c", "echo 0; echo error: why; seq 30; false"}, 1, 0},
+       {"unnamed", {"sh", "-c", "seq 30; false"}, 1, 0}},
+      folder.path());
+  EXPECT_EQ(results.at(0).error, "exited with code 1\nerror: why\n1\n2\n3\n4\n5\n6\n7\n8\n9");
+  EXPECT_EQ(results.at(1).error, "exited with code 1\n21\n22\n23\n24\n25\n26\n27\n28\n29\n30");
+}
+
 std::vector<std::string> poorChecks(const std::vector<FitnessCheck>& checks) {
   std::vector<std::string> names;
   for (const FitnessCheck& check : checks) {
