@@ -20,8 +20,7 @@ bool isDeliveryId(const std::string& id) {
 http::Response receiveWebhook(Context& bot, const http::Request& request) {
   const std::string& signature = request.header("x-hub-signature-256");
   if (signature.empty()) throw http::Error(401, "X-Hub-Signature-256 is missing");
-  std::string body = request.body;
-  if (!github::isSignedWebhook(bot.webhookSecret, body, signature)) {
+  if (!github::isSignedWebhook(bot.webhookSecret, request.body, signature)) {
     throw http::Error(401, "X-Hub-Signature-256 does not match the webhook secret");
   }
   const std::string& id = request.header("x-github-delivery");
@@ -29,8 +28,10 @@ http::Response receiveWebhook(Context& bot, const http::Request& request) {
   if (!isDeliveryId(id) || event.empty()) {
     throw http::Error(400, "a delivery needs X-GitHub-Delivery and X-GitHub-Event");
   }
-  if (body.starts_with("payload=")) body = http::parseForm(body)["payload"];
-  const char* result = acceptDelivery(bot, id, event, std::move(body)) ? "queued" : "ignored";
+  std::string payload = request.body.starts_with("payload=")
+                            ? http::parseForm(request.body)["payload"]
+                            : request.body;
+  const char* result = acceptDelivery(bot, id, event, std::move(payload)) ? "queued" : "ignored";
   countEvent(kDeliveriesReceived, {{"result", result}});
   logInfo("delivery received",
           {{"request", request.id}, {"delivery", id}, {"event", event}, {"result", result}});

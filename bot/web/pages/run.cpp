@@ -55,7 +55,8 @@ Html headlineFigures(const Totals& totals) {
 Html profilesCard(const Run& run, const report::Links& links) {
   report::Table table{.columns = {{"Deeply traced module"}, {"Profile"}}};
   for (const Module& module : run.modules) {
-    if (!hasProfile(run, module.name) || table.rows.size() == kMaxProfileLinks) continue;
+    if (table.rows.size() == kMaxProfileLinks) break;
+    if (!hasProfile(run, module.name)) continue;
     table.rows.push_back(
         {{report::code(module.name)},
          {report::link("Open in Firefox Profiler", links.profiles + percentEncode(module.name))}});
