@@ -29,7 +29,7 @@ class ClassicReader : public RunReader {
     }
   }
 
-  std::optional<Run> finish() override {
+  std::optional<Artifact> finish() override {
     if (!log_ && !trace_ && profiles_.empty()) return std::nullopt;
     Run run{.format = RunFormat::classic};
     classic::ModuleBuilds builds = log_.value_or(classic::ModuleBuilds());
@@ -42,8 +42,9 @@ class ClassicReader : public RunReader {
     for (const auto& [name, build] : builds) addModule(run, name, build);
     while (!profiles_.empty()) addUnloggedModule(run);
     if (run.modules.empty()) throw InputError("no results: lakeprof's files name no module");
+    run.method = 1;
     normalise(run);
-    return run;
+    return Artifact{std::move(run)};
   }
 
  private:

@@ -35,7 +35,7 @@ void estimateBuildTimeChanges(Comparison& comparison, const ImportGraph& headGra
     steady.push_back(std::max((before ? before->wallSeconds.value_or(0) : 0) + believed, 0.0));
   }
   comparison.buildSecondsChange = std::accumulate(steady.begin(), steady.end(), 0.0) -
-                                  comparison.baseTotals.buildSeconds.value_or(0);
+                                  comparison.baseTotals.wallSeconds.value_or(0);
 
   const BuildPath path = longestPath(head, headGraph, steady);
   if (path.steps.empty() || comparison.basePath.steps.empty()) return;

@@ -5,17 +5,17 @@
 
 namespace benchwarmer {
 
-const DeepTrace* findTrace(const Run& run, std::string_view module, Clock clock) {
-  const auto found = std::ranges::find_if(run.traces, [&](const DeepTrace& trace) {
+const DeepTrace* findTrace(const Evidence& evidence, std::string_view module, Clock clock) {
+  const auto found = std::ranges::find_if(evidence.traces, [&](const DeepTrace& trace) {
     return trace.module == module && trace.clock == clock && !trace.base.empty();
   });
-  return found == run.traces.end() ? nullptr : &*found;
+  return found == evidence.traces.end() ? nullptr : &*found;
 }
 
-void explain(const Run& head, Finding& finding) {
+void explain(const Evidence& evidence, Finding& finding) {
   if (finding.metric == Metric::peakMemoryBytes) return;
   const Clock clock = finding.metric == Metric::heartbeats ? Clock::heartbeats : Clock::seconds;
-  const DeepTrace* trace = findTrace(head, finding.moduleToTrace(), clock);
+  const DeepTrace* trace = findTrace(evidence, finding.moduleToTrace(), clock);
   if (trace == nullptr) return;
 
   const std::map<std::string, double> inBase = totalsByDeclaration(trace->base);

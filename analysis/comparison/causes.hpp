@@ -10,10 +10,10 @@
 namespace benchwarmer {
 
 // Null if the run has no such trace.
-const DeepTrace* findTrace(const Run& run, std::string_view module, Clock clock);
+const DeepTrace* findTrace(const Evidence& evidence, std::string_view module, Clock clock);
 
 // Fills in the cause of a regression, if the head holds a trace of it.
-void explain(const Run& head, Finding& finding);
+void explain(const Evidence& evidence, Finding& finding);
 
 // Fills in `afterEditTo` wherever exactly one edited module lies upstream.
 void nameEditsUpstream(const Run& head, const ImportGraph& graph,

@@ -41,9 +41,9 @@ std::vector<std::string> untracedModules(const Run& run) {
   return names;
 }
 
-std::vector<std::string> unsettledModules(const Run& head) {
+std::vector<std::string> unsettledModules(const Evidence& evidence) {
   std::vector<std::string> names;
-  for (const Rerun& rerun : head.reruns) {
+  for (const Rerun& rerun : evidence.reruns) {
     if (needsAnotherRound(rerun)) names.push_back(rerun.module);
   }
   return names;
@@ -51,11 +51,11 @@ std::vector<std::string> unsettledModules(const Run& head) {
 
 }  // namespace
 
-bool hasEvidenceAgainst(const Run& head, const Run& base) {
-  return !head.comparedWith.empty() && head.comparedWith == base.commit;
+bool isAgainst(const Evidence& evidence, const Run& base) {
+  return !evidence.base.empty() && evidence.base == base.commit;
 }
 
-std::vector<std::string> caveatsFor(const Run& base, const Run& head) {
+std::vector<std::string> caveatsFor(const Run& base, const Run& head, const Evidence& evidence) {
   std::vector<std::string> caveats;
   const auto addList = [&](std::string_view sentence, const std::vector<std::string>& names) {
     if (!names.empty()) caveats.push_back(fmt::format("{}: {}.", sentence, listSome(names)));
@@ -76,9 +76,9 @@ std::vector<std::string> caveatsFor(const Run& base, const Run& head) {
     addList("Dependencies changed", changedDependencies(base, head));
   }
   addList("These modules fail under the profiler and have no heartbeats", untracedModules(head));
-  if (hasEvidenceAgainst(head, base)) {
+  if (isAgainst(evidence, base)) {
     addList("Time ran out before reruns settled whether these changed in time or memory",
-            unsettledModules(head));
+            unsettledModules(evidence));
   }
   return caveats;
 }

@@ -76,12 +76,14 @@ bool isWorse(const Finding& finding) {
 
 }  // namespace
 
-Comparison compareRuns(const Run& base, const Run& head, const Thresholds& thresholds) {
+Comparison compareRuns(const Run& base, const Run& head, const Evidence& evidence,
+                       const Thresholds& thresholds) {
   const bool native = base.format == RunFormat::native && head.format == RunFormat::native;
   const ImportGraph graph = importGraphOf(head);
   Comparison comparison{.base = &base,
                         .head = &head,
-                        .caveats = caveatsFor(base, head),
+                        .evidence = &evidence,
+                        .caveats = caveatsFor(base, head, evidence),
                         .costMetric = native ? Metric::heartbeats : Metric::wallSeconds,
 
                         .basePath = longestPath(base),
@@ -93,7 +95,7 @@ Comparison compareRuns(const Run& base, const Run& head, const Thresholds& thres
   std::ranges::copy_if(pairs, std::back_inserter(comparison.modules), mayDiffer);
 
   Findings findings;
-  const bool evidence = native && hasEvidenceAgainst(head, base);
+  const bool hasEvidence = native && isAgainst(evidence, base);
   // After a bump, everything may drift, and no edited module is to blame for it.
   const bool onlyEdits = native && builtAlike(base, head);
   if (native) {
@@ -102,16 +104,16 @@ Comparison compareRuns(const Run& base, const Run& head, const Thresholds& thres
     judgeSingleTimes(pairs, findings);
   }
   if (onlyEdits) judgeSpreads(head, graph, pairs, thresholds, findings);
-  if (evidence) {
-    judgeReruns(head, pairs, findings);
-    judgeBenchmarks(head, findings);
+  if (hasEvidence) {
+    judgeReruns(evidence, pairs, findings);
+    judgeBenchmarks(head, evidence, findings);
   }
   if (onlyEdits) nameEditsUpstream(head, graph, pairs, findings);
   const size_t worse = std::ranges::count_if(findings, isWorse);
   comparison.regressions.reserve(worse);
   comparison.improvements.reserve(findings.size() - worse);
   for (Finding* finding : inOrderOfWeight(findings)) {
-    if (isWorse(*finding) && evidence) explain(head, *finding);
+    if (isWorse(*finding) && hasEvidence) explain(evidence, *finding);
     (isWorse(*finding) ? comparison.regressions : comparison.improvements)
         .push_back(std::move(*finding));
   }

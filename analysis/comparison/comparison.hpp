@@ -7,7 +7,7 @@
 
 #include "analysis/graph/longest_path.hpp"
 #include "analysis/graph/totals.hpp"
-#include "analysis/model/run.hpp"
+#include "analysis/model/evidence.hpp"
 #include "analysis/statistics/relative_change.hpp"
 
 namespace benchwarmer {
@@ -23,8 +23,6 @@ struct Thresholds {
     return change > 0 && change >= heartbeats && change >= base * relative;
   }
 };
-
-enum class Metric { heartbeats, wallSeconds, cpuSeconds, peakMemoryBytes };
 
 struct Location {
   std::string module;
@@ -77,10 +75,11 @@ struct ModuleChange {
 
 enum class Verdict { unchanged, improved, regressed, incomplete };
 
-// Points into both runs, which must outlive it.
+// Points into both runs and the evidence, which must outlive it.
 struct Comparison {
   const Run* base = nullptr;
   const Run* head = nullptr;
+  const Evidence* evidence = nullptr;  // Of the head's job, whichever base that had.
   Verdict verdict = Verdict::unchanged;
   std::vector<std::string> caveats;        // Plain sentences on how the two runs differ in kind.
   Metric costMetric = Metric::heartbeats;  // Wall seconds if either run is classic.
@@ -101,7 +100,8 @@ struct Comparison {
   std::string pathChangedAt;  // The module that most of the path's change is in.
 };
 
-Comparison compareRuns(const Run& base, const Run& head, const Thresholds& thresholds = {});
+Comparison compareRuns(const Run& base, const Run& head, const Evidence& evidence = kNoEvidence,
+                       const Thresholds& thresholds = {});
 
 // True if a regression is at least `gate` (0.05 for 5%), or the comparison is incomplete.
 bool failsGate(const Comparison& comparison, double gate);

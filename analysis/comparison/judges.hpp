@@ -19,8 +19,9 @@ void judgeSpreads(const Run& head, const ImportGraph& graph, const std::vector<M
                   const Thresholds& thresholds, Findings& findings);
 
 // Time and memory, from the evidence in the head. Leaves alone what heartbeats have explained.
-void judgeReruns(const Run& head, const std::vector<ModulePair>& pairs, Findings& findings);
-void judgeBenchmarks(const Run& head, Findings& findings);
+void judgeReruns(const Evidence& evidence, const std::vector<ModulePair>& pairs,
+                 Findings& findings);
+void judgeBenchmarks(const Run& head, const Evidence& evidence, Findings& findings);
 
 // For classic runs, which have one sample of seconds and nothing else.
 void judgeSingleTimes(const std::vector<ModulePair>& pairs, Findings& findings);

@@ -35,10 +35,10 @@ TracedGrowth growthIn(const DeepTrace& trace, const ModulePair& pair) {
 
 // Narrows a confirmed change to one declaration where the traces allow.
 // Returns false if new or removed code accounts for it.
-bool attribute(const Run& head, const ModulePair& pair, Finding& finding) {
+bool attribute(const Evidence& evidence, const ModulePair& pair, Finding& finding) {
   constexpr double kNegligibleSeconds = 0.1;
   if (finding.head < finding.base) return !pair.lostDeclarations;
-  const DeepTrace* trace = findTrace(head, pair.head->name, Clock::seconds);
+  const DeepTrace* trace = findTrace(evidence, pair.head->name, Clock::seconds);
   if (trace == nullptr) return !pair.gainedDeclarations();
   const TracedGrowth traced = growthIn(*trace, pair);
   if (finding.metric == Metric::peakMemoryBytes) return traced.newCode < kNegligibleSeconds;
@@ -79,11 +79,12 @@ void addOrMerge(Finding timed, Findings& findings) {
 
 }  // namespace
 
-void judgeReruns(const Run& head, const std::vector<ModulePair>& pairs, Findings& findings) {
+void judgeReruns(const Evidence& evidence, const std::vector<ModulePair>& pairs,
+                 Findings& findings) {
   const auto nameOf = [](const ModulePair& pair) -> const std::string& {
     return (pair.head != nullptr ? pair.head : pair.base)->name;
   };
-  for (const Rerun& rerun : head.reruns) {
+  for (const Rerun& rerun : evidence.reruns) {
     const auto pair = std::ranges::lower_bound(pairs, rerun.module, {}, nameOf);
     if (pair == pairs.end() || nameOf(*pair) != rerun.module || !pair->base || !pair->head) {
       continue;
@@ -98,22 +99,22 @@ void judgeReruns(const Run& head, const std::vector<ModulePair>& pairs, Findings
                       .metric = metric,
                       .base = std::ranges::min(samplesOf(rerun.base, metric)),
                       .head = std::ranges::min(samplesOf(rerun.head, metric))};
-      if (attribute(head, *pair, finding)) addOrMerge(std::move(finding), findings);
+      if (attribute(evidence, *pair, finding)) addOrMerge(std::move(finding), findings);
     }
   }
 }
 
-void judgeBenchmarks(const Run& head, Findings& findings) {
+void judgeBenchmarks(const Run& head, const Evidence& evidence, Findings& findings) {
   constexpr double kFloorSeconds = 0.005;
   for (const BenchmarkResult& benchmark : head.benchmarks) {
-    if (judgeSamples(benchmark.baseSeconds, benchmark.seconds, kFloorSeconds) !=
-        SampleVerdict::changed) {
+    const std::vector<double> baseSeconds = baseSecondsOf(evidence, benchmark.name);
+    if (judgeSamples(baseSeconds, benchmark.seconds, kFloorSeconds) != SampleVerdict::changed) {
       continue;
     }
     findings.push_back({.scope = Finding::Scope::benchmark,
                         .where = {.declaration = benchmark.name},
                         .metric = Metric::wallSeconds,
-                        .base = std::ranges::min(benchmark.baseSeconds),
+                        .base = std::ranges::min(baseSeconds),
                         .head = std::ranges::min(benchmark.seconds)});
   }
 }

@@ -20,7 +20,7 @@ class NativeReader : public RunReader {
  public:
   void readFile(std::string_view path, const ChunkSource& source) override {
     if (path != kRunFile) return;
-    if (run_) throw InputError(fmt::format("the archive holds {} twice", kRunFile));
+    if (artifact_) throw InputError(fmt::format("the archive holds {} twice", kRunFile));
     LineReader lines(source);
     size_t bytes = 0;
     for (int number = 1; const auto line = lines.next(); ++number) {
@@ -38,22 +38,22 @@ class NativeReader : public RunReader {
     }
   }
 
-  std::optional<Run> finish() override {
-    if (!run_) return std::nullopt;
-    if (run_->modules.empty() && run_->failure.empty()) {
+  std::optional<Artifact> finish() override {
+    if (!artifact_) return std::nullopt;
+    if (artifact_->run.modules.empty() && artifact_->run.failure.empty()) {
       throw InputError(fmt::format("{} lists no module", kRunFile));
     }
-    normalise(*run_);
-    return std::move(run_);
+    normalise(*artifact_);
+    return std::move(artifact_);
   }
 
  private:
   void readLine(json::View object) {
-    if (run_) {
-      if (run_->modules.size() == kMaxNativeModules) {
+    if (artifact_) {
+      if (artifact_->run.modules.size() == kMaxNativeModules) {
         throw LimitError(fmt::format("the run has over {} modules", kMaxNativeModules));
       }
-      run_->modules.push_back(readModule(object));
+      artifact_->run.modules.push_back(readModule(object));
       return;
     }
     const std::string schema = object["schema"].stringOr();
@@ -61,20 +61,20 @@ class NativeReader : public RunReader {
       throw InputError(fmt::format(R"(the schema is "{}", and this version reads "{}")",
                                    shorten(schema, 80), kArtifactSchema));
     }
-    run_ = readRunFields(object);
+    artifact_ = readRunFields(object);
     // Were a PR to pass for classic, its seconds would be judged without reruns.
-    run_->format = RunFormat::native;
-    run_->recordedLongestPath.clear();
+    artifact_->run.format = RunFormat::native;
+    artifact_->run.recordedLongestPath.clear();
   }
 
-  std::optional<Run> run_;
+  std::optional<Artifact> artifact_;
 };
 
 }  // namespace
 
-std::vector<ArtifactFile> toArtifactFiles(const Run& run) {
+std::vector<ArtifactFile> toArtifactFiles(const Run& run, const Evidence& evidence) {
   json::Writer header;
-  writeRunFields(header.beginObject().field("schema", kArtifactSchema), run);
+  writeRunFields(header.beginObject().field("schema", kArtifactSchema), run, evidence);
   std::string lines = header.endObject().str() + '\n';
   for (const Module& module : run.modules) {
     json::Writer line;

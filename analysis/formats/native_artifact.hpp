@@ -14,7 +14,7 @@ struct ArtifactFile {
   std::string content;
 };
 
-std::vector<ArtifactFile> toArtifactFiles(const Run& run);
+std::vector<ArtifactFile> toArtifactFiles(const Run& run, const Evidence& evidence = {});
 std::unique_ptr<RunReader> makeNativeReader();
 
 // Where an artifact keeps the Firefox profile of a deeply traced module.

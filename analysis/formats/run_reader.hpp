@@ -4,7 +4,7 @@
 #include <optional>
 #include <string_view>
 
-#include "analysis/model/run.hpp"
+#include "analysis/model/evidence.hpp"
 
 namespace benchwarmer {
 
@@ -19,8 +19,8 @@ class RunReader {
   // `path` has no leading "./". Files of other formats are left unread.
   virtual void readFile(std::string_view path, const ChunkSource& source) = 0;
 
-  // The normalised run, or nothing if no file was of this reader's format.
-  virtual std::optional<Run> finish() = 0;
+  // The normalised artifact, or nothing if no file was of this reader's format.
+  virtual std::optional<Artifact> finish() = 0;
 };
 
 }  // namespace benchwarmer

@@ -1,5 +1,8 @@
 #include "analysis/graph/totals.hpp"
 
+#include <algorithm>
+#include <map>
+
 namespace benchwarmer {
 
 Totals totalsOf(const Run& run) {
@@ -7,23 +10,38 @@ Totals totalsOf(const Run& run) {
 }
 
 Totals totalsOf(const Run& run, const BuildPath& path) {
-  const auto add = [](std::optional<double>& sum, std::optional<double> part) {
-    if (part) sum = sum.value_or(0) + *part;
-  };
   Totals totals;
   for (const Module& module : run.modules) {
+    for (const MetricRow& row : kMetrics) {
+      std::optional<double>& total = totals[row.metric];
+      const std::optional<double>& part = module[row.metric];
+      if (part && row.total == Total::sum) total = total.value_or(0) + *part;
+      if (part && row.total == Total::largest) total = std::max(total, part);
+    }
+    if (module.kind != StepKind::lean) continue;
     ++totals.modules;
     if (module.status != ModuleStatus::carried) ++totals.rebuiltModules;
     totals.declarations += static_cast<int>(module.declarations.size());
-    add(totals.heartbeats, module.heartbeats);
-    add(totals.buildSeconds, module.wallSeconds);
-    add(totals.cpuSeconds, module.cpuSeconds);
-    add(totals.oleanBytes, module.oleanBytes);
-    totals.peakMemoryBytes = std::max(totals.peakMemoryBytes, module.peakMemoryBytes);
   }
-
-  if (totals.buildSeconds && !path.steps.empty()) totals.longestPathSeconds = path.seconds;
+  if (totals.wallSeconds && !path.steps.empty()) totals.longestPathSeconds = path.seconds;
   return totals;
+}
+
+std::vector<LinterCost> lintersOf(const Run& run) {
+  std::map<std::string_view, LinterCost> byName;
+  for (const Module& module : run.modules) {
+    for (const auto& [name, heartbeats] : module.linterHeartbeats) {
+      byName[name].heartbeats += heartbeats;
+      ++byName[name].modules;
+    }
+  }
+  std::vector<LinterCost> linters;
+  linters.reserve(byName.size());
+  for (const auto& [name, cost] : byName) {
+    linters.push_back({std::string(name), cost.heartbeats, cost.modules});
+  }
+  std::ranges::stable_sort(linters, std::greater(), &LinterCost::heartbeats);
+  return linters;
 }
 
 }  // namespace benchwarmer

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "analysis/model/run.hpp"
+#include "analysis/model/evidence.hpp"
 
 // Lean's `trace.profiler.output` file, which is a Firefox profile.
 namespace benchwarmer::lean {

@@ -33,10 +33,8 @@ void checkSampleCount(size_t count, std::string_view owner) {
 
 void checkModule(const Module& module) {
   if (module.name.empty()) throw InputError("a module has no name");
-  for (const auto& figure : {module.wallSeconds, module.cpuSeconds, module.heartbeats,
-                             module.peakMemoryBytes, module.oleanBytes}) {
-    checkFigure(figure, module.name);
-  }
+  for (const MetricRow& row : kMetrics) checkFigure(module[row.metric], module.name);
+  checkFigures(module.linterHeartbeats, module.name);
   checkFigures(module.categorySeconds, module.name);
   std::unordered_set<std::string_view> names(module.declarations.size());
   for (const Declaration& declaration : module.declarations) {
@@ -52,11 +50,16 @@ void checkModule(const Module& module) {
   }
 }
 
-void checkEvidence(const Run& run) {
-  if (run.traces.size() > kMaxTraces) {
+void checkSamples(const std::vector<double>& samples, std::string_view owner) {
+  checkSampleCount(samples.size(), owner);
+  for (const double sample : samples) checkFigure(sample, owner);
+}
+
+void checkEvidence(const Evidence& evidence) {
+  if (evidence.traces.size() > kMaxTraces) {
     throw LimitError(fmt::format("the run has over {} traces", kMaxTraces));
   }
-  for (const Rerun& rerun : run.reruns) {
+  for (const Rerun& rerun : evidence.reruns) {
     for (const auto* side : {&rerun.base, &rerun.head}) {
       checkSampleCount(side->size(), rerun.module);
       for (const Usage& usage : *side) {
@@ -66,17 +69,12 @@ void checkEvidence(const Run& run) {
       }
     }
   }
-  for (const DeepTrace& trace : run.traces) {
+  for (const DeepTrace& trace : evidence.traces) {
     for (const auto* side : {&trace.base, &trace.head}) {
       for (const Breakdown& breakdown : *side) checkFigures(breakdown.activities, trace.module);
     }
   }
-  for (const BenchmarkResult& benchmark : run.benchmarks) {
-    for (const auto* side : {&benchmark.baseSeconds, &benchmark.seconds}) {
-      checkSampleCount(side->size(), benchmark.name);
-      for (const double seconds : *side) checkFigure(seconds, benchmark.name);
-    }
-  }
+  for (const auto& [name, seconds] : evidence.baseBenchmarkSeconds) checkSamples(seconds, name);
 }
 
 }  // namespace
@@ -93,8 +91,14 @@ void normalise(Run& run) {
       run.failure = module.name + " failed to build.";
     }
   }
-  checkEvidence(run);
+  for (const BenchmarkResult& benchmark : run.benchmarks)
+    checkSamples(benchmark.seconds, benchmark.name);
   importGraphOf(run);
+}
+
+void normalise(Artifact& artifact) {
+  normalise(artifact.run);
+  checkEvidence(artifact.evidence);
 }
 
 }  // namespace benchwarmer

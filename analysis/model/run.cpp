@@ -14,6 +14,7 @@ double remainderHeartbeats(const Module& module) {
   for (const Declaration& declaration : module.declarations) {
     remainder -= declaration.heartbeats.value_or(0);
   }
+  for (const auto& [linter, heartbeats] : module.linterHeartbeats) remainder -= heartbeats;
   return std::max(remainder, 0.0);
 }
 
@@ -47,20 +48,6 @@ std::vector<const Module*> modulesOf(const Run& run) {
 
 bool builtAlike(const Run& one, const Run& other) {
   return one.toolchain == other.toolchain && one.dependencies == other.dependencies;
-}
-
-bool hasProfile(const Run& run, std::string_view module) {
-  return std::ranges::any_of(run.traces, [&](const DeepTrace& trace) {
-    return trace.module == module && trace.clock == Clock::seconds;
-  });
-}
-
-std::map<std::string, double> totalsByDeclaration(const std::vector<Breakdown>& breakdowns) {
-  std::map<std::string, double> totals;
-  for (const Breakdown& breakdown : breakdowns) {
-    for (const auto& [activity, cost] : breakdown.activities) totals[breakdown.declaration] += cost;
-  }
-  return totals;
 }
 
 }  // namespace benchwarmer

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/model/metrics.hpp"
 #include "analysis/support/shared_list.hpp"
 #include "analysis/support/time.hpp"
 
@@ -15,15 +16,40 @@ namespace benchwarmer {
 
 inline constexpr double kDefaultMaxHeartbeats = 200'000;
 
+// The version of what is measured and of how it is attributed. Raise it with any change to either:
+// runs of different methods are never judged against each other.
+inline constexpr int kMethod = 2;
+
+enum class DeclarationKind {
+  unknown,     // The run's method does not tell.
+  proof,       // A theorem or an example.
+  definition,  // Also an instance, a structure or an inductive type.
+  command,     // Anything else, such as `#guard`, a notation, or all of a file's `variable`s.
+};
+
+// Of source text, whatever its spacing and comments. 0 if the text is unknown.
+using Fingerprint = int64_t;
+
 struct Declaration {
   std::string name;  // As its author wrote it, with its namespace. Unique within its module.
   int line = 0;      // From 1; 0 if unknown.
-  std::optional<double> heartbeats;
+  std::optional<double> heartbeats;  // Elaborating, checking and compiling it; not linting it.
   std::optional<double> seconds;
   bool secondsEstimated = false;
   double kernelHeartbeats = 0;
   double largestTaskHeartbeats = 0;  // Lean applies the limit to each task, not to their sum.
   double maxHeartbeats = kDefaultMaxHeartbeats;  // 0 is no limit.
+
+  DeclarationKind kind = DeclarationKind::unknown;
+  Fingerprint text = 0;       // Of all but its own name, so it outlasts a renaming.
+  Fingerprint statement = 0;  // Of a proof's binders and type.
+  int tokens = 0;             // The length of its text.
+  bool isPrivate = false;
+  bool hasSorry = false;
+  // The nearest declaration through which all of the project's uses of this one lead, if there is
+  // one. Following it again and again reaches each declaration that this is a helper of.
+  std::string helperOf;
+  std::string helperOfModule;  // Empty if that is this one's own module.
 
   bool operator==(const Declaration&) const = default;
 };
@@ -40,72 +66,35 @@ struct Import {
 enum class ModuleStatus {
   measured,
   carried,   // Lake found it up to date; the values are those of the run that built it.
-  untraced,  // It failed under the profiler and was built plainly, so it has no heartbeats.
+  untraced,  // It built, but has no heartbeats. Its `error` says why.
   failed,
 };
 
-struct Module {
+// Lake's other jobs stand among the modules, as in `Main:c.o` and `tool:exe`. They have seconds and
+// memory but no source and no heartbeats, and their `imports` are the steps that they wait for.
+enum class StepKind { lean, compileC, link };
+
+// Its heartbeats are those of its declarations, its linters and the remainder.
+struct Module : Figures {
   std::string name;
   std::string path;        // Of the source, from the repository's root.
   std::string sourceHash;  // Differs between two runs exactly when the file was edited.
   ModuleStatus status = ModuleStatus::measured;
   std::string error;  // Lean's words, if it failed.
-  std::optional<double> wallSeconds;
-  std::optional<double> cpuSeconds;
-  std::optional<double> heartbeats;  // Its declarations and the remainder.
-  std::optional<double> peakMemoryBytes;
-  std::optional<double> oleanBytes;
   bool usesModuleSystem = false;
   std::vector<Import> imports;
   std::map<std::string, double> categorySeconds;
   SharedList<Declaration> declarations;  // Runs share those of a module that did not change.
+  std::map<std::string, double> linterHeartbeats;  // By the linter's full name.
+  StepKind kind = StepKind::lean;
 
   bool operator==(const Module&) const = default;
-};
-
-// The cost of one process.
-struct Usage {
-  double wallSeconds = 0;
-  double cpuSeconds = 0;
-  double peakMemoryBytes = 0;
-
-  bool operator==(const Usage&) const = default;
-};
-
-// One module built again and again on one machine, base and head in turn.
-struct Rerun {
-  std::string module;
-  std::vector<Usage> base;
-  std::vector<Usage> head;
-
-  bool operator==(const Rerun&) const = default;
-};
-
-// Where one declaration's work went, by activity: a tactic, "instance search", "kernel".
-struct Breakdown {
-  std::string declaration;
-  std::map<std::string, double> activities;
-
-  bool operator==(const Breakdown&) const = default;
-};
-
-enum class Clock { heartbeats, seconds };
-
-// A second, deep pass over one module. The head's Firefox profile is a file of the artifact.
-struct DeepTrace {
-  std::string module;
-  Clock clock = Clock::seconds;
-  std::vector<Breakdown> base;  // Empty if only the head was traced.
-  std::vector<Breakdown> head;
-
-  bool operator==(const DeepTrace&) const = default;
 };
 
 // A command declared in benchwarmer.toml.
 struct BenchmarkResult {
   std::string name;
   std::vector<double> seconds;
-  std::vector<double> baseSeconds;  // The base's command, run in turn with it on the same machine.
   std::map<std::string, double> metrics;  // What the program itself reported.
   std::string error;
 
@@ -123,6 +112,9 @@ struct Machine {
 
 enum class RunFormat { native, classic };
 
+// How far down a run's heartbeats can be believed, which depends on its Lean.
+enum class Detail { declarations, modules };
+
 struct Run {
   RunFormat format = RunFormat::native;
   std::string commit;
@@ -139,12 +131,13 @@ struct Run {
   // Classic runs have no import edges, only the path that lakeprof picked.
   std::vector<std::string> recordedLongestPath;
 
-  // Evidence gathered against `comparedWith`, which serves no comparison with another base.
-  std::string comparedWith;
-  std::vector<Rerun> reruns;
-  std::vector<DeepTrace> traces;
-
   std::vector<BenchmarkResult> benchmarks;
+
+  int method = kMethod;  // 1 for a classic run, and for an artifact that names none.
+  Detail detail = Detail::declarations;
+  // The project's Lean files that no measured target builds: the path from the repository's root,
+  // and a hash that differs between two runs exactly when the file was edited.
+  std::map<std::string, std::string> unbuiltSources;
 
   bool operator==(const Run&) const = default;
 };
@@ -157,13 +150,7 @@ std::vector<const Module*> modulesOf(const Run& run);
 // Whether the runs have the same toolchain and the same revision of each dependency.
 bool builtAlike(const Run& one, const Run& other);
 
-// Whether the module was traced in seconds, so that the artifact holds its Firefox profile.
-bool hasProfile(const Run& run, std::string_view module);
-
-// Each declaration's sum. The empty name holds the work that belongs to none.
-std::map<std::string, double> totalsByDeclaration(const std::vector<Breakdown>& breakdowns);
-
-// The module's heartbeats that belong to no declaration.
+// The module's heartbeats that belong to no declaration and no linter.
 double remainderHeartbeats(const Module& module);
 
 // The time that Lean took to start and to load the module's imports.

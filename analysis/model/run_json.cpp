@@ -15,6 +15,9 @@ namespace {
 constexpr std::array<std::string_view, 4> kStatusNames{"measured", "carried", "untraced", "failed"};
 constexpr std::array<std::string_view, 2> kClockNames{"heartbeats", "seconds"};
 constexpr std::array<std::string_view, 2> kFormatNames{"native", "classic"};
+constexpr std::array<std::string_view, 2> kDetailNames{"declarations", "modules"};
+constexpr std::array<std::string_view, 3> kStepNames{"lean", "compile_c", "link"};
+constexpr std::array<std::string_view, 4> kKindNames{"unknown", "proof", "definition", "command"};
 
 template <typename Enum, size_t Size>
 Enum readEnum(json::View value, const std::array<std::string_view, Size>& names) {
@@ -45,6 +48,12 @@ std::map<std::string, double> readFigures(json::View object) {
   return figures;
 }
 
+std::map<std::string, std::string> readTexts(json::View object) {
+  std::map<std::string, std::string> texts;
+  for (const auto& [name, text] : object.members()) texts.emplace(name, text.string());
+  return texts;
+}
+
 int readSmallInteger(json::View value) {
   return static_cast<int>(std::clamp<int64_t>(value.integerOr(0), -1, 1'000'000'000));
 }
@@ -58,6 +67,15 @@ void writeDeclaration(json::Writer& out, const Declaration& declaration) {
   if (declaration.maxHeartbeats != kDefaultMaxHeartbeats) {
     out.field("max_heartbeats", declaration.maxHeartbeats);
   }
+  if (declaration.kind != DeclarationKind::unknown) out.field("kind", nameOf(declaration.kind));
+  if (declaration.text != 0) out.field("text", declaration.text);
+  if (declaration.statement != 0) out.field("statement", declaration.statement);
+  if (declaration.tokens != 0) out.field("tokens", declaration.tokens);
+  if (declaration.isPrivate) out.field("private", true);
+  if (declaration.hasSorry) out.field("sorry", true);
+  if (!declaration.helperOf.empty()) out.field("helper_of", declaration.helperOf);
+  if (!declaration.helperOfModule.empty())
+    out.field("helper_of_module", declaration.helperOfModule);
 }
 
 Declaration readDeclaration(json::View object) {
@@ -68,7 +86,15 @@ Declaration readDeclaration(json::View object) {
           .secondsEstimated = object["seconds_estimated"].booleanOr(false),
           .kernelHeartbeats = object["kernel"].numberOr(0),
           .largestTaskHeartbeats = object["largest_task"].numberOr(0),
-          .maxHeartbeats = object["max_heartbeats"].numberOr(kDefaultMaxHeartbeats)};
+          .maxHeartbeats = object["max_heartbeats"].numberOr(kDefaultMaxHeartbeats),
+          .kind = readEnum<DeclarationKind>(object["kind"], kKindNames),
+          .text = object["text"].integerOr(0),
+          .statement = object["statement"].integerOr(0),
+          .tokens = readSmallInteger(object["tokens"]),
+          .isPrivate = object["private"].booleanOr(false),
+          .hasSorry = object["sorry"].booleanOr(false),
+          .helperOf = object["helper_of"].stringOr(),
+          .helperOfModule = object["helper_of_module"].stringOr()};
 }
 
 Import readImport(json::View object) {
@@ -85,7 +111,12 @@ Breakdown readBreakdown(json::View object) {
   return {object["declaration"].string(), readFigures(object["activities"])};
 }
 
-void writeEvidence(json::Writer& out, const Run& run) {
+BenchmarkResult readBenchmark(json::View object) {
+  return {object["name"].string(), readNumbers(object["seconds"]), readFigures(object["metrics"]),
+          object["error"].stringOr()};
+}
+
+void writeEvidence(json::Writer& out, const Evidence& evidence) {
   const auto writeUsage = [&](const Usage& usage) {
     out.field("wall_seconds", usage.wallSeconds).field("cpu_seconds", usage.cpuSeconds);
     out.field("peak_memory_bytes", usage.peakMemoryBytes);
@@ -93,37 +124,32 @@ void writeEvidence(json::Writer& out, const Run& run) {
   const auto writeBreakdown = [&](const Breakdown& breakdown) {
     out.field("declaration", breakdown.declaration).field("activities", breakdown.activities);
   };
-  out.field("compared_with", run.comparedWith);
-  out.objects("reruns", run.reruns, [&](const Rerun& rerun) {
+  out.field("compared_with", evidence.base);
+  out.objects("reruns", evidence.reruns, [&](const Rerun& rerun) {
     out.field("module", rerun.module);
     out.objects("base", rerun.base, writeUsage).objects("head", rerun.head, writeUsage);
   });
-  out.objects("traces", run.traces, [&](const DeepTrace& trace) {
+  out.objects("traces", evidence.traces, [&](const DeepTrace& trace) {
     out.field("module", trace.module).field("clock", kClockNames[static_cast<int>(trace.clock)]);
     out.objects("base", trace.base, writeBreakdown).objects("head", trace.head, writeBreakdown);
   });
-  out.objects("benchmarks", run.benchmarks, [&](const BenchmarkResult& benchmark) {
-    out.field("name", benchmark.name).field("seconds", benchmark.seconds);
-    out.field("base_seconds", benchmark.baseSeconds).field("metrics", benchmark.metrics);
-    out.field("error", benchmark.error);
-  });
 }
 
-void readEvidence(json::View object, Run& run) {
-  run.comparedWith = object["compared_with"].stringOr();
-  run.reruns = readEach(object["reruns"], [](json::View item) {
+Evidence readEvidence(json::View object) {
+  Evidence evidence{.base = object["compared_with"].stringOr()};
+  evidence.reruns = readEach(object["reruns"], [](json::View item) {
     return Rerun{item["module"].string(), readEach(item["base"], readUsage),
                  readEach(item["head"], readUsage)};
   });
-  run.traces = readEach(object["traces"], [](json::View item) {
+  evidence.traces = readEach(object["traces"], [](json::View item) {
     return DeepTrace{item["module"].string(), readEnum<Clock>(item["clock"], kClockNames),
                      readEach(item["base"], readBreakdown), readEach(item["head"], readBreakdown)};
   });
-  run.benchmarks = readEach(object["benchmarks"], [](json::View item) {
-    return BenchmarkResult{item["name"].string(), readNumbers(item["seconds"]),
-                           readNumbers(item["base_seconds"]), readFigures(item["metrics"]),
-                           item["error"].stringOr()};
-  });
+  for (const json::View item : object["benchmarks"].items()) {
+    std::vector<double> seconds = readNumbers(item["base_seconds"]);
+    if (!seconds.empty()) evidence.baseBenchmarkSeconds[item["name"].string()] = std::move(seconds);
+  }
+  return evidence;
 }
 
 }  // namespace
@@ -132,39 +158,57 @@ std::string_view nameOf(ModuleStatus status) {
   return kStatusNames.at(static_cast<size_t>(status));
 }
 
+std::string_view nameOf(StepKind kind) {
+  return kStepNames.at(static_cast<size_t>(kind));
+}
+
+std::string_view nameOf(DeclarationKind kind) {
+  return kKindNames.at(static_cast<size_t>(kind));
+}
+
+void writeModuleFigures(json::Writer& out, const Figures& figures) {
+  for (const MetricRow& row : kMetrics) {
+    if (row.isOfModules()) out.field(row.key, figures[row.metric]);
+  }
+}
+
+void writeTotalFigures(json::Writer& out, const Figures& figures) {
+  for (const MetricRow& row : kMetrics) out.field(row.totalKey, figures[row.metric]);
+}
+
 void writeModuleFields(json::Writer& out, const Module& module) {
   out.field("name", module.name).field("path", module.path).field("source_hash", module.sourceHash);
   out.field("status", nameOf(module.status)).field("error", module.error);
-  out.field("wall_seconds", module.wallSeconds).field("cpu_seconds", module.cpuSeconds);
-  out.field("heartbeats", module.heartbeats).field("peak_memory_bytes", module.peakMemoryBytes);
-  out.field("olean_bytes", module.oleanBytes).field("module_system", module.usesModuleSystem);
+  writeModuleFigures(out, module);
+  out.field("kind", nameOf(module.kind)).field("module_system", module.usesModuleSystem);
   out.objects("imports", module.imports, [&](const Import& import) {
     out.field("module", import.module).field("public", import.isPublic);
     out.field("meta", import.isMeta).field("all", import.importsAll);
   });
-  out.field("category_seconds", module.categorySeconds);
+  out.field("category_seconds", module.categorySeconds).field("linters", module.linterHeartbeats);
   out.objects("declarations", module.declarations,
               [&](const Declaration& declaration) { writeDeclaration(out, declaration); });
 }
 
 Module readModule(json::View object) {
-  return {.name = object["name"].string(),
-          .path = object["path"].stringOr(),
-          .sourceHash = object["source_hash"].stringOr(),
-          .status = readEnum<ModuleStatus>(object["status"], kStatusNames),
-          .error = object["error"].stringOr(),
-          .wallSeconds = object["wall_seconds"].optionalNumber(),
-          .cpuSeconds = object["cpu_seconds"].optionalNumber(),
-          .heartbeats = object["heartbeats"].optionalNumber(),
-          .peakMemoryBytes = object["peak_memory_bytes"].optionalNumber(),
-          .oleanBytes = object["olean_bytes"].optionalNumber(),
-          .usesModuleSystem = object["module_system"].booleanOr(false),
-          .imports = readEach(object["imports"], readImport),
-          .categorySeconds = readFigures(object["category_seconds"]),
-          .declarations = readEach(object["declarations"], readDeclaration)};
+  Module module{.name = object["name"].string(),
+                .path = object["path"].stringOr(),
+                .sourceHash = object["source_hash"].stringOr(),
+                .status = readEnum<ModuleStatus>(object["status"], kStatusNames),
+                .error = object["error"].stringOr(),
+                .usesModuleSystem = object["module_system"].booleanOr(false),
+                .imports = readEach(object["imports"], readImport),
+                .categorySeconds = readFigures(object["category_seconds"]),
+                .declarations = readEach(object["declarations"], readDeclaration),
+                .linterHeartbeats = readFigures(object["linters"]),
+                .kind = readEnum<StepKind>(object["kind"], kStepNames)};
+  for (const MetricRow& row : kMetrics) {
+    if (row.isOfModules()) module[row.metric] = object[row.key].optionalNumber();
+  }
+  return module;
 }
 
-void writeRunFields(json::Writer& out, const Run& run) {
+void writeRunFields(json::Writer& out, const Run& run, const Evidence& evidence) {
   out.field("format", kFormatNames[static_cast<int>(run.format)]);
   out.field("commit", run.commit).field("branch", run.branch).field("dirty", run.dirty);
   out.field("started_at", formatTimestamp(run.startedAt));
@@ -173,10 +217,17 @@ void writeRunFields(json::Writer& out, const Run& run) {
   out.field("cores", run.machine.cores).field("memory_bytes", run.machine.memoryBytes).endObject();
   out.field("failure", run.failure).field("cache_digest", run.cacheDigest);
   out.field("recorded_longest_path", run.recordedLongestPath);
-  writeEvidence(out, run);
+  out.field("method", run.method).field("detail", kDetailNames[static_cast<int>(run.detail)]);
+  out.field("unbuilt_sources", run.unbuiltSources);
+  writeEvidence(out, evidence);
+  out.objects("benchmarks", run.benchmarks, [&](const BenchmarkResult& benchmark) {
+    out.field("name", benchmark.name).field("seconds", benchmark.seconds);
+    out.field("base_seconds", baseSecondsOf(evidence, benchmark.name));
+    out.field("metrics", benchmark.metrics).field("error", benchmark.error);
+  });
 }
 
-Run readRunFields(json::View object) {
+Artifact readRunFields(json::View object) {
   const json::View machine = object["machine"];
   Run run{.format = readEnum<RunFormat>(object["format"], kFormatNames),
           .commit = object["commit"].stringOr(),
@@ -184,17 +235,18 @@ Run readRunFields(json::View object) {
           .dirty = object["dirty"].booleanOr(false),
           .startedAt = parseTimestamp(object["started_at"].stringOr()).value_or(0),
           .toolchain = object["toolchain"].stringOr(),
+          .dependencies = readTexts(object["dependencies"]),
           .machine = {machine["os"].stringOr(), machine["cpu"].stringOr(),
                       readSmallInteger(machine["cores"]), machine["memory_bytes"].numberOr(0)},
           .failure = object["failure"].stringOr(),
           .cacheDigest = object["cache_digest"].stringOr(),
           .recordedLongestPath = readEach(object["recorded_longest_path"],
-                                          [](json::View item) { return item.string(); })};
-  for (const auto& [name, revision] : object["dependencies"].members()) {
-    run.dependencies.emplace(name, revision.string());
-  }
-  readEvidence(object, run);
-  return run;
+                                          [](json::View item) { return item.string(); }),
+          .benchmarks = readEach(object["benchmarks"], readBenchmark),
+          .method = object["method"] ? readSmallInteger(object["method"]) : 1,
+          .detail = readEnum<Detail>(object["detail"], kDetailNames),
+          .unbuiltSources = readTexts(object["unbuilt_sources"])};
+  return {std::move(run), readEvidence(object)};
 }
 
 }  // namespace benchwarmer

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/model/run.hpp"
+#include "analysis/model/evidence.hpp"
 #include "analysis/support/json.hpp"
 
 // The JSON form of the model. Writers add fields to an object that the caller has begun.
@@ -10,9 +10,15 @@ void writeModuleFields(json::Writer& out, const Module& module);
 Module readModule(json::View object);
 
 std::string_view nameOf(ModuleStatus status);
+std::string_view nameOf(StepKind kind);
+std::string_view nameOf(DeclarationKind kind);
 
-// All of a run but its modules.
-void writeRunFields(json::Writer& out, const Run& run);
-Run readRunFields(json::View object);
+// Every metric that a module can have, or that a run has in total, under its key.
+void writeModuleFigures(json::Writer& out, const Figures& figures);
+void writeTotalFigures(json::Writer& out, const Figures& figures);
+
+// All of an artifact but its modules.
+void writeRunFields(json::Writer& out, const Run& run, const Evidence& evidence);
+Artifact readRunFields(json::View object);
 
 }  // namespace benchwarmer

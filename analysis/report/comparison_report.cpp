@@ -64,8 +64,8 @@ Table comparedTotals(const Comparison& comparison, const Options& options) {
                           std::move(change)});
   };
   add("Heartbeats", Metric::heartbeats, &Totals::heartbeats, describeHeartbeatChange(comparison));
-  add("Build time (sum of modules)", Metric::wallSeconds, &Totals::buildSeconds,
-      describeTimeChange(comparison.buildSecondsChange, base.buildSeconds, head.buildSeconds));
+  add("Build time (sum of modules)", Metric::wallSeconds, &Totals::wallSeconds,
+      describeTimeChange(comparison.buildSecondsChange, base.wallSeconds, head.wallSeconds));
   add("Longest build path", Metric::wallSeconds, &Totals::longestPathSeconds,
       describeTimeChange(comparison.pathSecondsChange, base.longestPathSeconds,
                          head.longestPathSeconds, comparison.pathChangedAt));
@@ -160,11 +160,13 @@ Document describeComparison(const Comparison& comparison, const Options& options
   if (!improved) {
     addTable(improvements, findingsTable(comparison, comparison.improvements, options));
   }
-  const bool otherBase = !head.comparedWith.empty() && !hasEvidenceAgainst(head, *comparison.base);
+  const bool otherBase =
+      !comparison.evidence->base.empty() && !isAgainst(*comparison.evidence, *comparison.base);
 
-  Document document{headlineOf(comparison),
-                    {opening, nearLimitSection(touched, options),
-                     otherBase ? Section{} : benchmarksSection(head, options)}};
+  Document document{
+      headlineOf(comparison),
+      {opening, nearLimitSection(touched, options),
+       otherBase ? Section{} : benchmarksSection(head, *comparison.evidence, options)}};
   for (Section section :
        {improvements, changedModulesSection(comparison, options),
         codeChangesSection(comparison, options), longestPathSection(comparison.headPath, options),

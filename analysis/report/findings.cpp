@@ -127,7 +127,7 @@ Table findingsTable(const Comparison& comparison, const std::vector<Finding>& fi
       findings, options.maxRows, [&](const Finding& finding) {
         Text explanation = explanationOf(finding, comparison.costMetric);
         if (!options.links.profiles.empty() &&
-            hasProfile(*comparison.head, finding.moduleToTrace())) {
+            hasProfile(*comparison.evidence, finding.moduleToTrace())) {
           if (!explanation.empty()) explanation.emplace_back(" · ");
           explanation.push_back(
               link("profile", options.links.profiles + percentEncode(finding.moduleToTrace())));

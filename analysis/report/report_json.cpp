@@ -8,17 +8,13 @@ namespace benchwarmer::report {
 namespace {
 
 // In the order of their enums.
-constexpr std::array kMetricNames{"heartbeats", "wall_seconds", "cpu_seconds", "peak_memory_bytes"};
 constexpr std::array kScopeNames{"declaration", "module", "spread", "benchmark"};
 constexpr std::array kVerdictNames{"unchanged", "improved", "regressed", "incomplete"};
 
 void writeSummary(json::Writer& out, const Totals& totals, const BuildPath& path) {
   out.key("totals").beginObject().field("modules", totals.modules);
   out.field("rebuilt_modules", totals.rebuiltModules).field("declarations", totals.declarations);
-  out.field("heartbeats", totals.heartbeats).field("build_seconds", totals.buildSeconds);
-  out.field("cpu_seconds", totals.cpuSeconds);
-  out.field("longest_path_seconds", totals.longestPathSeconds);
-  out.field("peak_memory_bytes", totals.peakMemoryBytes).field("olean_bytes", totals.oleanBytes);
+  writeTotalFigures(out, totals);
   out.endObject().objects("longest_path", path.steps, [&](const PathStep& step) {
     out.field("module", step.module).field("seconds", step.seconds);
   });
@@ -32,7 +28,7 @@ void writeLocation(json::Writer& out, const Location& where) {
 void writeFinding(json::Writer& out, const Finding& finding) {
   out.field("scope", kScopeNames[static_cast<int>(finding.scope)]);
   writeLocation(out, finding.where);
-  out.field("metric", kMetricNames[static_cast<int>(finding.metric)]);
+  out.field("metric", rowOf(finding.metric).key);
   out.field("base", finding.base).field("head", finding.head);
   out.field("change", finding.relativeChange());
   out.field("affected_declarations", finding.affectedDeclarations);
@@ -55,9 +51,11 @@ void writeModuleChange(json::Writer& out, const ModuleChange& change) {
 
 }  // namespace
 
-std::string runToJson(const Run& run) {
+std::string runToJson(const Artifact& artifact) {
+  const Run& run = artifact.run;
   json::Writer out;
-  writeRunFields(out.beginObject().field("schema", "benchwarmer.report/v1"), run);
+  writeRunFields(out.beginObject().field("schema", "benchwarmer.report/v1"), run,
+                 artifact.evidence);
   writeSummary(out, totalsOf(run), longestPath(run));
   out.objects("modules", run.modules, [&](const Module& module) {
     writeModuleFields(out, module);
@@ -87,7 +85,7 @@ std::string comparisonToJson(const Comparison& comparison) {
   out.objects("improvements", comparison.improvements, writeOneFinding);
   const auto writeCodeChange = [&](const CodeChange& change) {
     writeLocation(out, change.where);
-    out.field(kMetricNames[static_cast<int>(comparison.costMetric)], change.cost);
+    out.field(rowOf(comparison.costMetric).key, change.cost);
     if (!change.movedFrom.empty()) out.field("moved_from", change.movedFrom);
   };
   out.objects("added", comparison.added, writeCodeChange);

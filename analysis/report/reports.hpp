@@ -23,14 +23,14 @@ struct Options {
   size_t maxRows = 20;  // In each table.
 };
 
-Document describeRun(const Run& run, const Options& options = {});
+Document describeRun(const Artifact& artifact, const Options& options = {});
 Document describeComparison(const Comparison& comparison, const Options& options = {});
 
 // One sentence on a finding, as plain text.
 std::string describeFinding(const Finding& finding);
 
 // `benchwarmer.report/v1` and `benchwarmer.compare/v1`.
-std::string runToJson(const Run& run);
+std::string runToJson(const Artifact& artifact);
 std::string comparisonToJson(const Comparison& comparison);
 
 }  // namespace benchwarmer::report

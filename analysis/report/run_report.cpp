@@ -31,7 +31,7 @@ Table totalsTable(const Totals& totals) {
     if (value) table.rows.push_back({{title}, {formatMetric(metric, value)}});
   };
   add("Heartbeats", Metric::heartbeats, totals.heartbeats);
-  add("Build time (sum of modules)", Metric::wallSeconds, totals.buildSeconds);
+  add("Build time (sum of modules)", Metric::wallSeconds, totals.wallSeconds);
   add("CPU time", Metric::cpuSeconds, totals.cpuSeconds);
   add("Longest build path", Metric::wallSeconds, totals.longestPathSeconds);
   add("Peak memory", Metric::peakMemoryBytes, totals.peakMemoryBytes);
@@ -41,7 +41,8 @@ Table totalsTable(const Totals& totals) {
 
 }  // namespace
 
-Document describeRun(const Run& run, const Options& options) {
+Document describeRun(const Artifact& artifact, const Options& options) {
+  const Run& run = artifact.run;
   const BuildPath path = longestPath(run);
   const Totals totals = totalsOf(run, path);
   Section opening{.blocks = {describeOrigin(run, totals, options.links)}};
@@ -49,7 +50,8 @@ Document describeRun(const Run& run, const Options& options) {
   Document document{"Benchmark Report",
                     {opening, failureSection(run, options), buildTimesSection(run, options),
                      longestPathSection(path, options), slowestDeclarationsSection(run, options),
-                     nearLimitSection(modulesOf(run), options), benchmarksSection(run, options)}};
+                     nearLimitSection(modulesOf(run), options),
+                     benchmarksSection(run, artifact.evidence, options)}};
   std::erase_if(document.sections, [](const Section& section) { return section.blocks.empty(); });
   return document;
 }

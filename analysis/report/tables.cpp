@@ -162,13 +162,13 @@ Section slowestDeclarationsSection(const Run& run, const Options& options) {
   return section;
 }
 
-Section benchmarksSection(const Run& run, const Options& options) {
+Section benchmarksSection(const Run& run, const Evidence& evidence, const Options& options) {
   const auto middleOf = [](const std::vector<double>& seconds) {
     return Text{formatSeconds(seconds.empty() ? std::nullopt : std::optional(median(seconds)))};
   };
   Section section{"Benchmarks"};
   std::vector<Column> columns{{"Benchmark"}, {"Base", true}, {"Median", true}, {"Reported"}};
-  if (run.comparedWith.empty()) columns.erase(columns.begin() + 1);
+  if (evidence.base.empty()) columns.erase(columns.begin() + 1);
   addTable(section,
            tableOf(columns, run.benchmarks, options.maxRows, [&](const BenchmarkResult& benchmark) {
              std::string reported = benchmark.error;
@@ -176,10 +176,10 @@ Section benchmarksSection(const Run& run, const Options& options) {
                reported += fmt::format("{}{} {:.6g}", reported.empty() ? "" : ", ", name, value);
              }
              Row row{{code(benchmark.name)},
-                     middleOf(benchmark.baseSeconds),
+                     middleOf(baseSecondsOf(evidence, benchmark.name)),
                      middleOf(benchmark.seconds),
                      {reported}};
-             if (run.comparedWith.empty()) row.erase(row.begin() + 1);
+             if (evidence.base.empty()) row.erase(row.begin() + 1);
              return row;
            }));
   return section;

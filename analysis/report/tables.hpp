@@ -41,7 +41,7 @@ Section failureSection(const Run& run, const Options& options);
 Section buildTimesSection(const Run& run, const Options& options);
 Section longestPathSection(const BuildPath& path, const Options& options);
 Section slowestDeclarationsSection(const Run& run, const Options& options);
-Section benchmarksSection(const Run& run, const Options& options);
+Section benchmarksSection(const Run& run, const Evidence& evidence, const Options& options);
 
 // Declarations past half of their `maxHeartbeats`, in the given modules.
 Section nearLimitSection(const std::vector<const Module*>& modules, const Options& options);

@@ -9,8 +9,8 @@
 namespace benchwarmer::bot {
 namespace {
 
-std::shared_ptr<const Run> loadRun(RunStore& store, const Repository& repository,
-                                   const std::string& sha, int number) {
+std::shared_ptr<const Artifact> loadRun(RunStore& store, const Repository& repository,
+                                        const std::string& sha, int number) {
   if (const auto run = store.findRun(repository, sha, number)) return store.load(*run);
   throw InputError("the run of " + sha + " is no longer stored");
 }
@@ -39,19 +39,20 @@ Answer composeReport(const Session& session, const Request& request,
                         : loadRun(session.store, repository, request.base, request.baseRun);
   if (request.kind == Request::Kind::weekly) {
     if (session.store.isCatchingUp()) throw Postponed(std::chrono::seconds(1));
-    const Week week{session.store, repository, session.webUrl(), base.get(), *head, thresholds};
+    const Week week{session.store, repository, session.webUrl(), base ? &base->run : nullptr,
+                    *head,         thresholds};
     return {.markdown = report::toMarkdown(describeWeek(week, options))};
   }
   Answer answer{.detailsUrl = options.links.details};
   report::Document document;
   if (base) {
-    const Comparison comparison = compareRuns(*base, *head, thresholds);
+    const Comparison comparison = compareRuns(base->run, head->run, head->evidence, thresholds);
     document = report::describeComparison(comparison, options);
     answer.regressions = comparison.regressions;
     if (gate) answer.conclusion = failsGate(comparison, *gate) ? "failure" : "success";
   } else {
     document = report::describeRun(*head, options);
-    if (gate && !head->failure.empty()) answer.conclusion = "failure";
+    if (gate && !head->run.failure.empty()) answer.conclusion = "failure";
   }
   answer.title = document.title;
   answer.markdown = report::toMarkdown(document);

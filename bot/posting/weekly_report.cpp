@@ -30,7 +30,7 @@ struct CommitStep {
 std::vector<HistoryPoint> historyUntilEnd(const Week& week) {
   std::vector<HistoryPoint> points = week.store.history(week.repository, kMaxCommitsCompared);
   const auto end = std::ranges::find_if(
-      points, [&](const HistoryPoint& point) { return point.commit.sha == week.end.commit; });
+      points, [&](const HistoryPoint& point) { return point.commit.sha == week.end.run.commit; });
   if (end != points.end()) points.erase(end + 1, points.end());
   return points;
 }
@@ -38,7 +38,7 @@ std::vector<HistoryPoint> historyUntilEnd(const Week& week) {
 CommitStep stepBetween(const Week& week, const HistoryPoint& before, const HistoryPoint& after) {
   const auto base = week.store.load(before.run);
   const auto head = week.store.load(after.run);
-  const Comparison comparison = compareRuns(*base, *head, week.thresholds);
+  const Comparison comparison = compareRuns(base->run, head->run, head->evidence, week.thresholds);
   CommitStep step{before.commit.sha, after.commit};
   if (before.run.totals.heartbeats && after.run.totals.heartbeats) {
     step.heartbeats = *after.run.totals.heartbeats - *before.run.totals.heartbeats;
@@ -104,7 +104,7 @@ report::Section trendSection(const std::vector<HistoryPoint>& points) {
                           {report::formatMetric(metric, values.back())}});
   };
   add("Heartbeats", Metric::heartbeats, &Totals::heartbeats);
-  add("Build time (sum of modules)", Metric::wallSeconds, &Totals::buildSeconds);
+  add("Build time (sum of modules)", Metric::wallSeconds, &Totals::wallSeconds);
   add("Longest build path", Metric::wallSeconds, &Totals::longestPathSeconds);
   add("Peak memory", Metric::peakMemoryBytes, &Totals::peakMemoryBytes);
   report::Section section{"Trend"};
@@ -123,8 +123,8 @@ report::Document describeWeek(const Week& week, report::Options options) {
   std::vector<report::Section>& sections = document.sections;
   sections.insert(sections.begin() + 1, trendSection(points));
   if (week.start != nullptr) {
-    const report::Document change =
-        report::describeComparison(compareRuns(*week.start, week.end, week.thresholds), options);
+    const report::Document change = report::describeComparison(
+        compareRuns(*week.start, week.end.run, week.end.evidence, week.thresholds), options);
     document.title = change.title + " since last week";
     sections.front() = change.sections.front();
     sections.insert(sections.begin() + 1, commitsSection(week, points));

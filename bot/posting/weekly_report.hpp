@@ -12,7 +12,7 @@ struct Week {
   const Repository& repository;
   std::string webUrl;  // Of the repository.
   const Run* start;    // Null if nothing earlier was measured.
-  const Run& end;
+  const Artifact& end;
   Thresholds thresholds;
 };
 

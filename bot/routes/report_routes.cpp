@@ -81,7 +81,8 @@ class ReportDesk {
     const auto head = services_.store.load(order.head);
     const auto base = order.base ? services_.store.load(*order.base) : nullptr;
     const report::Document document =
-        base ? report::describeComparison(compareRuns(*base, *head, order.thresholds), options)
+        base ? report::describeComparison(
+                   compareRuns(base->run, head->run, head->evidence, order.thresholds), options)
              : report::describeRun(*head, options);
     json::Writer out;
     std::string text =

@@ -35,14 +35,14 @@ class ViewerFiles {
     return cached(run, "lakeprof.trace_event", [&](const std::string& path) {
       auto uploaded =
           run.format == RunFormat::classic ? readArtifactFile(run.archive, path) : std::nullopt;
-      return uploaded ? std::move(*uploaded) : toChromeTrace(*services_.store.load(run));
+      return uploaded ? std::move(*uploaded) : toChromeTrace(services_.store.load(run)->run);
     });
   }
 
   http::Response profile(const http::Request& request) {
     const StoredRun run = runWithPassOrAccess(services_, request, Access::Purpose::browse);
     const std::string& module = request.parameter("module");
-    const bool traced = hasProfile(*services_.store.load(run), module);
+    const bool traced = hasProfile(services_.store.load(run)->evidence, module);
     return cached(run, profilePathInArtifact(module), [&](const std::string& path) {
       auto found = traced ? readArtifactFile(run.archive, path) : std::nullopt;
       if (!found) throw http::Error(404, "this run has no profile of " + module);

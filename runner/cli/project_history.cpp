@@ -16,7 +16,7 @@ Measurement measurementOfBuild(const Run& run) {
   const Totals totals = totalsOf(run);
   Measurement build{.error = run.failure};
   addSample(build, kHeartbeats, "", totals.heartbeats);
-  addSample(build, "build_time", "s", totals.buildSeconds);
+  addSample(build, "build_time", "s", totals.wallSeconds);
   addSample(build, "longest_path", "s", totals.longestPathSeconds);
   addSample(build, kCpuTime, "s", totals.cpuSeconds);
   addSample(build, kPeakMemory, "B", totals.peakMemoryBytes);
@@ -35,7 +35,8 @@ Measurement measurementOfBenchmark(const BenchmarkResult& benchmark) {
 
 }  // namespace
 
-std::string storeProjectRun(const Context& context, const Run& run) {
+std::string storeProjectRun(const Context& context, const Artifact& artifact) {
+  const Run& run = artifact.run;
   HistoryRun entry{.suite = std::string(kProjectSuite),
                    .kind = SuiteKind::project,
                    .startedAt = run.startedAt,
@@ -50,12 +51,12 @@ std::string storeProjectRun(const Context& context, const Run& run) {
   }
   const TemporaryDirectory scratch;
   const fs::path archive = scratch.path() / "run.tar.gz";
-  writeArtifact(archive, toArtifactFiles(run));
+  writeArtifact(archive, toArtifactFiles(run, artifact.evidence));
   openOrCreateHistory(context)->add(entry, readFile(archive));
   return std::to_string(entry.id);
 }
 
-std::optional<Run> findProjectRun(const Context& context, std::string_view reference) {
+std::optional<Artifact> findProjectRun(const Context& context, std::string_view reference) {
   const std::optional<HistoryId> id = parseHistoryId(reference);
   const std::unique_ptr<History> history = id ? openHistoryIfAny(context) : nullptr;
   const std::optional<HistoryRun> entry = history ? history->find(*id) : std::nullopt;

@@ -11,7 +11,7 @@
 
 namespace benchwarmer {
 
-std::optional<Run> loadRun(const std::string& reference, const Context& context) {
+std::optional<Artifact> loadRun(const std::string& reference, const Context& context) {
   if (!fs::is_regular_file(reference)) return findProjectRun(context, reference);
   try {
     return readArtifact(reference);
@@ -26,11 +26,11 @@ Project projectWithRevision(const std::string& reference, const fs::path& config
       fmt::format("\"{}\" is not a file, a stored run or a git revision", reference));
 }
 
-Run resolveRun(const std::string& reference, const Context& context) {
-  if (std::optional<Run> run = loadRun(reference, context)) return std::move(*run);
+Artifact resolveRun(const std::string& reference, const Context& context) {
+  if (std::optional<Artifact> run = loadRun(reference, context)) return std::move(*run);
   const Project project = projectWithRevision(reference);
   const ProjectLock lock(project);
-  return measureRevision(project, reference, "base", {project}, context.offline)->run;
+  return {measureRevision(project, reference, "base", {project}, context.offline)->run};
 }
 
 }  // namespace benchwarmer

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "analysis/model/run.hpp"
+#include "analysis/model/evidence.hpp"
 #include "runner/cli/context.hpp"
 #include "runner/project/project.hpp"
 
@@ -13,12 +13,12 @@ namespace benchwarmer {
 inline constexpr const char* kRunReferenceHelp = "An artifact file, a stored run or a git revision";
 
 // Nothing if it is neither a file nor a stored run.
-std::optional<Run> loadRun(const std::string& reference, const Context& context);
+std::optional<Artifact> loadRun(const std::string& reference, const Context& context);
 
 // The project here. Throws, saying what a reference can be, unless its repository has the revision.
 Project projectWithRevision(const std::string& reference, const fs::path& configFile = {});
 
 // Measures a revision if need be.
-Run resolveRun(const std::string& reference, const Context& context);
+Artifact resolveRun(const std::string& reference, const Context& context);
 
 }  // namespace benchwarmer

@@ -6,9 +6,9 @@
 namespace benchwarmer {
 namespace {
 
-BenchmarkResult runDeclaredBenchmark(const BenchmarkConfig& benchmark,
-                                     const std::filesystem::path& head,
-                                     const std::optional<std::filesystem::path>& base) {
+void runDeclaredBenchmark(const BenchmarkConfig& benchmark, const std::filesystem::path& head,
+                          const std::optional<std::filesystem::path>& base,
+                          DeclaredResults& results) {
   std::vector<Subject> subjects{{{}, {benchmark.command, head}}};
   if (base) subjects.push_back({{{"side", "base"}}, {benchmark.command, *base}});
   const std::vector<Sampled> sampled =
@@ -16,8 +16,9 @@ BenchmarkResult runDeclaredBenchmark(const BenchmarkConfig& benchmark,
                              .warmup = benchmark.warmup,
                              .samples = benchmark.samples});
   const Measurement& measured = sampled.front().measurement;
-  BenchmarkResult result{.name = benchmark.name, .error = measured.error};
-  if (!result.error.empty()) return result;
+  BenchmarkResult& result =
+      results.head.emplace_back(BenchmarkResult{.name = benchmark.name, .error = measured.error});
+  if (!result.error.empty()) return;
   for (const Series& series : measured.series) {
     if (series.metric == kWallTime) {
       result.seconds = series.samples;
@@ -26,20 +27,19 @@ BenchmarkResult runDeclaredBenchmark(const BenchmarkConfig& benchmark,
     }
   }
   if (base && sampled.back().measurement.error.empty()) {
-    result.baseSeconds = findSeries(sampled.back().measurement, kWallTime)->samples;
+    results.baseSeconds[benchmark.name] =
+        findSeries(sampled.back().measurement, kWallTime)->samples;
   }
-  return result;
 }
 
 }  // namespace
 
-std::vector<BenchmarkResult> runDeclaredBenchmarks(
-    const std::vector<BenchmarkConfig>& benchmarks, const std::filesystem::path& head,
-    const std::optional<std::filesystem::path>& base) {
-  std::vector<BenchmarkResult> results;
-  results.reserve(benchmarks.size());
+DeclaredResults runDeclaredBenchmarks(const std::vector<BenchmarkConfig>& benchmarks,
+                                      const std::filesystem::path& head,
+                                      const std::optional<std::filesystem::path>& base) {
+  DeclaredResults results;
   for (const BenchmarkConfig& benchmark : benchmarks) {
-    results.push_back(runDeclaredBenchmark(benchmark, head, base));
+    runDeclaredBenchmark(benchmark, head, base, results);
   }
   return results;
 }

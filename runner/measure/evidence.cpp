@@ -49,7 +49,7 @@ void rerunSuspects(MeasuredTree& base, MeasuredTree& head,
     return head.project().config.confirmSeconds - secondsSince(started);
   };
   for (const std::string& module : suspects) {
-    Rerun& rerun = head.run.reruns.emplace_back(Rerun{module});
+    Rerun& rerun = head.evidence.reruns.emplace_back(Rerun{module});
     const double roundSeconds = wallSecondsIn(base, module) + wallSecondsIn(head, module);
     attempt(module, [&] {
       while (needsAnotherRound(rerun) && secondsLeft() > roundSeconds) {
@@ -80,7 +80,7 @@ void traceSeconds(MeasuredTree& head, const std::string& module, MeasuredTree* b
         lean::breakdownsOf(traceDeeply(tracingCall(*base, module), Clock::seconds).profile);
   }
   lean::addMeasuredSeconds(*std::ranges::find(head.run.modules, module, &Module::name), trace.head);
-  head.run.traces.push_back(std::move(trace));
+  head.evidence.traces.push_back(std::move(trace));
   head.profiles.push_back({profilePathInArtifact(module), std::move(traced.firefoxProfile)});
 }
 
@@ -92,7 +92,7 @@ void traceHeartbeats(MeasuredTree& base, MeasuredTree& head, const std::string& 
   };
   auto before = std::async(std::launch::async, trace, tracingCall(base, module));
   std::vector<Breakdown> after = trace(tracingCall(head, module));
-  head.run.traces.push_back({module, Clock::heartbeats, before.get(), std::move(after)});
+  head.evidence.traces.push_back({module, Clock::heartbeats, before.get(), std::move(after)});
 }
 
 void traceRegressions(MeasuredTree& base, MeasuredTree& head,
@@ -105,7 +105,7 @@ void traceRegressions(MeasuredTree& base, MeasuredTree& head,
     traced.push_back(module);
     attempt(module, [&] {
       if (findModule(base.run, module) != nullptr) traceHeartbeats(base, head, module);
-      if (!hasProfile(head.run, module)) traceSeconds(head, module, nullptr);
+      if (!hasProfile(head.evidence, module)) traceSeconds(head, module, nullptr);
     });
   }
 }
@@ -119,17 +119,19 @@ Thresholds thresholdsOf(const RepositoryConfig& config) {
 void gatherEvidence(MeasuredTree& base, MeasuredTree& head) {
   if (!base.run.failure.empty() || !head.run.failure.empty()) return;
   const RepositoryConfig& config = head.project().config;
-  const Comparison first = compareRuns(base.run, head.run, thresholdsOf(config));
-  head.run.comparedWith = base.run.commit;
+  const Comparison first = compareRuns(base.run, head.run, head.evidence, thresholdsOf(config));
+  head.evidence.base = base.run.commit;
   if (config.confirmSeconds > 0) rerunSuspects(base, head, modulesToRerun(first));
-  for (const Rerun& rerun : head.run.reruns) {
+  for (const Rerun& rerun : head.evidence.reruns) {
     if (confirmsRise(rerun)) {
       attempt(rerun.module, [&] { traceSeconds(head, rerun.module, &base); });
     }
   }
   traceRegressions(base, head, first.regressions);
-  head.run.benchmarks =
+  DeclaredResults benchmarks =
       runDeclaredBenchmarks(config.benchmarks, head.project().directory, base.project().directory);
+  head.run.benchmarks = std::move(benchmarks.head);
+  head.evidence.baseBenchmarkSeconds = std::move(benchmarks.baseSeconds);
 }
 
 void traceSlowest(MeasuredTree& tree, size_t count) {
@@ -140,7 +142,7 @@ void traceSlowest(MeasuredTree& tree, size_t count) {
   std::ranges::sort(ranked, std::greater());
   ranked.resize(std::min(count, ranked.size()));
   for (const auto& entry : ranked) {
-    if (hasProfile(tree.run, entry.second)) continue;
+    if (hasProfile(tree.evidence, entry.second)) continue;
     attempt(entry.second, [&] { traceSeconds(tree, entry.second, nullptr); });
   }
 }

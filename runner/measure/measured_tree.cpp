@@ -29,7 +29,7 @@ const LeanCall& MeasuredTree::callFor(const std::string& module) {
 }
 
 void MeasuredTree::writeArtifactTo(const fs::path& file) const {
-  std::vector<ArtifactFile> files = toArtifactFiles(run);
+  std::vector<ArtifactFile> files = toArtifactFiles(run, evidence);
   files.insert(files.end(), profiles.begin(), profiles.end());
   writeArtifact(file, files);
 }

@@ -12,7 +12,7 @@
 namespace benchwarmer {
 
 // A run together with the built tree that it came from, where its modules can be compiled again.
-class MeasuredTree {
+class MeasuredTree : public Artifact {
  public:
   // Never throws for a fault of the project's: that gives a partial run.
   MeasuredTree(const Project& project, bool full, bool offline);
@@ -24,7 +24,6 @@ class MeasuredTree {
 
   void writeArtifactTo(const fs::path& file) const;
 
-  Run run;
   std::vector<ArtifactFile> profiles;
 
  private:

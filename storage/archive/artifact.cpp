@@ -47,7 +47,7 @@ std::string packArchive(const std::vector<ArtifactFile>& files) {
 
 }  // namespace
 
-Run readArtifact(const fs::path& archive) {
+Artifact readArtifact(const fs::path& archive) {
   const std::array readers = {makeNativeReader(), makeClassicReader()};
   TarReader tar(archive);
   const ChunkSource source = [&] { return tar.nextChunk(); };
@@ -63,7 +63,7 @@ Run readArtifact(const fs::path& archive) {
   }
   tar.verify();
   for (const auto& reader : readers) {
-    if (auto run = reader->finish()) return std::move(*run);
+    if (auto artifact = reader->finish()) return std::move(*artifact);
   }
   throw InputError(
       "the archive holds no results: neither a Benchwarmer run nor bench_results/lakeprof.log");

@@ -6,13 +6,13 @@
 #include <vector>
 
 #include "analysis/formats/native_artifact.hpp"
-#include "analysis/model/run.hpp"
+#include "analysis/model/evidence.hpp"
 
 // Artifacts are tar.gz files, ours or classic's. They are streamed, never unpacked.
 namespace benchwarmer {
 
 // Throws InputError if the archive is damaged, past a limit or without results.
-Run readArtifact(const std::filesystem::path& archive);
+Artifact readArtifact(const std::filesystem::path& archive);
 
 // The first file that has this path, in whatever folder.
 std::optional<std::string> readArtifactFile(const std::filesystem::path& archive,

@@ -54,11 +54,11 @@ size_t RunStore::State::indexPending(const std::function<bool(const Pending&)>& 
 
 // The archive stays pending while it is read, so that no one else concludes that it is missing.
 bool RunStore::State::indexOne(const fs::path& archive) {
-  std::optional<Run> run;
+  std::optional<Artifact> artifact;
   std::string cause;
   try {
     const std::lock_guard turn(reading);
-    run = readArtifact(archive);
+    artifact = readArtifact(archive);
   } catch (const std::exception& error) {
     cause = error.what();
   }
@@ -66,10 +66,10 @@ bool RunStore::State::indexOne(const fs::path& archive) {
   const auto entry = std::find_if(pending.begin(), pending.end(),
                                   [&](const Pending& other) { return other.archive == archive; });
   if (entry == pending.end()) return false;
-  if (run) {
+  if (artifact) {
     const int64_t key = entry->note.repository.key;
-    run->commit = entry->note.commit.sha;
-    insert(archive, entry->note, *run);
+    artifact->run.commit = entry->note.commit.sha;
+    insert(archive, entry->note, *artifact);
     if (entry->note.repository.revision != 0 && !fs::exists(noteFile(archive))) {
       refreshNote(archive, key);
     }
@@ -78,7 +78,7 @@ bool RunStore::State::indexOne(const fs::path& archive) {
   }
   pending.erase(entry);
   anyPending = !pending.empty();
-  return run.has_value();
+  return artifact.has_value();
 }
 
 std::vector<StoredRun> RunStore::State::runsOf(const Repository& repository,

@@ -17,16 +17,18 @@ void codeImport(Coder& code, ImportType& import) {
 
 template <typename Coder, typename DeclarationType>
 void codeDeclaration(Coder& code, DeclarationType& declaration) {
-  auto& [name, line, heartbeats, seconds, estimated, kernel, largestTask, limit] = declaration;
-  code(name, line, heartbeats, seconds, estimated, kernel, largestTask, limit);
+  auto& [name, line, heartbeats, seconds, estimated, kernel, largestTask, limit, kind, text,
+         statement, tokens, isPrivate, hasSorry, helperOf, helperOfModule] = declaration;
+  code(name, line, heartbeats, seconds, estimated, kernel, largestTask, limit, kind, text,
+       statement, tokens, isPrivate, hasSorry, helperOf, helperOfModule);
 }
 
 template <typename Coder, typename ModuleType>
 void codeModule(Coder& code, ModuleType& module) {
-  auto& [name, path, sourceHash, status, error, wall, cpu, heartbeats, memory, olean, moduleSystem,
-         imports, categories, declarations] = module;
-  code(name, path, sourceHash, error, wall, cpu, heartbeats, memory, olean, moduleSystem, imports,
-       categories, declarations);
+  code(module.name, module.path, module.sourceHash, module.error);
+  for (const MetricRow& row : kMetrics) code(module[row.metric]);
+  code(module.usesModuleSystem, module.imports, module.categorySeconds, module.declarations,
+       module.linterHeartbeats, module.kind);
 }
 
 // A number begins with one of these, or else is its thousandths plus kFirstThousandths.
@@ -48,6 +50,9 @@ class ModuleEncoder {
   }
 
   void put(bool flag) { putVarint(flag ? 1 : 0); }
+  void put(int64_t number) { putVarint(static_cast<uint64_t>(number)); }
+  void put(DeclarationKind kind) { put(static_cast<int>(kind)); }
+  void put(StepKind kind) { put(static_cast<int>(kind)); }
   void put(int number) { putVarint(static_cast<unsigned>(number)); }
   void put(const std::optional<double>& number) { number ? put(*number) : putVarint(kAbsent); }
   void put(const Import& import) { codeImport(*this, import); }
@@ -129,6 +134,9 @@ class ModuleDecoder {
   }
 
   void take(bool& flag) { flag = takeVarint() != 0; }
+  void take(int64_t& number) { number = static_cast<int64_t>(takeVarint()); }
+  void take(DeclarationKind& kind) { kind = static_cast<DeclarationKind>(takeVarint()); }
+  void take(StepKind& kind) { kind = static_cast<StepKind>(takeVarint()); }
   void take(int& number) { number = static_cast<int>(takeVarint()); }
   void take(double& number) { number = takeNumber().value_or(0); }
   void take(std::optional<double>& number) { number = takeNumber(); }

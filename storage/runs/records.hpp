@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "analysis/graph/totals.hpp"
+#include "analysis/model/evidence.hpp"
 #include "analysis/support/time.hpp"
 
 // What the run store knows of repositories, commits and runs.

@@ -23,11 +23,12 @@ std::unique_ptr<Database> openIndex(const fs::path& file) {
   }
 }
 
-size_t roughBytesOf(const Run& run) {
+size_t roughBytesOf(const Artifact& artifact) {
+  const Run& run = artifact.run;
   constexpr size_t kOverheadPerModule = 500;
   constexpr size_t kOverheadPerEntry = 80;
   json::Writer fields;
-  writeRunFields(fields.beginObject(), run);
+  writeRunFields(fields.beginObject(), run, artifact.evidence);
   size_t bytes = 4 * fields.endObject().str().size();
   for (const Module& module : run.modules) {
     bytes += kOverheadPerModule + module.name.size() + module.path.size() + module.error.size();
@@ -65,22 +66,24 @@ RunStore::State::State(const fs::path& dataDirectory, OnSkipped onSkipped)
       repositories(*index),
       runs(*index, root) {}
 
-StoredRun RunStore::State::insert(const fs::path& archive, const RunNote& note, const Run& run) {
+StoredRun RunStore::State::insert(const fs::path& archive, const RunNote& note,
+                                  const Artifact& artifact) {
   const int64_t key = note.repository.key;
-  const std::string manifest = runs.storeModules(key, run);
+  const std::string manifest = runs.storeModules(key, artifact.run);
   StoredRun stored;
   index->transaction([&] {
     repositories.describe(key, overlay(note.commit, repositories.commit(key, note.commit.sha)));
-    stored = runs.insert(archive, note, run, manifest);
+    stored = runs.insert(archive, note, artifact, manifest);
   });
   ++slotOf(key).historyStamp;
   return stored;
 }
 
-std::shared_ptr<const Run> RunStore::State::remember(const StoredRun& stored, Run&& run) {
-  const size_t bytes = roughBytesOf(run);
+std::shared_ptr<const Artifact> RunStore::State::remember(const StoredRun& stored,
+                                                          Artifact&& artifact) {
+  const size_t bytes = roughBytesOf(artifact);
   slotOf(stored.repositoryKey).lastLoadedRun = stored.id;
-  return loaded.insert(stored.id, std::move(run), bytes);
+  return loaded.insert(stored.id, std::move(artifact), bytes);
 }
 
 RunStore::RunStore(const fs::path& dataDirectory, OnSkipped onSkipped)
@@ -113,8 +116,8 @@ std::pair<Repository, StoredRun> RunStore::add(const Upload& upload) {
   requireCommitSha(sha);
   std::unique_lock turn(state_->reading);
   auto synced = std::async(std::launch::async, syncToDisk, upload.file);
-  Run run = readArtifact(upload.file);
-  run.commit = sha;  // The uploader's word counts, not the archive's.
+  Artifact artifact = readArtifact(upload.file);
+  artifact.run.commit = sha;  // The uploader's word counts, not the archive's.
   synced.get();
 
   std::unique_lock guard(state_->writing);
@@ -129,13 +132,13 @@ std::pair<Repository, StoredRun> RunStore::add(const Upload& upload) {
   const fs::path archive = placeArchive(state_->root, upload.file, note, lastNumber);
   StoredRun stored;
   try {
-    stored = state_->insert(archive, note, run);
+    stored = state_->insert(archive, note, artifact);
   } catch (const std::exception&) {
     removeArchive(archive);
     throw;
   }
   guard.unlock();
-  state_->remember(stored, std::move(run));
+  state_->remember(stored, std::move(artifact));
   turn.unlock();
   state_->settleChange();
   return {repository, stored};
@@ -169,13 +172,13 @@ std::vector<StoredRun> RunStore::recentRuns(const Repository& repository, size_t
   return state_->runs.recent(repository.key, limit);
 }
 
-std::shared_ptr<const Run> RunStore::load(const StoredRun& run) {
+std::shared_ptr<const Artifact> RunStore::load(const StoredRun& run) {
   if (auto known = state_->loaded.find(run.id)) return known;
   const std::lock_guard turn(state_->loading);
   if (auto known = state_->loaded.find(run.id)) return known;
   const int64_t lastId = state_->slotOf(run.repositoryKey).lastLoadedRun;
-  const std::shared_ptr<const Run> last = state_->loaded.find(lastId);
-  return state_->remember(run, state_->runs.load(run, last.get(), lastId));
+  const std::shared_ptr<const Artifact> last = state_->loaded.find(lastId);
+  return state_->remember(run, state_->runs.load(run, last ? &last->run : nullptr, lastId));
 }
 
 CommitFacts RunStore::commitFacts(const Repository& repository, std::string_view commit) {

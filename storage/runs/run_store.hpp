@@ -69,7 +69,7 @@ class RunStore {
   std::vector<StoredRun> recentRuns(const Repository& repository, size_t limit);
 
   // Recently used runs are kept in memory.
-  std::shared_ptr<const Run> load(const StoredRun& run);
+  std::shared_ptr<const Artifact> load(const StoredRun& run);
 
   // May come before or after a commit's upload, or without one. Empty fields erase nothing.
   void describeCommits(const Repository& repository, const std::vector<CommitFacts>& commits);

@@ -64,22 +64,25 @@ std::vector<StoredRun> RunTable::toRuns(const std::vector<SqlRow>& rows) const {
     runs.push_back({row.integer(0), row.integer(1), row.text(2), count(3), count(4) != 0,
                     count(5) != 0, count(6) != 0, static_cast<RunFormat>(count(7)), row.integer(8),
                     row.text(9), row.text(10),
-                    Totals{count(11), count(12), count(13), figure(14), figure(15), figure(16),
-                           figure(17), figure(18), figure(19)},
+                    Totals{{figure(14), figure(15), figure(16), figure(17), figure(18), figure(19)},
+                           count(11),
+                           count(12),
+                           count(13)},
                     root_.native() + "/" + row.text(20), readBenchmarkSeconds(row.text(21))});
   }
   return runs;
 }
 
-StoredRun RunTable::insert(const fs::path& archive, const RunNote& note, const Run& run,
+StoredRun RunTable::insert(const fs::path& archive, const RunNote& note, const Artifact& artifact,
                            const std::string& manifest) {
+  const Run& run = artifact.run;
   const int64_t key = note.repository.key;
   const Totals totals = totalsOf(run);
   const bool full = std::none_of(run.modules.begin(), run.modules.end(), [](const Module& module) {
     return module.status == ModuleStatus::carried;
   });
   json::Writer fields;
-  writeRunFields(fields.beginObject(), run);
+  writeRunFields(fields.beginObject(), run, artifact.evidence);
   fields.endObject();
 
   int64_t id = 0;
@@ -88,8 +91,8 @@ StoredRun RunTable::insert(const fs::path& archive, const RunNote& note, const R
         "INSERT INTO runs VALUES"
         " (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         key, note.commit.sha, archiveNumber(archive), note.trusted, full, !run.failure.empty(),
-        run.format, note.uploadedAt, run.toolchain, run.comparedWith, totals.modules,
-        totals.rebuiltModules, totals.declarations, totals.heartbeats, totals.buildSeconds,
+        run.format, note.uploadedAt, run.toolchain, artifact.evidence.base, totals.modules,
+        totals.rebuiltModules, totals.declarations, totals.heartbeats, totals.wallSeconds,
         totals.cpuSeconds, totals.longestPathSeconds, totals.peakMemoryBytes, totals.oleanBytes,
         archive.lexically_relative(root_).native(), writeBenchmarkSeconds(run), run.cacheDigest);
 
@@ -136,7 +139,7 @@ void RunTable::recordChanges(int64_t key, int64_t runId, const std::string& mani
   index_.execute(kRecord, runId, true, manifest, before);
 }
 
-Run RunTable::load(const StoredRun& stored, const Run* loaded, int64_t loadedId) {
+Artifact RunTable::load(const StoredRun& stored, const Run* loaded, int64_t loadedId) {
   const auto require = [&](bool found) {
     if (!found) throw std::runtime_error("the index no longer has " + stored.archive.string());
   };
@@ -167,7 +170,8 @@ Run RunTable::load(const StoredRun& stored, const Run* loaded, int64_t loadedId)
   }
   require(decoded.size() == missing.size());
 
-  Run run = readRunFields(json::Document(contents->text(0)).root());
+  Artifact artifact = readRunFields(json::Document(contents->text(0)).root());
+  Run& run = artifact.run;
   run.format = stored.format;
   run.modules.reserve(manifest.size());
   for (const int64_t entry : manifest) {
@@ -175,7 +179,7 @@ Run RunTable::load(const StoredRun& stored, const Run* loaded, int64_t loadedId)
     run.modules.push_back(atHand.contains(id) ? Module(*atHand[id]) : std::move(decoded[id]));
     run.modules.back().status = static_cast<ModuleStatus>(entry % kModuleStatuses);
   }
-  return run;
+  return artifact;
 }
 
 bool RunTable::contains(const fs::path& archive) {

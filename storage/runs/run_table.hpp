@@ -17,11 +17,11 @@ class RunTable {
   // Commits a little at a time, and returns the manifest. Until insert() has been given that, the
   // modules count as unused.
   std::string storeModules(int64_t key, const Run& run);
-  StoredRun insert(const std::filesystem::path& archive, const RunNote& note, const Run& run,
-                   const std::string& manifest);
+  StoredRun insert(const std::filesystem::path& archive, const RunNote& note,
+                   const Artifact& artifact, const std::string& manifest);
   // Modules that it has in common with `loaded`, the run whose id is `loadedId`, are taken from
   // there.
-  Run load(const StoredRun& run, const Run* loaded = nullptr, int64_t loadedId = 0);
+  Artifact load(const StoredRun& run, const Run* loaded = nullptr, int64_t loadedId = 0);
 
   bool contains(const std::filesystem::path& archive);
   std::vector<StoredRun> ofCommit(int64_t key, std::string_view sha, size_t limit = SIZE_MAX);

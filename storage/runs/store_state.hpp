@@ -31,8 +31,9 @@ struct RunStore::State {
   State(const std::filesystem::path& dataDirectory, OnSkipped onSkipped);
 
   // run_store.cpp
-  StoredRun insert(const std::filesystem::path& archive, const RunNote& note, const Run& run);
-  std::shared_ptr<const Run> remember(const StoredRun& stored, Run&& run);
+  StoredRun insert(const std::filesystem::path& archive, const RunNote& note,
+                   const Artifact& artifact);
+  std::shared_ptr<const Artifact> remember(const StoredRun& stored, Artifact&& artifact);
   Slot& slotOf(int64_t key) { return slots[key % slots.size()]; }
 
   // catching_up.cpp
@@ -65,7 +66,7 @@ struct RunStore::State {
 
   Turnstile reading{2};
   Turnstile loading{2};
-  LruCache<int64_t, Run> loaded{size_t{300} << 20};
+  LruCache<int64_t, Artifact> loaded{size_t{300} << 20};
 
   // By repository, stamp and limit.
   LruCache<std::tuple<int64_t, uint64_t, size_t>, std::vector<HistoryPoint>> histories{64 << 20};

@@ -123,8 +123,7 @@ class Ordeal {
 
   std::string newArtifact(const std::string& commit) {
     Run run{.commit = commit, .startedAt = ++artifacts_};
-    run.modules.push_back(
-        {.name = "Example", .wallSeconds = 1, .cpuSeconds = 1, .heartbeats = 1000});
+    run.modules.push_back({{.heartbeats = 1000, .wallSeconds = 1, .cpuSeconds = 1}, "Example"});
     writeArtifact(scratch_.path() / "run.tar.gz", toArtifactFiles(run));
     return readFile(scratch_.path() / "run.tar.gz");
   }

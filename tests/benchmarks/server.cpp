@@ -228,7 +228,7 @@ void populate(const fs::path& data, int repositories, int runsEach) {
         }
         note.commit.sha = shaOf(commit);
         run.modules[commit % run.modules.size()].wallSeconds = commit;
-        runs.insert(archive(commit), note, run, runs.storeModules(note.repository.key, run));
+        runs.insert(archive(commit), note, {run}, runs.storeModules(note.repository.key, run));
       }
     });
   }

@@ -11,17 +11,18 @@ using namespace benchwarmer;
 
 namespace {
 
-void useRun(const Run& run) {
+void useArtifact(const Artifact& artifact) {
+  const Run& run = artifact.run;
   for (const Module& module : run.modules) {
     Module decoded = decodeModule(encodeModule(module));
     decoded.status = module.status;
     if (decoded != module) std::abort();
   }
   toChromeTrace(run);
-  report::toMarkdown(report::describeRun(run));
+  report::toMarkdown(report::describeRun(artifact));
   Run base = run;
   if (!base.modules.empty()) base.modules.front().declarations.edit().clear();
-  report::toMarkdown(report::describeComparison(compareRuns(base, run)));
+  report::toMarkdown(report::describeComparison(compareRuns(base, run, artifact.evidence)));
 }
 
 }  // namespace
@@ -37,14 +38,14 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
     return chunk;
   };
   for (const auto& reader : {makeNativeReader(), makeClassicReader()}) {
-    std::optional<Run> run;
+    std::optional<Artifact> artifact;
     try {
       reader->readFile(path, source);
-      run = reader->finish();
+      artifact = reader->finish();
     } catch (const InputError&) {
       return 0;
     }
-    if (run) useRun(*run);
+    if (artifact) useArtifact(*artifact);
   }
   return 0;
 }

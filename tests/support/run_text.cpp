@@ -31,12 +31,10 @@ Run runFromText(std::string_view text) {
   Run run{.commit = std::to_string(std::hash<std::string_view>()(text))};
   for (const std::string_view line : splitLines(trim(text))) {
     const std::vector<std::string_view> words = split(trim(line), ' ');
-    Module module{.name = std::string(words[0]),
-                  .path = std::string(words[0]) + ".lean",
-                  .wallSeconds = 1,
-                  .cpuSeconds = 1,
-                  .heartbeats = 0,
-                  .peakMemoryBytes = 5e8};
+    Module module{.name = std::string(words[0]), .path = std::string(words[0]) + ".lean"};
+    module.wallSeconds = module.cpuSeconds = 1;
+    module.heartbeats = 0;
+    module.peakMemoryBytes = 5e8;
     for (size_t i = 1; i < words.size(); ++i) applyWord(words[i], module);
     run.modules.push_back(std::move(module));
   }

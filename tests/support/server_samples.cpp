@@ -32,14 +32,14 @@ Run sampleRun(int modules, int declarationsEach, unsigned seed) {
   for (int i = 0; i < modules; ++i) {
     Module module{.name = fmt::format("Sample.M{:05}", i),
                   .path = fmt::format("Sample/M{:05}.lean", i),
-                  .sourceHash = shaOf(i),
-                  .wallSeconds = figure(30),
-                  .cpuSeconds = figure(40),
-                  .heartbeats = 0,
-                  .peakMemoryBytes = 1e9 + std::round(figure(100'000)),
-                  .oleanBytes = std::round(figure(100'000)),
-                  .categorySeconds = {
-                      {"import", figure(1)}, {"simp", figure(9)}, {"type checking", figure(3)}}};
+                  .sourceHash = shaOf(i)};
+    module.wallSeconds = figure(30);
+    module.cpuSeconds = figure(40);
+    module.heartbeats = 0;
+    module.peakMemoryBytes = 1e9 + std::round(figure(100'000));
+    module.oleanBytes = std::round(figure(100'000));
+    module.categorySeconds = {
+        {"import", figure(1)}, {"simp", figure(9)}, {"type checking", figure(3)}};
     for (int back = 1; back <= i && back < 1000; back *= 9) {
       module.imports.push_back({run.modules[i - back].name});
     }
@@ -61,8 +61,8 @@ std::string archiveOf(const std::vector<ArtifactFile>& files) {
   return readFile(folder.path() / "archive");
 }
 
-std::string archiveOf(const Run& run) {
-  return archiveOf(toArtifactFiles(run));
+std::string archiveOf(const Run& run, const Evidence& evidence) {
+  return archiveOf(toArtifactFiles(run, evidence));
 }
 
 std::vector<ArtifactFile> classicFiles(int seconds) {

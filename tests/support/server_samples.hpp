@@ -16,7 +16,7 @@ Run sampleRun(int modules = 3, int declarationsEach = 2, unsigned seed = 1);
 
 // The bytes of a tar.gz.
 std::string archiveOf(const std::vector<ArtifactFile>& files);
-std::string archiveOf(const Run& run);
+std::string archiveOf(const Run& run, const Evidence& evidence = {});
 
 // Two modules, of which `Demo.Slow` takes `seconds`.
 std::vector<ArtifactFile> classicFiles(int seconds = 2);

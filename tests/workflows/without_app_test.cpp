@@ -166,7 +166,8 @@ TEST_F(WithoutApp, TheWeeklyRunOpensAnIssue) {
   EXPECT_THAT(issue.title,
               ::testing::MatchesRegex("Weekly Benchmark Report - [0-9]{4}-[0-9]{2}-[0-9]{2}"));
   EXPECT_THAT(issue.body, HasSubstr("le_sumTo"));
-  EXPECT_THAT(storedRun(kExample, sha).traces, Not(IsEmpty()));
+  EXPECT_THAT(readArtifact(server.dataDirectory() / kExample / sha / "1.tar.gz").evidence.traces,
+              Not(IsEmpty()));
 }
 
 }  // namespace

@@ -40,7 +40,7 @@ struct WorkflowTest : ::testing::Test {
   }
 
   benchwarmer::Run storedRun(const std::string& repository, const std::string& sha) const {
-    return readArtifact(server.dataDirectory() / repository / sha / "1.tar.gz");
+    return readArtifact(server.dataDirectory() / repository / sha / "1.tar.gz").run;
   }
 
   static std::vector<std::string> rebuiltIn(const benchwarmer::Run& run) {

@@ -16,7 +16,7 @@ MetricForm formOf(Metric metric) {
       return {"cpu_seconds", Unit::seconds};
     case Metric::peakMemoryBytes:
       return {"peak_memory_bytes", Unit::bytes};
-    case Metric::heartbeats:
+    default:
       break;
   }
   return {"heartbeats", Unit::count};

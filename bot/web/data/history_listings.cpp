@@ -62,7 +62,7 @@ template <typename Row, typename TotalsOf>
 void addBuildFields(ListingOf<Row>& listing, TotalsOf totals) {
   listing
       .add("build_seconds", "Build time", Unit::seconds, Shown::onWideScreens,
-           [=](const Row& row) { return totals(row).buildSeconds; })
+           [=](const Row& row) { return totals(row).wallSeconds; })
       .add("longest_path_seconds", "Longest path", Unit::seconds, Shown::onWideScreens,
            [=](const Row& row) { return totals(row).longestPathSeconds; })
       .add("peak_memory_bytes", "Memory", Unit::bytes, Shown::onWideScreens,
@@ -85,7 +85,7 @@ RepositoryRow summariseRepository(const Site& site, const Repository& repository
   row.latest = history.back().run.totals;
   for (const HistoryPoint& point : history) {
     const Totals& totals = point.run.totals;
-    if (const auto cost = row.latest.heartbeats ? totals.heartbeats : totals.buildSeconds) {
+    if (const auto cost = row.latest.heartbeats ? totals.heartbeats : totals.wallSeconds) {
       row.trend.push_back(*cost);
     }
   }

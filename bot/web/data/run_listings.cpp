@@ -10,9 +10,9 @@ struct DeclarationRow {
 };
 
 std::vector<DeclarationRow> declarationRows(const RunSubject& subject, std::string_view name) {
-  std::span<const Module> modules = subject.run->modules;
+  std::span<const Module> modules = subject.artifact->run.modules;
   if (!name.empty()) {
-    const Module* module = findModule(*subject.run, name);
+    const Module* module = findModule(subject.artifact->run, name);
     if (module == nullptr) throw http::Error(404, "This run has no such module.");
     modules = {module, 1};
   }
@@ -31,7 +31,7 @@ std::vector<DeclarationRow> declarationRows(const RunSubject& subject, std::stri
 Listing moduleListing(const RepositoryUrls& urls, const RunSubject& subject) {
   using Row = const Module*;
 
-  return ListingOf<Row>({"module", "modules"}, modulesOf(*subject.run))
+  return ListingOf<Row>({"module", "modules"}, modulesOf(subject.artifact->run))
       .add("module", "Module", Unit::name, Shown::always, [](Row m) { return Value(m->name); })
       .linkedTo([&](Row m) {
         return urls.run(subject.stored.commit, {{"module", m->name},

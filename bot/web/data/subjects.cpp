@@ -32,8 +32,8 @@ RunSubject loadRun(const Site& site, const Repository& repository, std::string_v
 std::shared_ptr<const Comparison> compareOrRecall(const RunSubject& base, const RunSubject& head,
                                                   const Thresholds& thresholds) {
   struct Kept {
-    std::weak_ptr<const Run> base;
-    std::weak_ptr<const Run> head;
+    std::weak_ptr<const Artifact> base;
+    std::weak_ptr<const Artifact> head;
     Thresholds thresholds;
     std::shared_ptr<const Comparison> comparison;
   };
@@ -43,16 +43,16 @@ std::shared_ptr<const Comparison> compareOrRecall(const RunSubject& base, const 
   {
     const std::lock_guard lock(mutex);
     for (const Kept& kept : recent) {
-      if (kept.base.lock() == base.run && kept.head.lock() == head.run &&
+      if (kept.base.lock() == base.artifact && kept.head.lock() == head.artifact &&
           kept.thresholds == thresholds) {
         return kept.comparison;
       }
     }
   }
-  auto comparison =
-      std::make_shared<const Comparison>(compareRuns(*base.run, *head.run, thresholds));
+  auto comparison = std::make_shared<const Comparison>(
+      compareRuns(base.artifact->run, head.artifact->run, head.artifact->evidence, thresholds));
   const std::lock_guard lock(mutex);
-  recent.push_front({base.run, head.run, thresholds, comparison});
+  recent.push_front({base.artifact, head.artifact, thresholds, comparison});
   if (recent.size() > kKept) recent.pop_back();
   return comparison;
 }

@@ -17,7 +17,7 @@ struct RepositorySubject {
 
 struct RunSubject {
   StoredRun stored;
-  std::shared_ptr<const Run> run;
+  std::shared_ptr<const Artifact> artifact;
 };
 
 struct ComparisonSubject {

@@ -17,7 +17,7 @@ BadgeFigure badgeFigure(const std::string& metric, const Totals& totals) {
     return {"heartbeats", Unit::count, totals.heartbeats};
   }
   if (metric == "build" || metric.empty()) {
-    return {"build time", Unit::seconds, totals.buildSeconds};
+    return {"build time", Unit::seconds, totals.wallSeconds};
   }
   if (metric == "path") return {"longest path", Unit::seconds, totals.longestPathSeconds};
   if (metric == "memory") return {"peak memory", Unit::bytes, totals.peakMemoryBytes};

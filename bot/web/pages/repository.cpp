@@ -19,7 +19,7 @@ Html totalsCharts(const http::Request& request, const RepositoryUrls& urls,
         [](const HistoryPoint& point) { return &point; });
   };
   std::vector<Series> charts = {series("Heartbeats", Unit::count, &Totals::heartbeats),
-                                series("Build time", Unit::seconds, &Totals::buildSeconds),
+                                series("Build time", Unit::seconds, &Totals::wallSeconds),
                                 series("Longest path", Unit::seconds, &Totals::longestPathSeconds),
                                 series("Peak memory", Unit::bytes, &Totals::peakMemoryBytes)};
   for (const std::string& name : currentBenchmarks(history)) {

@@ -46,17 +46,17 @@ Html headlineFigures(const Totals& totals) {
     if (value) figures.push_back({{"label", label}, {"value", formatFigure(unit, value)}});
   };
   add("Heartbeats", Unit::count, totals.heartbeats);
-  add("Build time", Unit::seconds, totals.buildSeconds);
+  add("Build time", Unit::seconds, totals.wallSeconds);
   add("Longest path", Unit::seconds, totals.longestPathSeconds);
   add("Peak memory", Unit::bytes, totals.peakMemoryBytes);
   return fill("figures", {{"figures", figures}});
 }
 
-Html profilesCard(const Run& run, const report::Links& links) {
+Html profilesCard(const Artifact& artifact, const report::Links& links) {
   report::Table table{.columns = {{"Deeply traced module"}, {"Profile"}}};
-  for (const Module& module : run.modules) {
+  for (const Module& module : artifact.run.modules) {
     if (table.rows.size() == kMaxProfileLinks) break;
-    if (!hasProfile(run, module.name)) continue;
+    if (!hasProfile(artifact.evidence, module.name)) continue;
     table.rows.push_back(
         {{report::code(module.name)},
          {report::link("Open in Firefox Profiler", links.profiles + percentEncode(module.name))}});
@@ -72,7 +72,7 @@ Html runOverview(const Site& site, const http::Request& request, const Repositor
     const std::string search = queryString(query);
     return search.empty() ? "?" : search;
   };
-  const Run& run = *subject.run;
+  const Run& run = subject.artifact->run;
   const auto options = embeddedReportOptions(site, where.repository, subject.stored.commit);
   Html body = headlineFigures(subject.stored.totals);
   if (!run.failure.empty()) {
@@ -80,15 +80,15 @@ Html runOverview(const Site& site, const http::Request& request, const Repositor
   }
   body += drawTreemap(run, request.query("folder"), url);
   body += drawTimeline(run, url);
-  body += profilesCard(run, options.links);
-  report::Document summary = report::describeRun(run, options);
+  body += profilesCard(*subject.artifact, options.links);
+  report::Document summary = report::describeRun(*subject.artifact, options);
   summary.sections.front().title = "Totals";
   std::rotate(summary.sections.begin(), summary.sections.begin() + 1, summary.sections.end());
   return body += toHtml(summary);
 }
 
 Html moduleBanner(const RepositoryUrls& urls, const RunSubject& subject, const std::string& name) {
-  const Module* module = findModule(*subject.run, name);
+  const Module* module = findModule(subject.artifact->run, name);
   if (module == nullptr) return {};
   const std::vector<Link> links = {{"History", urls.history(name)},
                                    {"Source", urls.source(subject.stored.commit, module->path)}};

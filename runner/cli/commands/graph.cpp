@@ -21,7 +21,7 @@ Run measureWorkingTree(const Context& context) {
 
 int showGraph(const GraphOptions& options, const Context& context) {
   const Run run =
-      options.run.empty() ? measureWorkingTree(context) : resolveRun(options.run, context);
+      options.run.empty() ? measureWorkingTree(context) : resolveRun(options.run, context).run;
   if (run.format == RunFormat::classic) {
     throw std::runtime_error("a classic run records no imports");
   }

@@ -66,18 +66,19 @@ int measureAndReport(const RunOptions& options, const Context& context) {
   if (base) {
     gatherEvidence(*base, head);
   } else if (head.run.failure.empty()) {
-    head.run.benchmarks = runDeclaredBenchmarks(project.config.benchmarks, project.directory);
+    head.run.benchmarks = runDeclaredBenchmarks(project.config.benchmarks, project.directory).head;
   }
   traceSlowest(head, options.traceSlowest);
   if (!options.saveCache.empty()) head.run.cacheDigest = saveBuildCache(project, options.saveCache);
   head.writeArtifactTo(output);
-  note(fmt::format("Stored as run {}, with its artifact at {}", storeProjectRun(context, head.run),
+  note(fmt::format("Stored as run {}, with its artifact at {}", storeProjectRun(context, head),
                    fs::proximate(output).string()));
 
   if (base) {
-    printComparison(compareRuns(base->run, head.run, thresholdsOf(project.config)), context);
+    printComparison(compareRuns(base->run, head.run, head.evidence, thresholdsOf(project.config)),
+                    context);
   } else {
-    printRun(head.run, context);
+    printRun(head, context);
   }
   return head.run.failure.empty() ? kExitDone : kExitFailed;
 }

@@ -21,10 +21,11 @@ report::Document comparisonDocument(const Comparison& comparison) {
 
 }  // namespace
 
-void printRun(const Run& run, const Context& context, bool markdown, size_t rows) {
+void printRun(const Artifact& artifact, const Context& context, bool markdown, size_t rows) {
+  const Run& run = artifact.run;
   if (context.json) {
-    printText(report::runToJson(run));
-  } else if (const report::Document document = report::describeRun(run, {.maxRows = rows});
+    printText(report::runToJson(artifact));
+  } else if (const report::Document document = report::describeRun(artifact, {.maxRows = rows});
              markdown) {
     printText(report::toMarkdown(document));
   } else {

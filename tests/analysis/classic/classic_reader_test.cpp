@@ -29,7 +29,8 @@ std::optional<Run> readClassic(const Files& files, size_t chunkBytes = 4096) {
       return chunk;
     });
   }
-  return reader->finish();
+  std::optional<Artifact> artifact = reader->finish();
+  return artifact ? std::optional(std::move(artifact->run)) : std::nullopt;
 }
 
 std::map<std::string, double> rowsOf(const std::string& profile) {

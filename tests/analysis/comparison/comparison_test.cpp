@@ -20,11 +20,11 @@ using ::testing::IsEmpty;
 struct Sides {
   Sides(std::string_view before, std::string_view after)
       : base(testing::runFromText(before)), head(testing::runFromText(after)) {
-    head.comparedWith = base.commit;
+    evidence.base = base.commit;
   }
 
   Comparison compare(const Thresholds& thresholds = {}) const {
-    return compareRuns(base, head, thresholds);
+    return compareRuns(base, head, evidence, thresholds);
   }
 
   std::vector<std::string> regressions(const Thresholds& thresholds = {}) const {
@@ -37,11 +37,12 @@ struct Sides {
   }
 
   void rerun(const Usage& before, const Usage& after, size_t rounds = 5) {
-    head.reruns.push_back({"A", std::vector(rounds, before), std::vector(rounds, after)});
+    evidence.reruns.push_back({"A", std::vector(rounds, before), std::vector(rounds, after)});
   }
 
   Run base;
   Run head;
+  Evidence evidence;
 };
 
 std::string manyProofs(int count, double heartbeats) {
@@ -127,22 +128,22 @@ TEST(Time, CountsWhenRerunsAgainstThisBaseConfirmIt) {
   Sides sides("A x=50 y=50", "A x=50 y=50 edited");
   sides.rerun({1, 1, 5e8}, {3, 1, 5e8});
   EXPECT_THAT(sides.regressions(), ElementsAre("A"));
-  sides.head.traces = {
+  sides.evidence.traces = {
       {"A", Clock::seconds, {{"y", {{"simp", 0.1}}}}, {{"y", {{"simp", 0.1}, {"sleep", 2}}}}}};
   ASSERT_THAT(sides.regressions(), ElementsAre("y"));
   EXPECT_EQ(sides.compare().regressions[0].cause, "sleep");
   EXPECT_EQ(sides.compare().pathChangedAt, "A");
-  sides.head.comparedWith = "another";
+  sides.evidence.base = "another";
   EXPECT_THAT(sides.regressions(), IsEmpty());
 }
 
 TEST(Time, ThatNewCodeTakesIsOnlyCost) {
   Sides sides("A x=50", "A x=50 y=5 edited");
   sides.rerun({1, 1, 5e8}, {3, 3, 9e8});
-  sides.head.traces = {{"A",
-                        Clock::seconds,
-                        {{"x", {{"simp", 0.1}}}},
-                        {{"x", {{"simp", 0.1}}}, {"y", {{"kernel", 2}}}}}};
+  sides.evidence.traces = {{"A",
+                            Clock::seconds,
+                            {{"x", {{"simp", 0.1}}}},
+                            {{"x", {{"simp", 0.1}}}, {"y", {{"kernel", 2}}}}}};
   EXPECT_THAT(sides.regressions(), IsEmpty());
 }
 
@@ -216,10 +217,10 @@ RC_GTEST_PROP(Comparisons, SwappingTheSidesSwapsRegressionsAndImprovements, ()) 
 TEST(Spread, TakesItsCauseFromTheModuleThatItHitsHardest) {
   Sides sides("A\nB <A" + manyProofs(10, 1000) + "\nC <A" + manyProofs(20, 1000),
               "A edited\nB <A" + manyProofs(10, 1010) + "\nC <A" + manyProofs(20, 1010));
-  sides.head.traces = {{"C",
-                        Clock::heartbeats,
-                        {{"p1", {{"simp", 5}, {"omega", 9}}}},
-                        {{"p1", {{"simp", 15}, {"omega", 9}}}}}};
+  sides.evidence.traces = {{"C",
+                            Clock::heartbeats,
+                            {{"p1", {{"simp", 5}, {"omega", 9}}}},
+                            {{"p1", {{"simp", 15}, {"omega", 9}}}}}};
   const Finding spread = sides.compare().regressions.at(0);
   EXPECT_EQ(spread.moduleToTrace(), "C");
   EXPECT_EQ(spread.cause, "simp");

@@ -23,8 +23,8 @@ Run arbitraryGraph() {
   Run run;
   for (int i = 0; i < count; ++i) {
     Module module{.name = *rc::gen::element<std::string>("A", "B", "C") + std::to_string(i),
-                  .wallSeconds = *rc::gen::inRange(1, 50),
                   .usesModuleSystem = true};
+    module.wallSeconds = *rc::gen::inRange(1, 50);
     for (const Module& earlier : run.modules) {
       if (!*rc::gen::arbitrary<bool>()) continue;
       module.imports.push_back({earlier.name, *rc::gen::arbitrary<bool>()});

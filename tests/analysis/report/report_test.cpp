@@ -91,12 +91,12 @@ TEST(Terminal, NamesCannotSendEscapeCodes) {
 TEST(ComparisonReport, LeadsWithTheVerdictTheLineAndTheCause) {
   const benchwarmer::Run base = runFromText("Field quick=10 mul_spec=41200");
   benchwarmer::Run head = runFromText("Field quick=10 mul_spec=163900 edited");
-  head.comparedWith = base.commit;
-  head.traces = {{"Field",
-                  Clock::heartbeats,
-                  {{"mul_spec", {{"simp", 10}}}},
-                  {{"mul_spec", {{"simp", 98}, {"kernel", 12}}}}}};
-  const Comparison comparison = compareRuns(base, head);
+  Evidence evidence{.base = base.commit};
+  evidence.traces = {{"Field",
+                      Clock::heartbeats,
+                      {{"mul_spec", {{"simp", 10}}}},
+                      {{"mul_spec", {{"simp", 98}, {"kernel", 12}}}}}};
+  const Comparison comparison = compareRuns(base, head, evidence);
   EXPECT_THAT(
       toMarkdown(describeComparison(comparison, {.links = {.source = "https://h.example/"}})),
       AllOf(::testing::StartsWith("### 🔴 1 proof got slower\n"),
@@ -135,7 +135,7 @@ RC_GTEST_PROP(RunReport, ListsTheDearestDeclarationsAndCountsTheRest, ()) {
 TEST(RunReport, DoesNotLinkOutOfTheRepository) {
   benchwarmer::Run run = runFromText("A x=1");
   run.modules[0].path = "../../other/repo";
-  EXPECT_THAT(toMarkdown(describeRun(run, {.links = {.source = "https://h.example/"}})),
+  EXPECT_THAT(toMarkdown(describeRun({run}, {.links = {.source = "https://h.example/"}})),
               Not(HasSubstr("h.example")));
 }
 
@@ -158,15 +158,16 @@ TEST(NativeArtifact, KeepsAllOfARun) {
   run.dependencies["mathlib"] = "abc";
   run.modules[0].categorySeconds["simp"] = 0.5;
   run.modules[0].declarations.edit()[0].maxHeartbeats = 0;
-  run.reruns = {{"A", {{1, 2, 3}}, {{4, 5, 6}}}};
-  run.traces = {{"A", Clock::heartbeats, {{"x", {{"simp", 1}}}}, {}}};
-  run.benchmarks = {{"sort", {1, 2}, {3}, {{"swaps", 4}}, "oops"}};
+  Evidence evidence{.baseBenchmarkSeconds = {{"sort", {3}}}};
+  evidence.reruns = {{"A", {{1, 2, 3}}, {{4, 5, 6}}}};
+  evidence.traces = {{"A", Clock::heartbeats, {{"x", {{"simp", 1}}}}, {}}};
+  run.benchmarks = {{"sort", {1, 2}, {{"swaps", 4}}, "oops"}};
   const auto reader = makeNativeReader();
-  for (const ArtifactFile& file : toArtifactFiles(run)) {
+  for (const ArtifactFile& file : toArtifactFiles(run, evidence)) {
     std::string_view rest = file.content;
     reader->readFile(file.path, [&] { return std::exchange(rest, {}); });
   }
-  EXPECT_TRUE(reader->finish() == run);
+  EXPECT_TRUE(reader->finish() == (Artifact{run, evidence}));
 }
 
 }  // namespace

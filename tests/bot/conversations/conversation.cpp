@@ -17,18 +17,17 @@ size_t occurrences(const std::string& text, std::string_view part) {
 }  // namespace
 
 Run runCosting(double heartbeats) {
-  const Module module{.name = "Example",
-                      .path = "Example.lean",
-                      .sourceHash = std::to_string(heartbeats),
-                      .wallSeconds = 2,
-                      .cpuSeconds = 2,
-                      .heartbeats = heartbeats + 500,
-                      .peakMemoryBytes = 4e8,
-                      .declarations = {{.name = "Example.quick", .line = 3, .heartbeats = 500},
-                                       {.name = "Example.slow",
-                                        .line = 7,
-                                        .heartbeats = heartbeats,
-                                        .largestTaskHeartbeats = heartbeats}}};
+  Module module{.name = "Example",
+                .path = "Example.lean",
+                .sourceHash = std::to_string(heartbeats),
+                .declarations = {{.name = "Example.quick", .line = 3, .heartbeats = 500},
+                                 {.name = "Example.slow",
+                                  .line = 7,
+                                  .heartbeats = heartbeats,
+                                  .largestTaskHeartbeats = heartbeats}}};
+  module.wallSeconds = module.cpuSeconds = 2;
+  module.heartbeats = heartbeats + 500;
+  module.peakMemoryBytes = 4e8;
   return {.toolchain = "leanprover/lean4:v4.33.0", .modules = {module}};
 }
 

@@ -13,8 +13,8 @@ const std::string kTracedModule = "Sample.«M? 100%»";
 std::string tracedArchive() {
   auto run = sampleRun(1);
   run.modules[0].name = kTracedModule;
-  run.traces = {{kTracedModule, Clock::heartbeats}, {kTracedModule}};
-  auto files = toArtifactFiles(run);
+  auto files =
+      toArtifactFiles(run, {.traces = {{kTracedModule, Clock::heartbeats}, {kTracedModule}}});
   files.push_back({profilePathInArtifact(kTracedModule), R"({"meta": {}})"});
   return archiveOf(files);
 }

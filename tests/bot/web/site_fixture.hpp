@@ -20,7 +20,6 @@ struct ServedSite : Served {
     module.sourceHash = std::to_string(cost);
     if (commit >= 7) run.toolchain = "leanprover/lean4:v4.34.0";
     run.benchmarks = {{.name = "parser", .seconds = {1.5}}};
-    run.traces = {{.module = module.name}};
     return run;
   }
 
@@ -29,7 +28,8 @@ struct ServedSite : Served {
     for (int commit = 1; commit <= kCommits; ++commit) {
       Headers headers = isPublic;
       headers["X-Benchwarmer-Commit-Time"] = fmt::format("2026-03-0{}T12:00:00Z", commit);
-      store(at(commit), archiveOf(runAt(commit)), headers);
+      store(at(commit), archiveOf(runAt(commit), {.traces = {{.module = "Sample.M00001"}}}),
+            headers);
     }
     store(at(1, "", "org/secret"), native, isPrivate);
   }

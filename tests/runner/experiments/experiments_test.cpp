@@ -137,7 +137,7 @@ TEST(DeclaredBenchmarks, RunBaseAndHeadInTurnAndSurviveFailures) {
   writeFile(base / "old.sh", "printf b >>../order");
   writeFile(head / "old.sh", R"(printf h >>../order; printf '{"metric": "steps", "value": 9}')");
   writeFile(head / "new.sh", "");
-  const std::vector<BenchmarkResult> results =
+  const auto [results, baseSeconds] =
       runDeclaredBenchmarks({{"broken", {"sh", "-c", "echo boom >&2; exit 4"}, 2, 0},
                              {"old", {"sh", "old.sh"}, 3, 1},
                              {"new", {"sh", "new.sh"}, 2, 0}},
@@ -146,15 +146,15 @@ TEST(DeclaredBenchmarks, RunBaseAndHeadInTurnAndSurviveFailures) {
   EXPECT_EQ(results[0].error, "exited with code 4\nboom");
   EXPECT_EQ(readFile(folder.path() / "order"), "bhhbbhhb");
   EXPECT_EQ(results[1].seconds.size(), 3);
-  EXPECT_EQ(results[1].baseSeconds.size(), 3);
+  EXPECT_EQ(baseSeconds.at("old").size(), 3);
   EXPECT_THAT(results[1].metrics, ElementsAre(Pair("steps", 9)));
   EXPECT_EQ(results[2].seconds.size(), 2);
-  EXPECT_TRUE(results[2].baseSeconds.empty() && results[2].error.empty());
+  EXPECT_TRUE(!baseSeconds.contains("new") && results[2].error.empty());
 }
 
 TEST(DeclaredBenchmarks, AFailureQuotesItsFirstErrorOrElseItsEnd) {
   const TemporaryDirectory folder;
-  const std::vector<BenchmarkResult> results = runDeclaredBenchmarks(
+  const auto [results, baseSeconds] = runDeclaredBenchmarks(
       {{"named", {"sh", "-c", "echo 0; echo error: why; seq 30; false"}, 1, 0},
        {"unnamed", {"sh", "-c", "seq 30; false"}, 1, 0}},
       folder.path());

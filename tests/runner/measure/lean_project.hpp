@@ -51,7 +51,7 @@ class LeanProject {
     arguments.insert(arguments.begin(), {"run", "--output", outside("run.tar.gz")});
     const ProcessResult result = command(arguments);
     EXPECT_EQ(result.exitCode, exitCode) << result.out << result.err;
-    return readArtifact(outside("run.tar.gz"));
+    return readArtifact(outside("run.tar.gz")).run;
   }
 
  private:

@@ -106,7 +106,7 @@ TEST(Measuring, AProofThatOnlyTheProfilerPushesOverItsLimitIsStillMeasuredAndTra
   EXPECT_GT(limitShareOf(declarations[0]), 1);
   EXPECT_EQ(declarations[0].maxHeartbeats, 580);
   EXPECT_EQ(declarations[1].maxHeartbeats, 581);
-  EXPECT_EQ(run.traces.size(), 1);
+  EXPECT_EQ(readArtifact(project.outside("run.tar.gz")).evidence.traces.size(), 1);
 }
 
 TEST(Measuring, AModuleThatFailsGivesAPartialRunThatQuotesIt) {
@@ -171,7 +171,7 @@ TEST(Measuring, TheHostsOpensslSettingsChangeNoHash) {
       {.arguments = {builtProgram("benchwarmer"), "run", "--output", project.outside("run.tar.gz")},
        .directory = project.root(),
        .environment = {{"OPENSSL_CONF", project.outside("openssl.cnf")}}});
-  EXPECT_EQ(readArtifact(project.outside("run.tar.gz")).modules.at(0).sourceHash,
+  EXPECT_EQ(readArtifact(project.outside("run.tar.gz")).run.modules.at(0).sourceHash,
             hashSource("def a := 1"));
 }
 

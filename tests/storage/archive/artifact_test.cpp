@@ -16,7 +16,7 @@ using ::testing::HasSubstr;
 struct ArtifactTest : ::testing::Test {
   benchwarmer::Run read(const std::string& bytes) {
     writeFile(file, bytes);
-    return readArtifact(file);
+    return readArtifact(file).run;
   }
 
   std::string refusalOf(const std::string& bytes) {

@@ -60,7 +60,7 @@ TEST_F(RunStoreTest, ARunComesBackWholeAfterARestart) {
   open();
   const StoredRun stored =
       store->findRun(store->findRepository("ORG", "Repo").value(), shaOf(1)).value();
-  EXPECT_EQ(*store->load(stored), run);
+  EXPECT_EQ(store->load(stored)->run, run);
   EXPECT_EQ(stored.totals, totalsOf(run));
   EXPECT_EQ(stored.benchmarkSeconds.at("sort"), 2);
   EXPECT_FALSE(stored.full);
@@ -112,8 +112,8 @@ TEST_F(RunStoreTest, CostHistoryAgreesWithLoadingEachRun) {
   const Module wanted = sampleRun().modules[1];
   std::vector<std::optional<double>> expected;
   for (const HistoryPoint& point : store->history(named())) {
-    const auto run = store->load(point.run);
-    if (const Module* module = findModule(*run, wanted.name)) {
+    const auto artifact = store->load(point.run);
+    if (const Module* module = findModule(artifact->run, wanted.name)) {
       expected.push_back(module->declarations[1].heartbeats);
     }
   }
@@ -146,7 +146,7 @@ TEST_F(RunStoreTest, SharedModulesAreStoredOnceAndOutlivePruning) {
   EXPECT_EQ(storedModules(), 10);
   EXPECT_FALSE(fs::exists(pruned.archive.parent_path()));
   open();
-  EXPECT_EQ(store->load(kept)->modules, sampleRun(10).modules);
+  EXPECT_EQ(store->load(kept)->run.modules, sampleRun(10).modules);
 }
 
 TEST_F(RunStoreTest, ADamagedIndexIsBegunAnew) {
@@ -190,8 +190,8 @@ TEST_F(RunStoreTest, RunsLoadedInAnyOrderShareModulesAndStayThemselves) {
   const auto first = store->load(runs[0].first);
   for (const auto& [stored, expected] : runs) {
     const auto loaded = store->load(stored);
-    EXPECT_EQ(*loaded, expected);
-    EXPECT_EQ(&loaded->modules[0].declarations[0], &first->modules[0].declarations[0]);
+    EXPECT_EQ(loaded->run, expected);
+    EXPECT_EQ(&loaded->run.modules[0].declarations[0], &first->run.modules[0].declarations[0]);
   }
 }
 
