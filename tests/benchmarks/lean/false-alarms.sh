@@ -3,8 +3,8 @@
 # shellcheck source=common.sh
 source "$(dirname "$0")/common.sh"
 
-variants=12     # In each half. Each is compared live with the base, reruns included.
-comparisons=100 # In each half. The rest are pairs of the variants' artifacts.
+# Each variant is measured afresh and compared once, live and with reruns, so none counts twice.
+variants=${VARIANTS:-12} # In each half.
 RANDOM=1
 
 # Swaps two neighbouring theorems. Whether the second needed the first shows only in the build.
@@ -18,7 +18,7 @@ swap_theorems() {
   cp "$scratch/swapped" "$1"
 }
 
-# Leaves a variant's artifact and its live comparison in the scratch folder.
+# Leaves a variant's comparison in the scratch folder.
 measure_variant() {
   local name=$1 number=$2 edits=(add_comments swap_theorems add_unrelated_lemma) full=()
   for _ in $(seq 10); do
@@ -28,7 +28,7 @@ measure_variant() {
     else
       "${edits[number % 3]}" "${files[RANDOM % ${#files[@]}]}" "$RANDOM"
     fi
-    if benchwarmer run --base main "${full[@]}" --json --output "$scratch/$name.tar.gz" >"$scratch/$name.live" 2>/dev/null; then return; fi
+    if benchwarmer run --base main "${full[@]}" --json >"$scratch/$name.live" 2>/dev/null; then return; fi
   done
   echo "No harmless edit to this project builds." >&2
   return 1
@@ -38,18 +38,13 @@ enter_copy "$1"
 benchwarmer run --json 2>/dev/null | jq --raw-output '.modules[] | select(.declarations | length > 2).path' >"$scratch/files"
 mapfile -t files <"$scratch/files"
 
-printf '| Machine | Runs | Comparisons | Live, with reruns | False alarms | False improvements |\n|---|--:|--:|--:|--:|--:|\n'
+printf '| Machine | Comparisons | False alarms | False improvements |\n|---|--:|--:|--:|\n'
 for machine in idle loaded; do
   [[ $machine == idle ]] || start_load
-  for number in $(seq $variants); do measure_variant "$machine-$number" "$number"; done
+  for number in $(seq "$variants"); do measure_variant "$machine-$number" "$number"; done
   stop_load
-  for pair in $(seq 0 $((comparisons - variants - 1))); do
-    first=$((pair % variants))
-    second=$(((first + 1 + pair / variants) % variants))
-    benchwarmer compare "$scratch/$machine-"{$((first + 1)),$((second + 1))}.tar.gz --json >"$scratch/$machine-$pair.pair" 2>/dev/null
-  done
-  jq --raw-output --slurp --arg machine $machine --arg variants $variants \
-    '"| \($machine) | \($variants) | \(length) | \($variants) | \(map(select(.regressions != [])) | length) | \(map(select(.improvements != [])) | length) |"' \
-    "$scratch/$machine"-*.{live,pair}
+  jq --raw-output --slurp --arg machine $machine \
+    '"| \($machine) | \(length) | \(map(select(.regressions != [])) | length) | \(map(select(.improvements != [])) | length) |"' \
+    "$scratch/$machine"-*.live
 done
-jq --compact-output '.regressions[], .improvements[]' "$scratch"/*.{live,pair} | sort --unique
+jq --compact-output '.regressions[], .improvements[]' "$scratch"/*.live | sort --unique
