@@ -5,9 +5,6 @@
 #include <utility>
 #include <vector>
 
-#include "analysis/statistics/relative_change.hpp"
-#include "analysis/statistics/summary.hpp"
-
 namespace benchwarmer {
 namespace {
 
@@ -72,7 +69,8 @@ double approximatePValue(const Ranking& ranking) {
   return distance <= 0 ? 1 : std::erfc(distance / std::sqrt(2 * variance));
 }
 
-// What the test gives when the two sets do not overlap.
+}  // namespace
+
 double leastPValue(size_t baseSize, size_t headSize) {
   double chance = 2;
   for (size_t k = 1; k <= baseSize; ++k) {
@@ -81,24 +79,11 @@ double leastPValue(size_t baseSize, size_t headSize) {
   return chance;
 }
 
-}  // namespace
-
 double rankTest(std::span<const double> base, std::span<const double> head) {
   if (base.size() > head.size()) std::swap(base, head);
   const Ranking ranking = rankTogether(base, head);
   const bool small = ranking.chosen * ranking.ranks.size() <= kMaxExactSize;
   return small ? exactPValue(ranking) : approximatePValue(ranking);
-}
-
-SampleComparison compareSamples(std::span<const double> base, std::span<const double> head) {
-  const double baseMedian = median(base);
-  const double headMedian = median(head);
-  return {.baseMedian = baseMedian,
-          .headMedian = headMedian,
-          .change = relativeChange(baseMedian, headMedian),
-          .changeInterval = bootstrapChange(base, head),
-          .pValue = rankTest(base, head),
-          .enoughSamples = leastPValue(base.size(), head.size()) < kSignificanceLevel};
 }
 
 }  // namespace benchwarmer

@@ -1,8 +1,7 @@
 #pragma once
 
+#include <cstddef>
 #include <span>
-
-#include "analysis/statistics/bootstrap.hpp"
 
 // Each set must hold at least one sample.
 namespace benchwarmer {
@@ -14,17 +13,7 @@ inline constexpr double kSignificanceLevel = 0.05;
 // 0.1 for 3 samples a side, 0.029 for 4, 0.008 for 5 and 0.002 for 6.
 double rankTest(std::span<const double> base, std::span<const double> head);
 
-struct SampleComparison {
-  double baseMedian = 0;
-  double headMedian = 0;
-  double change = 0;  // Relative, of the median.
-  Interval changeInterval;
-  double pValue = 1;
-  bool enoughSamples = false;  // If not, no outcome could have been significant.
-
-  bool significant() const { return pValue <= kSignificanceLevel; }
-};
-
-SampleComparison compareSamples(std::span<const double> base, std::span<const double> head);
+// What the test gives when sets of these sizes do not overlap.
+double leastPValue(size_t baseSize, size_t headSize);
 
 }  // namespace benchwarmer

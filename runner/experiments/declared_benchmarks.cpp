@@ -1,10 +1,18 @@
 #include "runner/experiments/declared_benchmarks.hpp"
 
+#include "analysis/statistics/rounds.hpp"
 #include "analysis/statistics/summary.hpp"
 #include "runner/experiments/sampling.hpp"
 
 namespace benchwarmer {
 namespace {
+
+// The head comes first.
+bool isStillOpen(const std::vector<Sampled>& sides) {
+  if (sides.size() < 2 || sides[0].exitCode != 0 || sides[1].exitCode != 0) return false;
+  return wantsAnotherRound(findSeries(sides[1].measurement, kWallTime)->samples,
+                           findSeries(sides[0].measurement, kWallTime)->samples);
+}
 
 void runDeclaredBenchmark(const BenchmarkConfig& benchmark, const std::filesystem::path& head,
                           const std::optional<std::filesystem::path>& base,
@@ -14,7 +22,8 @@ void runDeclaredBenchmark(const BenchmarkConfig& benchmark, const std::filesyste
   const std::vector<Sampled> sampled =
       takeSamples(subjects, {.title = "Benchmark " + benchmark.name,
                              .warmup = benchmark.warmup,
-                             .samples = benchmark.samples});
+                             .samples = benchmark.samples,
+ .wantsMore = isStillOpen});
   const Measurement& measured = sampled.front().measurement;
   BenchmarkResult& result =
       results.head.emplace_back(BenchmarkResult{.name = benchmark.name, .error = measured.error});

@@ -18,9 +18,9 @@ constexpr double kLeastModuleSeconds = 0.5;
 
 void judgeSamples(Judgement& judgement, const SampleComparison& samples, bool higherIsBetter) {
   const double worsening = higherIsBetter ? -samples.change : samples.change;
-  if (samples.significant() && worsening != 0) {
+  if (samples.significant()) {
     judgement.outcome = worsening > 0 ? Outcome::worse : Outcome::better;
-  } else if (!samples.enoughSamples) {
+  } else if (samples.shift == Shift::tooFew) {
     judgement.outcome = Outcome::tooFewSamples;
   }
   // With too few samples the median alone decides: a gate that cannot close would be no gate.

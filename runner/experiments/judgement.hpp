@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "analysis/comparison/comparison.hpp"
-#include "analysis/statistics/significance.hpp"
+#include "analysis/statistics/sample_judge.hpp"
 #include "runner/experiments/results.hpp"
 #include "storage/history/records.hpp"
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <csignal>
 #include <span>
 #include <system_error>
@@ -84,7 +85,7 @@ void execute(Command command, const SamplingPlan& plan, bool warmup, Sampled& sa
 void announce(const SamplingPlan& plan, int round, const Subject& subject) {
   const std::string step =
       round < 0 ? fmt::format("warmup {} of {}", plan.warmup + round + 1, plan.warmup)
-                : fmt::format("sample {} of {}", round + 1, plan.samples);
+                : fmt::format("sample {} of {}", round + 1, std::max(round + 1, plan.samples));
   showProgress(trim(
       fmt::format("{}: {}  {}", plan.title, step, describeConfiguration(subject.configuration))));
 }
@@ -104,7 +105,8 @@ void dropUnknownMemory(std::vector<Sampled>& all) {
 void runRounds(const std::vector<Subject>& subjects, const SamplingPlan& plan,
                std::vector<Sampled>& all) {
   size_t running = subjects.size();
-  for (int round = -plan.warmup; round < plan.samples && running > 0; ++round) {
+  for (int round = -plan.warmup; running > 0; ++round) {
+    if (round >= plan.samples && !(plan.wantsMore && plan.wantsMore(all))) return;
     for (size_t turn = 0; turn < subjects.size(); ++turn) {
       // Every other round runs backwards, so that no subject is always first.
       const size_t index = round % 2 == 0 ? turn : subjects.size() - 1 - turn;
@@ -131,7 +133,7 @@ std::vector<Sampled> takeSamples(const std::vector<Subject>& subjects, const Sam
   dropUnknownMemory(all);
   for (Sampled& sampled : all) {
     const Series* times = findSeries(sampled.measurement, kWallTime);
-    if (sampled.exitCode != 0 || (times != nullptr && std::ssize(times->samples) == plan.samples)) {
+    if (sampled.exitCode != 0 || (times != nullptr && std::ssize(times->samples) >= plan.samples)) {
       continue;
     }
     sampled.measurement.error = "was stopped early";

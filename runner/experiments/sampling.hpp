@@ -14,6 +14,8 @@ struct Subject {
   Command command;  // Where its output goes is for the sampler to say.
 };
 
+struct Sampled;
+
 struct SamplingPlan {
   std::string title;  // For the progress line.
   int warmup = 0;
@@ -21,6 +23,8 @@ struct SamplingPlan {
   bool readsReports = true;  // See ProgramReport.
   bool stopsAllOnFailure = false;
   std::function<void()> setUp;  // Runs, untimed, before each warmup and each sample.
+  // Asked after the last of `samples`, and again after each further round that it has asked for.
+  std::function<bool(const std::vector<Sampled>&)> wantsMore;
 };
 
 struct Sampled {

@@ -4,7 +4,7 @@
 
 #include "analysis/report/tables.hpp"
 #include "analysis/report/units.hpp"
-#include "analysis/statistics/significance.hpp"
+#include "analysis/statistics/sample_judge.hpp"
 #include "runner/cli/context.hpp"
 #include "runner/cli/views/judgements.hpp"
 #include "runner/cli/views/measurements.hpp"
@@ -82,10 +82,10 @@ report::Section commandSection(const Sampled& sampled, int repeats) {
 }
 
 std::string verdictOnCommands(const SampleComparison& comparison) {
-  const char* verdict = !comparison.enoughSamples   ? "too few samples to tell"
-                        : !comparison.significant() ? "within noise"
-                        : comparison.change > 0     ? "slower"
-                                                    : "faster";
+  const char* verdict = comparison.shift == Shift::tooFew ? "too few samples to tell"
+                        : comparison.shift == Shift::rose ? "slower"
+                        : comparison.shift == Shift::fell ? "faster"
+                                                          : "within noise";
   return fmt::format("{} ({} to {}, p = {:.2g}): {}", report::formatChange(comparison.change),
                      report::formatChange(comparison.changeInterval.low),
                      report::formatChange(comparison.changeInterval.high), comparison.pValue,

@@ -6,6 +6,7 @@
 #include <random>
 
 #include "analysis/statistics/change_points.hpp"
+#include "analysis/statistics/sample_judge.hpp"
 #include "analysis/statistics/significance.hpp"
 #include "analysis/statistics/summary.hpp"
 
@@ -132,9 +133,9 @@ TEST(RankTest, FindsARiseOfTwiceTheNoiseWithSevenSamples) {
 }
 
 TEST(CompareSamples, KnowsWhenNoOutcomeCouldBeSignificant) {
-  EXPECT_FALSE(compareSamples(countingFrom(1, 3), countingFrom(11, 3)).enoughSamples);
+  EXPECT_EQ(compareSamples(countingFrom(1, 3), countingFrom(11, 3)).shift, Shift::tooFew);
   const SampleComparison four = compareSamples(countingFrom(1, 4), countingFrom(11, 4));
-  EXPECT_TRUE(four.enoughSamples && four.significant());
+  EXPECT_EQ(four.shift, Shift::rose);
   EXPECT_EQ(four.change, 4);
 }
 

@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
 
+#include "analysis/statistics/rounds.hpp"
 #include "analysis/support/error.hpp"
 #include "runner/experiments/declared_benchmarks.hpp"
 #include "runner/experiments/fitness.hpp"
@@ -144,12 +145,22 @@ TEST(DeclaredBenchmarks, RunBaseAndHeadInTurnAndSurviveFailures) {
                             head, base);
   ASSERT_EQ(results.size(), 3);
   EXPECT_EQ(results[0].error, "exited with code 4\nboom");
-  EXPECT_EQ(readFile(folder.path() / "order"), "bhhbbhhb");
-  EXPECT_EQ(results[1].seconds.size(), 3);
-  EXPECT_EQ(baseSeconds.at("old").size(), 3);
+  EXPECT_THAT(readFile(folder.path() / "order"), ::testing::StartsWith("bhhbbhhb"));
+  EXPECT_GE(results[1].seconds.size(), 3);
+  EXPECT_EQ(baseSeconds.at("old").size(), results[1].seconds.size());
   EXPECT_THAT(results[1].metrics, ElementsAre(Pair("steps", 9)));
   EXPECT_EQ(results[2].seconds.size(), 2);
   EXPECT_TRUE(!baseSeconds.contains("new") && results[2].error.empty());
+}
+
+TEST(DeclaredBenchmarks, ADifferenceGetsAsManySamplesAsItTakesToConfirmIt) {
+  const TemporaryDirectory folder;
+  writeFile(folder.path() / "base/bench.sh", "");
+  writeFile(folder.path() / "head/bench.sh", "sleep 0.5");
+  const auto [results, baseSeconds] = runDeclaredBenchmarks(
+      {{"slower", {"sh", "bench.sh"}, 4, 0}}, folder.path() / "head", folder.path() / "base");
+  EXPECT_GE(results.at(0).seconds.size(), 5);
+  EXPECT_NE(judgeBenchmark(baseSeconds.at("slower"), results[0].seconds), Shift::tooFew);
 }
 
 TEST(DeclaredBenchmarks, AFailureQuotesItsFirstErrorOrElseItsEnd) {
