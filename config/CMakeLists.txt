@@ -1,1 +1,2 @@
 add_layer(config .)
+target_link_libraries(config PUBLIC analysis)

@@ -12,6 +12,7 @@
 #include <map>
 #include <sstream>
 
+#include "analysis/support/nearest_word.hpp"
 #include "config/toml.hpp"
 
 namespace benchwarmer {

@@ -54,10 +54,6 @@ RepositoryConfig parseRepositoryConfig(std::string_view toml, RepositoryConfig d
 // A file that gives these settings, whatever defaults it is laid over.
 std::string formatRepositoryConfig(const RepositoryConfig& config);
 
-// The candidate that `word` is most likely a misspelling of, if any is close.
-std::optional<std::string> nearestWord(std::string_view word,
-                                       const std::vector<std::string_view>& candidates);
-
 // "5%" and "5" are both 0.05.
 std::optional<double> parsePercentage(std::string_view text);
 

@@ -10,9 +10,9 @@ namespace benchwarmer {
 
 // What it takes for a change to be believed.
 struct Standard {
-  double leastShare = 0;   // A change that is under either of these is of no interest.
-  double leastAmount = 0;  // In the unit of the samples.
-  double level = kSignificanceLevel;     // The largest p-value that counts.
+  double leastShare = 0;              // A change that is under either of these is of no interest.
+  double leastAmount = 0;             // In the unit of the samples.
+  double level = kSignificanceLevel;  // The largest p-value that counts.
   // Whether the gap between the two sides must also be larger than the noise within them.
   bool beyondNoise = false;
 };

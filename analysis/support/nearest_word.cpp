@@ -1,8 +1,9 @@
+#include "analysis/support/nearest_word.hpp"
+
 #include <algorithm>
-#include <boost/algorithm/string/case_conv.hpp>
 #include <numeric>
 
-#include "config/repository_config.hpp"
+#include "analysis/support/text.hpp"
 
 namespace benchwarmer {
 namespace {
@@ -25,7 +26,7 @@ size_t editDistance(std::string_view from, std::string_view to) {
 
 std::optional<std::string> nearestWord(std::string_view word,
                                        const std::vector<std::string_view>& candidates) {
-  const std::string lower = boost::to_lower_copy(std::string(word));
+  const std::string lower = toLower(word);
   std::optional<std::string> nearest;
   size_t best = std::max<size_t>(3, word.size() / 2 + 1);
   for (const std::string_view candidate : candidates) {

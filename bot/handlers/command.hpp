@@ -1,24 +1,10 @@
 #pragma once
 
-#include <optional>
-#include <string>
-#include <string_view>
+#include "analysis/conversation/bench_command.hpp"
 
 namespace benchwarmer::bot {
 
-struct Command {
-  enum class Verb { measure, cancel, help };
-
-  Verb verb = Verb::measure;
-  std::string commit;  // Lower-case hex; empty for the head.
-  std::string base;
-  bool full = false;
-  std::string misread;  // A word that was not understood, which makes the verb `help`.
-
-  bool operator==(const Command&) const = default;
-};
-
-// The comment's first line that is a command, or a near miss of one, outside quotes and code.
-std::optional<Command> parseCommand(std::string_view comment);
+using Command = BenchCommand;
+inline constexpr auto parseCommand = parseBenchCommand;
 
 }  // namespace benchwarmer::bot

@@ -23,7 +23,7 @@ void runDeclaredBenchmark(const BenchmarkConfig& benchmark, const std::filesyste
       takeSamples(subjects, {.title = "Benchmark " + benchmark.name,
                              .warmup = benchmark.warmup,
                              .samples = benchmark.samples,
- .wantsMore = isStillOpen});
+                             .wantsMore = isStillOpen});
   const Measurement& measured = sampled.front().measurement;
   BenchmarkResult& result =
       results.head.emplace_back(BenchmarkResult{.name = benchmark.name, .error = measured.error});

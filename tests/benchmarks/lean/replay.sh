@@ -22,9 +22,11 @@ enter() {
   folder=$copy/$(git -C "$project" rev-parse --show-prefix)
   if [[ ! -d $copy ]]; then
     git clone --quiet --shared --no-checkout "$(git -C "$project" rev-parse --show-toplevel)" "$copy"
-    mkdir -p "$folder"
+    mkdir -p "$folder/.lake"
     [[ ! -d $project/.lake ]] ||
-      tar --create --directory "$project" --exclude=.lake/benchwarmer .lake/. | tar --extract --directory "$folder"
+      tar --create --directory "$project/.lake" --exclude=./benchwarmer . | tar --extract --directory "$folder/.lake"
+    # Through a link, the project's own build would be changed.
+    [[ ! -L $folder/.lake/build ]] || rm "$folder/.lake/build"
   fi
   git -C "$copy" checkout --quiet --force --detach "$2"
   cd "$folder"

@@ -1,0 +1,31 @@
+#include "analysis/conversation/chosen_commits.hpp"
+
+#include <set>
+
+#include "analysis/conversation/replies.hpp"
+#include "analysis/support/text.hpp"
+
+namespace benchwarmer {
+
+std::string chooseHead(const std::string& head, const std::string& prefix, bool pushedSinceAsked,
+                       const std::function<std::vector<std::string>()>& listCommitsOfPull) {
+  // A short SHA is easily forged.
+  if (pushedSinceAsked && prefix.size() != head.size()) throw Refusal(replies::pushedSince(head));
+  if (prefix.empty() || prefix == head) return head;
+  const std::vector<std::string> listed = listCommitsOfPull();
+  std::set<std::string> matches(listed.begin(), listed.end());
+  matches.insert(head);
+  std::erase_if(matches, [&](const std::string& sha) { return !sha.starts_with(prefix); });
+  if (matches.size() != 1) throw Refusal(replies::notOneCommitOfPull(prefix));
+  return *matches.begin();
+}
+
+bool isWellFormedRef(const std::string& ref) {
+  return ref.find("..") == std::string::npos && !ref.starts_with('.');
+}
+
+bool mayBeFromFork(const std::string& ref, const std::string& sha) {
+  return sha.starts_with(toLower(ref)) || ref.find("pull/") != std::string::npos;
+}
+
+}  // namespace benchwarmer
