@@ -50,6 +50,7 @@ struct Declaration {
   // one. Following it again and again reaches each declaration that this is a helper of.
   std::string helperOf;
   std::string helperOfModule;  // Empty if that is this one's own module.
+  int endLine = 0;             // The last line of its text; 0 if unknown.
 
   bool operator==(const Declaration&) const = default;
 };
@@ -59,6 +60,7 @@ struct Import {
   bool isPublic = true;
   bool isMeta = false;
   bool importsAll = false;
+  int line = 0;  // From 1; 0 if unknown.
 
   bool operator==(const Import&) const = default;
 };
@@ -87,6 +89,7 @@ struct Module : Figures {
   SharedList<Declaration> declarations;  // Runs share those of a module that did not change.
   std::map<std::string, double> linterHeartbeats;  // By the linter's full name.
   StepKind kind = StepKind::lean;
+  int tokens = 0;  // The length of its source, comments aside; 0 if unknown.
 
   bool operator==(const Module&) const = default;
 };
@@ -138,6 +141,8 @@ struct Run {
   // The project's Lean files that no measured target builds: the path from the repository's root,
   // and a hash that differs between two runs exactly when the file was edited.
   std::map<std::string, std::string> unbuiltSources;
+  // What lean-toolchain asks for, if there was no elan to provide it and another Lean measured.
+  std::string unmetToolchain;
 
   bool operator==(const Run&) const = default;
 };

@@ -71,6 +71,7 @@ void writeDeclaration(json::Writer& out, const Declaration& declaration) {
   if (declaration.text != 0) out.field("text", declaration.text);
   if (declaration.statement != 0) out.field("statement", declaration.statement);
   if (declaration.tokens != 0) out.field("tokens", declaration.tokens);
+  if (declaration.endLine != 0) out.field("end_line", declaration.endLine);
   if (declaration.isPrivate) out.field("private", true);
   if (declaration.hasSorry) out.field("sorry", true);
   if (!declaration.helperOf.empty()) out.field("helper_of", declaration.helperOf);
@@ -94,12 +95,14 @@ Declaration readDeclaration(json::View object) {
           .isPrivate = object["private"].booleanOr(false),
           .hasSorry = object["sorry"].booleanOr(false),
           .helperOf = object["helper_of"].stringOr(),
-          .helperOfModule = object["helper_of_module"].stringOr()};
+          .helperOfModule = object["helper_of_module"].stringOr(),
+          .endLine = readSmallInteger(object["end_line"])};
 }
 
 Import readImport(json::View object) {
   return {object["module"].string(), object["public"].booleanOr(true),
-          object["meta"].booleanOr(false), object["all"].booleanOr(false)};
+          object["meta"].booleanOr(false), object["all"].booleanOr(false),
+          readSmallInteger(object["line"])};
 }
 
 Usage readUsage(json::View object) {
@@ -181,9 +184,10 @@ void writeModuleFields(json::Writer& out, const Module& module) {
   out.field("status", nameOf(module.status)).field("error", module.error);
   writeModuleFigures(out, module);
   out.field("kind", nameOf(module.kind)).field("module_system", module.usesModuleSystem);
+  out.field("tokens", module.tokens);
   out.objects("imports", module.imports, [&](const Import& import) {
     out.field("module", import.module).field("public", import.isPublic);
-    out.field("meta", import.isMeta).field("all", import.importsAll);
+    out.field("meta", import.isMeta).field("all", import.importsAll).field("line", import.line);
   });
   out.field("category_seconds", module.categorySeconds).field("linters", module.linterHeartbeats);
   out.objects("declarations", module.declarations,
@@ -201,7 +205,8 @@ Module readModule(json::View object) {
                 .categorySeconds = readFigures(object["category_seconds"]),
                 .declarations = readEach(object["declarations"], readDeclaration),
                 .linterHeartbeats = readFigures(object["linters"]),
-                .kind = readEnum<StepKind>(object["kind"], kStepNames)};
+                .kind = readEnum<StepKind>(object["kind"], kStepNames),
+                .tokens = readSmallInteger(object["tokens"])};
   for (const MetricRow& row : kMetrics) {
     if (row.isOfModules()) module[row.metric] = object[row.key].optionalNumber();
   }
@@ -218,7 +223,7 @@ void writeRunFields(json::Writer& out, const Run& run, const Evidence& evidence)
   out.field("failure", run.failure).field("cache_digest", run.cacheDigest);
   out.field("recorded_longest_path", run.recordedLongestPath);
   out.field("method", run.method).field("detail", kDetailNames[static_cast<int>(run.detail)]);
-  out.field("unbuilt_sources", run.unbuiltSources);
+  out.field("unbuilt_sources", run.unbuiltSources).field("unmet_toolchain", run.unmetToolchain);
   writeEvidence(out, evidence);
   out.objects("benchmarks", run.benchmarks, [&](const BenchmarkResult& benchmark) {
     out.field("name", benchmark.name).field("seconds", benchmark.seconds);
@@ -245,7 +250,8 @@ Artifact readRunFields(json::View object) {
           .benchmarks = readEach(object["benchmarks"], readBenchmark),
           .method = object["method"] ? readSmallInteger(object["method"]) : 1,
           .detail = readEnum<Detail>(object["detail"], kDetailNames),
-          .unbuiltSources = readTexts(object["unbuilt_sources"])};
+          .unbuiltSources = readTexts(object["unbuilt_sources"]),
+          .unmetToolchain = object["unmet_toolchain"].stringOr()};
   return {std::move(run), readEvidence(object)};
 }
 

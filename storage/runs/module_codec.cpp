@@ -11,16 +11,16 @@ namespace {
 // To change them is to change the index's format, which takes a migration that empties it.
 template <typename Coder, typename ImportType>
 void codeImport(Coder& code, ImportType& import) {
-  auto& [name, isPublic, isMeta, importsAll] = import;
-  code(name, isPublic, isMeta, importsAll);
+  auto& [name, isPublic, isMeta, importsAll, line] = import;
+  code(name, isPublic, isMeta, importsAll, line);
 }
 
 template <typename Coder, typename DeclarationType>
 void codeDeclaration(Coder& code, DeclarationType& declaration) {
   auto& [name, line, heartbeats, seconds, estimated, kernel, largestTask, limit, kind, text,
-         statement, tokens, isPrivate, hasSorry, helperOf, helperOfModule] = declaration;
+         statement, tokens, isPrivate, hasSorry, helperOf, helperOfModule, endLine] = declaration;
   code(name, line, heartbeats, seconds, estimated, kernel, largestTask, limit, kind, text,
-       statement, tokens, isPrivate, hasSorry, helperOf, helperOfModule);
+       statement, tokens, isPrivate, hasSorry, helperOf, helperOfModule, endLine);
 }
 
 template <typename Coder, typename ModuleType>
@@ -28,7 +28,7 @@ void codeModule(Coder& code, ModuleType& module) {
   code(module.name, module.path, module.sourceHash, module.error);
   for (const MetricRow& row : kMetrics) code(module[row.metric]);
   code(module.usesModuleSystem, module.imports, module.categorySeconds, module.declarations,
-       module.linterHeartbeats, module.kind);
+       module.linterHeartbeats, module.kind, module.tokens);
 }
 
 // A number begins with one of these, or else is its thousandths plus kFirstThousandths.
