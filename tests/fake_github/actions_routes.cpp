@@ -4,7 +4,7 @@
 #include "tests/fake_github/api.hpp"
 #include "tests/fake_github/workflows.hpp"
 
-// Workflow runs and check runs.
+// Workflow runs, their caches, and check runs.
 namespace benchwarmer::fake {
 namespace {
 
@@ -20,6 +20,10 @@ const std::string& workflowInPath(const Exchange& exchange) {
 Response dispatch(Exchange& exchange) {
   World& world = exchange.world;
   const std::string& file = workflowInPath(exchange);
+  if (int& lag = exchange.repository->dispatchesUntilWorkflowIsKnown; lag > 0) {
+    if (--lag % 2 == 0) throw Refusal();
+    throw Refusal(422, "Workflow does not have 'workflow_dispatch' trigger");
+  }
   std::string_view branch = exchange.body["ref"].view();
   consumePrefix(branch, "refs/heads/");
   if (!exchange.repository->branches.contains(std::string(branch))) {
@@ -74,6 +78,30 @@ Response cancelRun(Exchange& exchange) {
   }
   exchange.world.setRunStatus(run, "completed", "cancelled");
   return reply(Object(), 202);
+}
+
+Response listCaches(Exchange& exchange) {
+  return exchange.pageOf(
+      exchange.world.cacheKeys[exchange.repository->id],
+      [&](const std::string& key) { return key.starts_with(exchange.parameter("key")); },
+      [](const World& world, const std::string& key) {
+        const Cache& cache = world.caches.at(key);
+        return Object{{"id", cache.id},
+                      {"key", key},
+                      {"size_in_bytes", cache.bytes},
+                      {"last_accessed_at", preciseTimestamp(cache.lastUsedAt)}};
+      },
+      "actions_caches");
+}
+
+Response deleteCache(Exchange& exchange) {
+  const auto isMeant = [&](const std::string& key) {
+    return exchange.world.caches.at(key).id == exchange.number();
+  };
+  if (std::erase_if(exchange.world.cacheKeys[exchange.repository->id], isMeant) == 0) {
+    throw Refusal();
+  }
+  return {204};
 }
 
 CheckRun edited(CheckRun check, json::View body) {
@@ -144,6 +172,8 @@ std::vector<Route> actionsRoutes() {
       {"GET", "@/actions/runs/*", "actions:read",
        [](Exchange& e) { return reply(runJson(e.world, runInPath(e))); }},
       {"POST", "@/actions/runs/*/cancel", "actions:write", cancelRun},
+      {"GET", "@/actions/caches", "actions:read", listCaches},
+      {"DELETE", "@/actions/caches/*", "actions:write", deleteCache},
       {"POST", "@/check-runs", "checks:write", createCheck},
       {"PATCH", "@/check-runs/*", "checks:write", updateCheck},
       {"GET", "@/commits/*/check-runs", "checks:read", listChecks},

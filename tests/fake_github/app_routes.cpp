@@ -106,6 +106,7 @@ Response convertManifest(Exchange& exchange) {
   const json::Document manifest(entry.mapped());
   App& app = world.app;
   app.webhookUrl = manifest["hook_attributes"]["url"].stringOr();
+  app.isPublic = manifest["public"].booleanOr(false);
   app.permissions = {{"metadata", "read"}};
   app.events.clear();
   app.callbackUrls.clear();

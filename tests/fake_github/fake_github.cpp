@@ -153,12 +153,17 @@ WorkflowRun FakeGitHub::awaitDispatch(const std::string& sha) {
   return found;
 }
 
-void FakeGitHub::awaitRuns() const {
+void FakeGitHub::awaitRuns(std::chrono::seconds patience) const {
   const auto allCompleted = [](State& state) {
     return std::all_of(state.runs.begin(), state.runs.end(),
                        [](const auto& entry) { return entry.second.status == "completed"; });
   };
-  waitUntil("the workflow runs to end", allCompleted, std::chrono::minutes(8));
+  waitUntil("the workflow runs to end", allCompleted, patience);
+}
+
+void FakeGitHub::saveCache(const std::string& repository, const std::string& key) {
+  const Turn world(*world_);
+  world->addCache(world->repository(repository).id, key);
 }
 
 std::string FakeGitHub::oidcToken(int64_t runId, const std::string& audience,

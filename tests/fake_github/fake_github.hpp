@@ -66,6 +66,10 @@ class FakeGitHub {
   void suspend(const std::string& owner, bool suspended = true);
   void select(const std::string& repository, bool selected);
 
+  // GitHub need not tell the App of either. What the App has posted changes its author's name.
+  void renameOwner(const std::string& owner, const std::string& newLogin);
+  void renameApp(const std::string& slug);
+
   // Has one commit on main if there are files. No push is announced. Returns the id.
   int64_t createRepository(const std::string& repository, const Files& files = leanProjectFiles(),
                            bool isPrivate = false);
@@ -81,6 +85,10 @@ class FakeGitHub {
   // Pushes a branch of a real git repository, which workflows can then check out.
   std::string pushFromGit(const std::string& repository, const std::filesystem::path& directory,
                           const std::string& branch = "main");
+  // For a large repository: pushes one commit as the child of the default branch's tip, and serves
+  // only those of its files that tell a Lake project. Workflows still check out all of it.
+  std::string pushTreeFromGit(const std::string& repository, const std::filesystem::path& directory,
+                              const std::string& revision, const std::string& branch);
   void pushTag(const std::string& repository, const std::string& tag);
   void deleteBranch(const std::string& repository, const std::string& branch);
   std::string tip(const std::string& repository, const std::string& branch = "main") const;
@@ -92,6 +100,10 @@ class FakeGitHub {
   void closePull(const std::string& repository, int number);
   // Squashes it, with "(#NUMBER)" in the message, and returns the new commit.
   std::string mergePull(const std::string& repository, int number);
+  // Adds it to the merge queue, and returns the commit on which the queue waits for checks.
+  std::string enqueuePull(const std::string& repository, int number);
+  // Takes the first out of the queue. If it is merged, the default branch moves to that commit.
+  void dequeuePull(const std::string& repository, bool merged);
   int openIssue(const std::string& repository, const std::string& author, const std::string& title);
   // An author whose name ends in "[bot]" is a bot. Returns the comment's id.
   int64_t comment(const std::string& repository, int number, const std::string& author,
@@ -106,7 +118,9 @@ class FakeGitHub {
   // Waits for a run that this has not given before, for the commit `sha` if one is named.
   WorkflowRun awaitDispatch(const std::string& sha = "");
   // Waits until no workflow run is queued or in progress.
-  void awaitRuns() const;
+  void awaitRuns(std::chrono::seconds patience = std::chrono::minutes(8)) const;
+  // As a job would, but with no content.
+  void saveCache(const std::string& repository, const std::string& key);
 
   // As the run's upload job would get it. `claims` replaces string claims.
   std::string oidcToken(int64_t runId, const std::string& audience,

@@ -32,6 +32,16 @@ const Issue& pullInPath(const Exchange& exchange) {
   return issue;
 }
 
+Response getPull(Exchange& exchange) {
+  Issue shown = pullInPath(exchange);
+  if (Pull& pull = *exchange.world.issue(exchange.repository->fullName(), shown.number).pull;
+      pull.staleReads > 0) {
+    --pull.staleReads;
+    shown.pull->headSha = pull.formerHeadSha;
+  }
+  return reply(pullJson(exchange.world, shown));
+}
+
 Response commitsOfPull(Exchange& exchange) {
   const World& world = exchange.world;
   const Pull& pull = *pullInPath(exchange).pull;
@@ -139,8 +149,7 @@ std::vector<Route> issueRoutes() {
   constexpr std::string_view kRead = "issues|pull_requests:read";
   constexpr std::string_view kWrite = "issues|pull_requests:write";
   return {
-      {"GET", "@/pulls/*", "pull_requests:read",
-       [](Exchange& e) { return reply(pullJson(e.world, pullInPath(e))); }},
+      {"GET", "@/pulls/*", "pull_requests:read", getPull},
       {"GET", "@/pulls/*/commits", "pull_requests:read", commitsOfPull},
       {"GET", "@/commits/*/pulls", "pull_requests:read", pullsOfCommit},
       {"GET", "@/issues", "issues:read", listIssues},

@@ -96,11 +96,16 @@ Object alike(std::string_view names, const Json& value) {
   return object;
 }
 
+std::string preciseTimestamp(UnixTime time) {
+  return replaceAll(formatTimestamp(time), "Z", ".250Z");
+}
+
 Object userJson(const World& world, const std::string& login) {
+  const std::string firstLogin = lookUp(world.firstLogins, login);
   const std::string url = world.apiUrl() + "/users/" + percentEncode(login);
   const bool organisation = world.installations.contains(login) || login == world.app.owner;
   const char* type = login.ends_with("[bot]") ? "Bot" : organisation ? "Organization" : "User";
-  return identity(idOfName(login), url, world.url + "/" + percentEncode(login)) +
+  return identity(idOfName(firstLogin.empty() ? login : firstLogin), url, world.url + "/" + percentEncode(login)) +
          links(url,
                "avatar events followers following gists organizations received_events repos "
                "starred subscriptions") +
@@ -333,7 +338,7 @@ Object deliveryJson(const Delivery& delivery) {
   };
   return {{"id", delivery.id},
           {"guid", delivery.guid},
-          {"delivered_at", formatTimestamp(delivery.time)},
+          {"delivered_at", preciseTimestamp(delivery.time)},
           {"redelivery", delivery.redelivery},
           {"duration", 0},
           {"status", status == 0         ? "failed to connect to host"

@@ -36,6 +36,9 @@ Object operator+(Object object, const Object& extra);
 // Gives the same value to each of the names, which are separated by spaces.
 Object alike(std::string_view names, const Json& value);
 
+// With milliseconds, as GitHub gives some of its times.
+std::string preciseTimestamp(UnixTime time);
+
 Object userJson(const World& world, const std::string& login);
 Object appJson(const World& world);
 Object installationJson(const World& world, const Installation& installation);

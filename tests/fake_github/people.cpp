@@ -2,35 +2,13 @@
 
 #include "analysis/support/text.hpp"
 #include "tests/fake_github/fake_github.hpp"
+#include "tests/fake_github/real_commits.hpp"
 #include "tests/fake_github/turn.hpp"
 #include "tests/support/programs.hpp"
 
-// What people do on GitHub, and the webhooks that follow.
+// What people do in a repository, and the webhooks that follow.
 namespace benchwarmer::fake {
 namespace {
-
-void announceInstalled(World& world, const Installation& installation, const std::string& action) {
-  Array covered;
-  for (const auto& [id, repository] : world.repositories) {
-    if (repository.owner == installation.owner && repository.selected) {
-      covered.emplace_back(briefJson(repository));
-    }
-  }
-  world.announceInstallation("installation", installation,
-                             {{"action", action}, {"repositories", covered}});
-}
-
-void announceSelection(World& world, const Repository& repository, bool added) {
-  if (!world.installations.contains(repository.owner)) return;
-  Object fields = alike("repositories_added repositories_removed", Array()) +
-                  Object{{"action", added ? "added" : "removed"},
-                         {"repository_selection", "selected"},
-                         {"requester", nullptr}};
-  fields[added ? "repositories_added" : "repositories_removed"] =
-      Array{Json(briefJson(repository))};
-  world.announceInstallation("installation_repositories", world.installations.at(repository.owner),
-                             fields);
-}
 
 // An empty SHA means that the ref did not, or does not, exist.
 void announcePush(World& world, Repository& repository, const std::string& ref,
@@ -73,12 +51,18 @@ void announcePull(World& world, const Issue& issue, const std::string& action,
 void movePull(World& world, Issue& issue, const std::string& sha) {
   const std::string before = std::exchange(issue.pull->headSha, sha);
   issue.pull->pushedAt = currentTime();
+  issue.pull->formerHeadSha = before;
+  issue.pull->staleReads = world.headLag;
   announcePull(world, issue, "synchronize", {{"before", before}, {"after", sha}});
 }
 
 std::string moveBranch(World& world, Repository& repository, const std::string& branch,
                        const std::string& sha) {
   const std::string before = std::exchange(repository.branches[branch], sha);
+  if (branch == repository.defaultBranch &&
+      lookUp(world.changedFiles(before, sha), kWorkflowPath) == "added") {
+    repository.dispatchesUntilWorkflowIsKnown = world.workflowLag;
+  }
   announcePush(world, repository, "refs/heads/" + branch, before, sha);
   for (Issue& issue : world.issues) {
     if (issue.repositoryId == repository.id && issue.open && issue.pull && !issue.pull->fromFork &&
@@ -89,31 +73,17 @@ std::string moveBranch(World& world, Repository& repository, const std::string& 
   return sha;
 }
 
-void importCommit(World& world, const fs::path& directory, const std::string& sha) {
-  if (world.commits.contains(sha)) return;
-  const auto show = [&](const std::string& format) {
-    return testing::git(directory, {"show", "--no-patch", "--format=" + format, sha});
-  };
-  Commit commit{.sha = sha,
-                .message = show("%B"),
-                .time = std::stoll(show("%ct")),
-                .gitDirectory = directory};
-  const std::string parents = show("%P");
-  for (const std::string_view parent : split(parents, ' ')) {
-    if (!parent.empty()) importCommit(world, directory, commit.parents.emplace_back(parent));
-  }
-  const std::string paths = testing::git(directory, {"ls-tree", "-r", "--name-only", sha});
-  for (const std::string_view path : splitLines(paths)) {
-    commit.files[std::string(path)] =
-        runProcess({{"git", "show", fmt::format("{}:{}", sha, path)}, directory}).out;
-  }
-  world.commits[sha] = commit;
+void removeBranch(World& world, Repository& repository, const std::string& branch) {
+  const std::string before = repository.branches.at(branch);
+  repository.branches.erase(branch);
+  announcePush(world, repository, "refs/heads/" + branch, before, "");
 }
 
-void setFullName(Repository& repository, const std::string& fullName) {
-  const auto parts = split(fullName, '/');
-  repository.owner = parts.at(0);
-  repository.name = parts.at(1);
+std::string squashOnto(World& world, const std::string& base, const Issue& issue) {
+  const std::string& head = issue.pull.value().headSha;
+  Files changes = world.changedFiles(world.mergeBase(base, head), head);
+  for (auto& [path, content] : changes) content = lookUp(world.commits.at(head).files, path);
+  return world.addCommit(base, changes, fmt::format("{} (#{})", issue.title, issue.number));
 }
 
 void announceCheck(World& world, int64_t checkId, const std::string& user, const Object& fields) {
@@ -126,86 +96,6 @@ void announceCheck(World& world, int64_t checkId, const std::string& user, const
 }
 
 }  // namespace
-
-int64_t FakeGitHub::install(const std::string& owner) {
-  const Turn world(*world_);
-  const Installation& installation = world->installations[owner] = {world->newId(), owner};
-  announceInstalled(*world, installation, "created");
-  return installation.id;
-}
-
-void FakeGitHub::uninstall(const std::string& owner) {
-  const Turn world(*world_);
-  announceInstalled(*world, world->installations.at(owner), "deleted");
-  world->installations.erase(owner);
-}
-
-void FakeGitHub::suspend(const std::string& owner, bool suspended) {
-  const Turn world(*world_);
-  Installation& installation = world->installations.at(owner);
-  installation.suspended = suspended;
-  world->announceInstallation("installation", installation,
-                              {{"action", suspended ? "suspend" : "unsuspend"}});
-}
-
-void FakeGitHub::select(const std::string& repository, bool selected) {
-  const Turn world(*world_);
-  world->repository(repository).selected = selected;
-  announceSelection(*world, world->repository(repository), selected);
-}
-
-int64_t FakeGitHub::createRepository(const std::string& repository, const Files& files,
-                                     bool isPrivate) {
-  const Turn world(*world_);
-  const int64_t id = world->newId();
-  Repository& created =
-      world->repositories[id] = {.id = id, .isPrivate = isPrivate, .pushedAt = currentTime()};
-  setFullName(created, repository);
-  if (!files.empty()) created.branches["main"] = world->addCommit("", files, "Start");
-  announceSelection(*world, created, true);
-  return id;
-}
-
-void FakeGitHub::rename(const std::string& repository, const std::string& newFullName) {
-  const Turn world(*world_);
-  Repository& moved = world->repository(repository);
-  const Repository before = moved;
-  moved.formerNames.push_back(before.fullName());
-  setFullName(moved, newFullName);
-  const auto from = [](const char* field, const Json& value) {
-    return Object{{field, Object{{"from", value}}}};
-  };
-  if (moved.owner == before.owner) {
-    world->announce(
-        "repository", moved, "admin",
-        {{"action", "renamed"}, {"changes", Object{{"repository", from("name", before.name)}}}});
-  } else {
-    world->announce("repository", moved, "admin",
-                    {{"action", "transferred"},
-                     {"changes", from("owner", Object{{"user", userJson(*world, before.owner)}})}});
-  }
-}
-
-void FakeGitHub::setPrivate(const std::string& repository, bool isPrivate) {
-  const Turn world(*world_);
-  world->repository(repository).isPrivate = isPrivate;
-  world->announce("repository", world->repository(repository), "admin",
-                  {{"action", isPrivate ? "privatized" : "publicized"}});
-}
-
-void FakeGitHub::setArchived(const std::string& repository, bool archived) {
-  const Turn world(*world_);
-  world->repository(repository).archived = archived;
-  world->announce("repository", world->repository(repository), "admin",
-                  {{"action", archived ? "archived" : "unarchived"}});
-}
-
-void FakeGitHub::deleteRepository(const std::string& repository) {
-  const Turn world(*world_);
-  const Repository deleted = world->repository(repository);
-  world->announce("repository", deleted, "admin", {{"action", "deleted"}});
-  world->repositories.erase(deleted.id);
-}
 
 std::string FakeGitHub::push(const std::string& repository, const Files& changes,
                              const std::string& branch, const std::string& message) {
@@ -220,8 +110,17 @@ std::string FakeGitHub::pushFromGit(const std::string& repository, const fs::pat
                                     const std::string& branch) {
   const Turn world(*world_);
   const std::string sha = testing::git(directory, {"rev-parse", branch});
-  importCommit(*world, directory, sha);
+  importHistory(*world, directory, sha);
   return moveBranch(*world, world->repository(repository), branch, sha);
+}
+
+std::string FakeGitHub::pushTreeFromGit(const std::string& repository, const fs::path& directory,
+                                        const std::string& revision, const std::string& branch) {
+  const Turn world(*world_);
+  Repository& target = world->repository(repository);
+  const std::string sha = testing::git(directory, {"rev-parse", revision + "^{commit}"});
+  importTree(*world, directory, sha, world->resolve(target, "HEAD"));
+  return moveBranch(*world, target, branch, sha);
 }
 
 void FakeGitHub::pushTag(const std::string& repository, const std::string& tag) {
@@ -233,10 +132,7 @@ void FakeGitHub::pushTag(const std::string& repository, const std::string& tag) 
 
 void FakeGitHub::deleteBranch(const std::string& repository, const std::string& branch) {
   const Turn world(*world_);
-  Repository& target = world->repository(repository);
-  const std::string before = target.branches.at(branch);
-  target.branches.erase(branch);
-  announcePush(*world, target, "refs/heads/" + branch, before, "");
+  removeBranch(*world, world->repository(repository), branch);
 }
 
 std::string FakeGitHub::tip(const std::string& repository, const std::string& branch) const {
@@ -293,15 +189,30 @@ std::string FakeGitHub::mergePull(const std::string& repository, int number) {
   Repository& target = world->repository(repository);
   Issue& issue = world->issue(repository, number);
   Pull& pull = issue.pull.value();
-  const std::string base = target.branches.at(pull.baseBranch);
-  Files changes = world->changedFiles(world->mergeBase(base, pull.headSha), pull.headSha);
-  for (auto& [path, content] : changes) {
-    content = lookUp(world->commits.at(pull.headSha).files, path);
-  }
-  pull.mergeSha = world->addCommit(base, changes, fmt::format("{} (#{})", issue.title, number));
+  pull.mergeSha = squashOnto(*world, target.branches.at(pull.baseBranch), issue);
   issue.open = false;
   announcePull(*world, issue, "closed");
   return moveBranch(*world, target, pull.baseBranch, pull.mergeSha);
+}
+
+std::string FakeGitHub::enqueuePull(const std::string& repository, int number) {
+  const Turn world(*world_);
+  Repository& target = world->repository(repository);
+  const Issue& issue = world->issue(repository, number);
+  const std::string& goal = issue.pull.value().baseBranch;
+  const std::string base =
+      target.branches.at(target.mergeQueue.empty() ? goal : target.mergeQueue.back());
+  target.mergeQueue.push_back(fmt::format("gh-readonly-queue/{}/pr-{}-{}", goal, number, base));
+  return moveBranch(*world, target, target.mergeQueue.back(), squashOnto(*world, base, issue));
+}
+
+void FakeGitHub::dequeuePull(const std::string& repository, bool merged) {
+  const Turn world(*world_);
+  Repository& target = world->repository(repository);
+  const std::string branch = target.mergeQueue.at(0);
+  target.mergeQueue.erase(target.mergeQueue.begin());
+  if (merged) moveBranch(*world, target, target.defaultBranch, target.branches.at(branch));
+  removeBranch(*world, target, branch);
 }
 
 int FakeGitHub::openIssue(const std::string& repository, const std::string& author,

@@ -21,6 +21,7 @@ struct App {
   int64_t id = 4242;
   std::string slug = "benchwarmer";  // It writes as "benchwarmer[bot]".
   std::string owner = "acme";
+  bool isPublic = false;
   std::string clientId = "Iv1.fake";
   std::string clientSecret = "fake-client-secret";
   std::string webhookSecret = "fake-webhook-secret";
@@ -64,6 +65,8 @@ struct Repository {
   Strings variables;
   std::vector<std::string> formerNames;
   UnixTime pushedAt = 0;
+  std::vector<std::string> mergeQueue;  // Its branches, the next to be merged first.
+  int dispatchesUntilWorkflowIsKnown = 0;
 
   std::string fullName() const { return owner + "/" + name; }
 };
@@ -76,6 +79,8 @@ struct Pull {
   bool fromFork = false;
   UnixTime pushedAt = 0;
   std::string mergeSha;  // Set once merged.
+  std::string formerHeadSha;
+  int staleReads = 0;  // How often the API will still give the former head.
 };
 
 struct Issue {
@@ -135,6 +140,14 @@ struct JobRecord {
   Strings permissions;
   std::set<std::string> secrets;  // The names of those that it was given.
   std::string summary;
+  std::string timeoutMinutes;
+  double seconds = 0;
+};
+
+struct Cache {
+  int64_t id = 0;
+  int64_t bytes = 0;
+  UnixTime lastUsedAt = 0;
 };
 
 struct WorkflowRun {
@@ -208,6 +221,8 @@ struct State {
   std::vector<Call> calls;
   std::vector<Fault> faults;
   std::map<int64_t, std::vector<std::string>> cacheKeys;  // By repository, oldest first.
+  std::map<std::string, Cache> caches;                    // By key.
+  Strings firstLogins;  // Of the accounts that were renamed, by their present login.
 
   Webhooks webhooks = Webhooks::send;
   bool runsWorkflows = false;      // If not, a dispatched run waits for the test to finish it.
@@ -215,6 +230,11 @@ struct State {
   size_t maxPageSize = 100;
   UnixTime tokenSeconds = 3600;
   std::string browserUser = "maintainer";  // Who is signed in on the web. Empty declines.
+  std::set<std::string> outsiders;         // Who is no member of the App's organisation.
+  int headLag = 0;                         // The reads of a pull request that miss a push to it.
+  int workflowLag = 0;                     // The dispatches that miss a workflow just pushed.
+  int64_t cacheBytes = 1'000'000;          // The size that a cache saved from now on reports.
+  Strings runnerEnvironment;               // What every step finds set on its machine.
 
   // By "owner/name" in any letter case. These throw std::out_of_range.
   Repository& repository(std::string_view fullName);

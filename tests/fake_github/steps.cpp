@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "analysis/support/text.hpp"
 #include "runner/system/process.hpp"
 #include "storage/system/digest.hpp"
@@ -77,6 +79,7 @@ void restoreCache(const Machine& machine, const Strings& inputs) {
     for (auto key = saved.rbegin(); key != saved.rend(); ++key) {
       if (!key->starts_with(prefix) || !fs::exists(cacheFile(machine, *key, inputs))) continue;
       fs::copy_file(cacheFile(machine, *key, inputs), machine.workspace() / inputs.at("path"));
+      machine.world.caches.at(*key).lastUsedAt = currentTime();
       machine.log += fmt::format("Cache restored from key: {}\n", *key);
       return;
     }
@@ -87,10 +90,10 @@ void saveCache(const Machine& machine, const Strings& inputs) {
   if (machine.cacheMode != "write") return;
   const std::string& key = inputs.at("key");
   const std::lock_guard lock(machine.world.mutex);
-  if (fs::copy_file(machine.workspace() / inputs.at("path"), cacheFile(machine, key, inputs),
-                    fs::copy_options::skip_existing)) {
-    machine.world.cacheKeys[machine.run.repositoryId].push_back(key);
-  }
+  if (std::ranges::count(machine.world.cacheKeys[machine.run.repositoryId], key) > 0) return;
+  fs::copy_file(machine.workspace() / inputs.at("path"), cacheFile(machine, key, inputs),
+                fs::copy_options::overwrite_existing);
+  machine.world.addCache(machine.run.repositoryId, key);
 }
 
 fs::path artifactFolder(const Machine& machine, const Strings& inputs) {
@@ -124,7 +127,7 @@ void Machine::runScript(const std::string& script, Strings environment, Strings&
   environment["GITHUB_STEP_SUMMARY"] = summaryFile();
   // Only what it takes to find Lean comes from outside.
   for (const char* name : {"PATH", "HOME", "ELAN_HOME"}) {
-    if (const char* value = std::getenv(name)) environment[name] = value;
+    if (const char* value = std::getenv(name)) environment.emplace(name, value);
   }
   Command command{.arguments = {"env", "-i"}, .directory = workspace(), .err = Output::merge};
   for (const auto& [name, value] : environment) {

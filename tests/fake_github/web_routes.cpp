@@ -33,6 +33,7 @@ Response registerApp(Exchange& exchange) {
 Response askConsent(Exchange& exchange) {
   World& world = exchange.world;
   if (exchange.parameter("client_id") != world.app.clientId) throw Refusal();
+  if (!world.app.isPublic && world.outsiders.contains(world.browserUser)) throw Refusal();
   const auto& allowed = world.app.callbackUrls;
   std::string redirect = exchange.parameter("redirect_uri");
   if (redirect.empty()) redirect = allowed.at(0);

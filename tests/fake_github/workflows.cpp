@@ -193,6 +193,7 @@ class Execution {
     writeFile(environment.at("GITHUB_EVENT_PATH"), run_.payload);
     writeFile(machine.summaryFile(), "");
     const std::lock_guard lock(world_.mutex);
+    environment.insert(world_.runnerEnvironment.begin(), world_.runnerEnvironment.end());
     context.values["runner.temp"] = {machine.temporary()};
     context.values["github.token"] = {world_.newToken("ghs_", machine.token)};
     if (lookUp(machine.token.permissions, "id-token") == "write") {
@@ -207,6 +208,7 @@ class Execution {
   bool runSteps(const YAML::Node& workflow, const YAML::Node& job, Context& context,
                 JobRecord& record) {
     record.runsOn = context.expand(scalar(job["runs-on"]));
+    record.timeoutMinutes = context.expand(scalar(job["timeout-minutes"], "360"));
     Token token{Token::Kind::job, kJobLogin, "", {{"metadata", "read"}}, {repository_.id}};
     for (const auto& [name, level] : record.permissions) {
       token.permissions[replaceAll(name, "pull-", "pull_")] = level;
@@ -219,6 +221,7 @@ class Execution {
       if (stopped() || !context.allows(scalar(step["if"]))) continue;
       run_.log += fmt::format("[{}] {}\n", record.name, scalar(step["run"], scalar(step["uses"])));
       Strings outputs;
+      const auto began = std::chrono::steady_clock::now();
       try {
         if (step["uses"]) {
           machine.useAction(scalar(step["uses"]), expandAll(step["with"], context));
@@ -230,6 +233,9 @@ class Execution {
         run_.log += fmt::format("Error: {}\n", error.what());
         context.succeeded = false;
       }
+      const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - began;
+      record.seconds += taken.count();
+      run_.log += fmt::format("[{}] The step took {:.1f}s\n", record.name, taken.count());
       context.add("steps." + scalar(step["id"]) + ".outputs", outputs);
     }
     record.summary = readFile(machine.summaryFile());

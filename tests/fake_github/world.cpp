@@ -137,6 +137,11 @@ void World::setRunStatus(WorkflowRun& run, const std::string& status,
   changed.notify_all();
 }
 
+void World::addCache(int64_t repositoryId, const std::string& key) {
+  cacheKeys[repositoryId].push_back(key);
+  caches[key] = {newId(), cacheBytes, currentTime()};
+}
+
 void World::record(const Object& entry) {
   if (traffic.is_open()) traffic << Json(entry).text << '\n' << std::flush;
 }

@@ -74,6 +74,8 @@ struct World : State {
   void setRunStatus(WorkflowRun& run, const std::string& status,
                     const std::string& conclusion = "");
 
+  void addCache(int64_t repositoryId, const std::string& key);
+
   // One line for tests/openapi.
   void record(const Object& entry);
 
