@@ -8,6 +8,9 @@ inputs:
   fail-if-regression:
     description: Fail if a declaration or module got worse by this much, such as 5%.
     default: ""
+  fail-if-total:
+    description: Fail if the project's total grew by this much, such as 5%.
+    default: ""
   directory:
     description: The checkout to measure.
     default: .
@@ -20,4 +23,5 @@ runs:
       env:
         BENCH_BASE: ${{ inputs.base }}
         BENCH_GATE: ${{ inputs.fail-if-regression }}
+        BENCH_BUDGET: ${{ inputs.fail-if-total }}
         BENCH_RUNNER_URL: https://github.com/${{ github.action_repository }}/releases/download/v0.1.0

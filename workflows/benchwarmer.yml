@@ -33,6 +33,7 @@ jobs:
   trusted:
     if: inputs.trusted == 'true'
     runs-on: &runner ${{ fromJSON(inputs.runs_on || '["ubuntu-latest"]') }}
+    timeout-minutes: &timeout ${{ fromJSON(vars.BENCHWARMER_TIMEOUT_MINUTES || '360') }}
     permissions: {contents: read}
     cache-mode: write
     steps: &measure
@@ -43,9 +44,9 @@ jobs:
         with: {name: runner, path: "${{ runner.temp }}/bench"}
       - if: inputs.base
         uses: actions/checkout@v7
-        with: {repository: "${{ inputs.repository }}", ref: "${{ inputs.base }}", path: project, persist-credentials: false}
+        with: {repository: "${{ inputs.repository }}", ref: "${{ inputs.base }}", path: project, lfs: true, persist-credentials: false}
       - uses: actions/checkout@v7
-        with: {repository: "${{ inputs.repository }}", ref: "${{ inputs.sha }}", path: project, persist-credentials: false}
+        with: {repository: "${{ inputs.repository }}", ref: "${{ inputs.sha }}", path: project, lfs: true, persist-credentials: false}
       - id: keys
         run: bash "$RUNNER_TEMP/bench/bench.sh" cache-keys
       - if: steps.keys.outputs.best
@@ -63,6 +64,7 @@ jobs:
   untrusted:
     if: inputs.trusted != 'true'
     runs-on: *runner
+    timeout-minutes: *timeout
     permissions: {contents: read}
     cache-mode: read
     steps: *measure
