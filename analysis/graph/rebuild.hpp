@@ -11,8 +11,8 @@ namespace benchwarmer {
 
 struct EditCost {
   const Module* module = nullptr;  // Points into the run.
-  int rebuiltModules = 0;          // When this module is edited; itself included.
-  double rebuildSeconds = 0;       // The sum of their times.
+  int rebuiltModules = 0;          // When it is edited; itself included. 0 if it is no Lean module.
+  double rebuildSeconds = 0;       // The sum of their times, with compiling C and linking.
   double meanShare = 0;  // This module's part of the mean rebuild, if all are edited equally often.
 };
 
@@ -21,7 +21,7 @@ struct RebuildAnalysis {
   BuildPath path;               // The longest that one edit can set off. It starts at that edit.
 };
 
-// Takes three bits for each pair of modules.
+// Exact. Memory is linear, and it passes over the graph once for each 512 modules.
 RebuildAnalysis analyseRebuilds(const Run& run);
 
 }  // namespace benchwarmer

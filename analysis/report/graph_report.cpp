@@ -29,6 +29,7 @@ Section coresSection(const Run& run, const BuildPath& longest) {
 }
 
 Section editCostSection(std::vector<EditCost> costs, const Options& options) {
+  std::erase_if(costs, [](const EditCost& cost) { return cost.module->kind != StepKind::lean; });
   std::ranges::stable_sort(costs, std::greater(), &EditCost::rebuildSeconds);
   return {"Dearest modules to edit",
           false,
@@ -80,7 +81,16 @@ std::string graphToJson(const Run& run) {
   out.objects("simulated", kCoreCounts, [&](int cores) {
     out.field("cores", cores).field("seconds", simulateBuildSeconds(run, cores));
   });
-  out.objects("modules", rebuilds.costs, [&](const EditCost& cost) {
+  std::vector<EditCost> modules;
+  std::vector<EditCost> otherSteps;
+  for (const EditCost& cost : rebuilds.costs) {
+    (cost.module->kind == StepKind::lean ? modules : otherSteps).push_back(cost);
+  }
+  out.objects("other_steps", otherSteps, [&](const EditCost& cost) {
+    out.field("name", cost.module->name).field("seconds", cost.module->wallSeconds);
+    out.field("mean_rebuild_share", cost.meanShare);
+  });
+  out.objects("modules", modules, [&](const EditCost& cost) {
     out.field("name", cost.module->name).field("seconds", cost.module->wallSeconds);
     out.field("edit_rebuilds_modules", cost.rebuiltModules);
     out.field("edit_rebuilds_seconds", cost.rebuildSeconds)

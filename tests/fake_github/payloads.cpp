@@ -105,7 +105,8 @@ Object userJson(const World& world, const std::string& login) {
   const std::string url = world.apiUrl() + "/users/" + percentEncode(login);
   const bool organisation = world.installations.contains(login) || login == world.app.owner;
   const char* type = login.ends_with("[bot]") ? "Bot" : organisation ? "Organization" : "User";
-  return identity(idOfName(firstLogin.empty() ? login : firstLogin), url, world.url + "/" + percentEncode(login)) +
+  return identity(idOfName(firstLogin.empty() ? login : firstLogin), url,
+                  world.url + "/" + percentEncode(login)) +
          links(url,
                "avatar events followers following gists organizations received_events repos "
                "starred subscriptions") +
