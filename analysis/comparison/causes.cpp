@@ -1,73 +1,78 @@
 #include "analysis/comparison/causes.hpp"
 
 #include <algorithm>
-#include <set>
+#include <array>
+#include <string>
 
 namespace benchwarmer {
+namespace {
 
-const DeepTrace* findTrace(const Evidence& evidence, std::string_view module, Clock clock) {
-  const auto found = std::ranges::find_if(evidence.traces, [&](const DeepTrace& trace) {
-    return trace.module == module && trace.clock == clock && !trace.base.empty();
-  });
-  return found == evidence.traces.end() ? nullptr : &*found;
+template <typename Costs>
+double sumOfCosts(const Costs& costs) {
+  double sum = 0;
+  for (const auto& [activity, cost] : costs) sum += cost;
+  return sum;
 }
 
-void explain(const Evidence& evidence, Finding& finding) {
-  if (finding.metric == Metric::peakMemoryBytes) return;
-  const Clock clock = finding.metric == Metric::heartbeats ? Clock::heartbeats : Clock::seconds;
-  const DeepTrace* trace = findTrace(evidence, finding.moduleToTrace(), clock);
-  if (trace == nullptr) return;
+}  // namespace
 
-  const std::map<std::string, double> inBase = totalsByDeclaration(trace->base);
-  std::map<std::string, double> growth;
-  for (const auto* side : {&trace->base, &trace->head}) {
-    for (const Breakdown& breakdown : *side) {
-      const bool concerned = finding.scope == Finding::Scope::declaration
-                                 ? breakdown.declaration == finding.where.declaration
-                                 : inBase.contains(breakdown.declaration);
-      if (!concerned) continue;
-      for (const auto& [activity, cost] : breakdown.activities) {
-        growth[activity] += side == &trace->head ? cost : -cost;
-      }
-    }
+Traces::Traces(const Evidence& evidence) {
+  for (const DeepTrace& trace : evidence.traces) {
+    if (trace.base.empty()) continue;
+    auto& [base, head] = traces_[{trace.module, trace.clock}];
+    for (const Breakdown& breakdown : trace.base) base[breakdown.declaration] = &breakdown;
+    for (const Breakdown& breakdown : trace.head) head[breakdown.declaration] = &breakdown;
   }
-  double largest = 0;
-  double grown = 0;
-  for (const auto& [activity, change] : growth) {
-    grown += std::max(change, 0.0);
-    if (change <= largest) continue;
-    largest = change;
-    finding.cause = activity;
-  }
-  if (grown > 0) finding.causeShare = largest / grown;
 }
 
-void nameEditsUpstream(const Run& head, const ImportGraph& graph,
-                       const std::vector<ModulePair>& pairs, Findings& findings) {
-  const auto indexOf = [&](const Module* module) {
-    return static_cast<size_t>(module - head.modules.data());
+std::pair<Traces::Activities, Traces::Activities> Traces::activitiesOf(
+    std::string_view module, Clock clock, std::span<const Work* const> works) const {
+  std::pair<Activities, Activities> sums;
+  const auto trace = traces_.find({module, clock});
+  if (trace == traces_.end()) return sums;
+  const auto add = [](const Side& side, const Declaration* declaration, Activities& sum) {
+    const auto found = side.find(declaration != nullptr ? std::string_view(declaration->name) : "");
+    if (found == side.end()) return;
+    for (const auto& [activity, cost] : found->second->activities) sum[activity] += cost;
   };
-  // For each module, the edited ones among it and its imports. Two are as good as many.
-  std::vector<std::set<size_t>> edits(head.modules.size());
-  for (const ModulePair& pair : pairs) {
-    if (pair.edited && pair.head != nullptr) edits[indexOf(pair.head)] = {indexOf(pair.head)};
+  const auto& [base, head] = trace->second;
+  for (const Work* work : works) {
+    add(base, work != nullptr ? work->base : nullptr, sums.first);
+    add(head, work != nullptr ? work->head : nullptr, sums.second);
+    if (work == nullptr) continue;
+    for (const Declaration* helper : work->baseHelpers) add(base, helper, sums.first);
+    for (const Declaration* helper : work->headHelpers) add(head, helper, sums.second);
   }
-  for (const size_t module : graph.order) {
-    for (const ImportGraph::Edge& edge : graph.imports[module]) {
-      for (const size_t edit : edits[edge.module]) {
-        if (edits[module].size() < 2) edits[module].insert(edit);
-      }
-    }
+  return sums;
+}
+
+double Traces::headCostOf(std::string_view module, Clock clock,
+                          const Declaration& declaration) const {
+  return costsOf(module, clock, {&declaration, &declaration}).second;
+}
+
+std::pair<double, double> Traces::costsOf(std::string_view module, Clock clock,
+                                          const Work& work) const {
+  const auto [base, head] = activitiesOf(module, clock, std::array{&work});
+  return {sumOfCosts(base), sumOfCosts(head)};
+}
+
+std::vector<Cause> Traces::causesOf(std::string_view module, Clock clock,
+                                    std::span<const Work* const> works) const {
+  constexpr size_t kMostCauses = 3;
+  constexpr double kLeastShare = 0.1;
+  auto [base, growth] = activitiesOf(module, clock, works);
+  for (auto& [activity, cost] : growth) cost = std::max(cost - base[activity], 0.0);
+  const double total = sumOfCosts(growth);
+  std::vector<Cause> causes;
+  for (const auto& [activity, cost] : growth) {
+    if (cost > 0) causes.push_back({.activity = std::string(activity), .share = cost / total});
   }
-  const Module* module = nullptr;
-  for (Finding& finding : findings) {
-    if (module == nullptr || module->name != finding.where.module) {
-      module = findModule(head, finding.where.module);
-    }
-    if (module == nullptr || edits[indexOf(module)].size() != 1) continue;
-    const Module& edited = head.modules[*edits[indexOf(module)].begin()];
-    if (&edited != module) finding.afterEditTo = edited.name;
+  std::ranges::stable_sort(causes, std::greater(), &Cause::share);
+  while (causes.size() > kMostCauses || (causes.size() > 1 && causes.back().share < kLeastShare)) {
+    causes.pop_back();
   }
+  return causes;
 }
 
 }  // namespace benchwarmer

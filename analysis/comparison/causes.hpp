@@ -1,22 +1,38 @@
 #pragma once
 
 #include <map>
-#include <string>
+#include <span>
+#include <string_view>
+#include <tuple>
 #include <vector>
 
-#include "analysis/comparison/comparison.hpp"
-#include "analysis/comparison/judges.hpp"
+#include "analysis/comparison/pairing.hpp"
 
 namespace benchwarmer {
 
-// Null if the run has no such trace.
-const DeepTrace* findTrace(const Evidence& evidence, std::string_view module, Clock clock);
+// The deep traces of both sides, by declaration. It points into the evidence.
+class Traces {
+ public:
+  explicit Traces(const Evidence& evidence);
 
-// Fills in the cause of a regression, if the head holds a trace of it.
-void explain(const Evidence& evidence, Finding& finding);
+  bool has(std::string_view module, Clock clock) const { return traces_.contains({module, clock}); }
 
-// Fills in `afterEditTo` wherever exactly one edited module lies upstream.
-void nameEditsUpstream(const Run& head, const ImportGraph& graph,
-                       const std::vector<ModulePair>& pairs, Findings& findings);
+  // What the trace gives a declaration on one side, or some work with its helpers on both.
+  double headCostOf(std::string_view module, Clock clock, const Declaration& declaration) const;
+  std::pair<double, double> costsOf(std::string_view module, Clock clock, const Work& work) const;
+
+  // The activities that grew most. A null entry stands for what belongs to no declaration.
+  std::vector<Cause> causesOf(std::string_view module, Clock clock,
+                              std::span<const Work* const> works) const;
+
+ private:
+  using Side = std::map<std::string_view, const Breakdown*>;
+  using Activities = std::map<std::string_view, double>;
+
+  std::pair<Activities, Activities> activitiesOf(std::string_view module, Clock clock,
+                                                 std::span<const Work* const> works) const;
+
+  std::map<std::pair<std::string_view, Clock>, std::pair<Side, Side>> traces_;
+};
 
 }  // namespace benchwarmer

@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
-#include "analysis/comparison/timing.hpp"
+#include "analysis/statistics/rounds.hpp"
+#include "analysis/support/text.hpp"
 
 namespace benchwarmer {
 namespace {
@@ -33,20 +35,71 @@ std::vector<std::string> changedDependencies(const Run& base, const Run& head) {
   return changes;
 }
 
-std::vector<std::string> untracedModules(const Run& run) {
-  std::vector<std::string> names;
-  for (const Module& module : run.modules) {
-    if (module.status == ModuleStatus::untraced) names.push_back(module.name);
-  }
-  return names;
+// Modules and benchmarks whose time may have risen. The grave ones forbid a pass.
+struct OpenQuestions {
+  std::vector<std::string> grave;
+  std::vector<std::string> slight;
+};
+
+bool isRise(const ConfirmedChange& change) {
+  return change.head > change.base;
 }
 
-std::vector<std::string> unsettledModules(const Evidence& evidence) {
-  std::vector<std::string> names;
-  for (const Rerun& rerun : evidence.reruns) {
-    if (needsAnotherRound(rerun)) names.push_back(rerun.module);
+OpenQuestions leftByReruns(const Comparison& comparison) {
+  std::map<std::string_view, bool> glaring;
+  for (const Suspect& suspect : comparison.suspects) glaring[suspect.module] = suspect.glaring;
+  OpenQuestions open;
+  for (const Rerun& rerun : comparison.evidence->reruns) {
+    if (!isUnsettled(rerun) || !wantsAnotherRound(rerun)) continue;
+    (glaring[rerun.module] || !rerun.head.empty() ? open.grave : open.slight)
+        .push_back(rerun.module);
   }
-  return names;
+  for (const BenchmarkResult& benchmark : comparison.head->benchmarks) {
+    const std::vector<double> base = baseSecondsOf(*comparison.evidence, benchmark.name);
+    if (!base.empty() && !benchmark.seconds.empty() &&
+        judgeBenchmark(base, benchmark.seconds) == Shift::tooFew &&
+        std::ranges::min(benchmark.seconds) > std::ranges::min(base)) {
+      open.grave.push_back(benchmark.name);
+    }
+  }
+  return open;
+}
+
+// What the job found against another base may well hold against this one.
+OpenQuestions leftWithoutEvidence(const Comparison& comparison) {
+  constexpr double kBeyondAnotherMachine = 2;
+  const Evidence& evidence = *comparison.evidence;
+  OpenQuestions open;
+  for (const Rerun& rerun : evidence.reruns) {
+    if (std::ranges::any_of(confirmedChanges(rerun), isRise)) open.grave.push_back(rerun.module);
+  }
+  for (const Suspect& suspect : comparison.suspects) {
+    if (!suspect.rose) continue;
+    (suspect.glaring ? open.grave : open.slight).push_back(suspect.module);
+  }
+  std::map<std::string_view, double> bestOfBase;
+  for (const BenchmarkResult& benchmark : comparison.base->benchmarks) {
+    if (!benchmark.seconds.empty())
+      bestOfBase[benchmark.name] = std::ranges::min(benchmark.seconds);
+  }
+  for (const BenchmarkResult& benchmark : comparison.head->benchmarks) {
+    if (benchmark.seconds.empty()) continue;
+    const auto best = bestOfBase.find(benchmark.name);
+    const bool rose =
+        judgeBenchmark(baseSecondsOf(evidence, benchmark.name), benchmark.seconds) == Shift::rose ||
+        (best != bestOfBase.end() &&
+         std::ranges::min(benchmark.seconds) >
+             best->second * kBeyondAnotherMachine + rowOf(Metric::wallSeconds).leastChange);
+    (rose ? open.grave : open.slight).push_back(benchmark.name);
+  }
+  std::ranges::sort(open.grave);
+  open.grave.erase(std::unique(open.grave.begin(), open.grave.end()), open.grave.end());
+  return open;
+}
+
+std::string firstLineOfError(std::string_view error) {
+  constexpr size_t kLongest = 300;
+  return shorten(error.substr(0, error.find('\n')), kLongest);
 }
 
 }  // namespace
@@ -55,12 +108,58 @@ bool isAgainst(const Evidence& evidence, const Run& base) {
   return !evidence.base.empty() && evidence.base == base.commit;
 }
 
-std::vector<std::string> caveatsFor(const Run& base, const Run& head, const Evidence& evidence) {
+std::optional<Gap> whyIncomparable(const Run& base, const Run& head) {
+  if (base.format != RunFormat::native || head.format != RunFormat::native) return std::nullopt;
+  if (base.method != head.method) {
+    return Gap{"the two runs were measured by different methods",
+               fmt::format("The base was measured by method {} and the head by method {}, which "
+                           "count heartbeats differently. Measure both with the same version of "
+                           "Benchwarmer.",
+                           base.method, head.method)};
+  }
+  if (!head.toolchain.empty() && base.toolchain == head.toolchain &&
+      base.unmetToolchain != head.unmetToolchain) {
+    return Gap{"one Lean measured commits that ask for two",
+               fmt::format("The two commits ask for different versions of Lean, but both were "
+                           "measured with {}. Install elan, which provides each commit's own.",
+                           head.toolchain)};
+  }
+  return std::nullopt;
+}
+
+std::vector<Gap> gapsInRuns(const PairedRuns& runs) {
+  std::vector<Gap> gaps;
+  if (!runs.head.failure.empty()) gaps.push_back({"the build failed"});
+  if (!runs.base.failure.empty()) {
+    gaps.push_back({"the base did not build", "The base run is partial. " + runs.base.failure});
+  }
+  if (!gaps.empty() || !runs.inHeartbeats) return gaps;
+
+  std::vector<std::string> blind;
+  std::string reason;
+  for (const ModulePair& pair : runs.pairs) {
+    if (pair.head == nullptr || pair.head->kind != StepKind::lean) continue;
+    const Module* side = !pair.head->heartbeats ? pair.head : pair.base;
+    if (side == nullptr || side->heartbeats || runs.editsReaching(pair).none()) continue;
+    if (!pair.edited && pair.head->status == ModuleStatus::carried && !wasMeasuredAgain(pair)) {
+      continue;
+    }
+    blind.push_back(pair.name());
+    if (reason.empty()) reason = firstLineOfError(side->error);
+  }
+  if (!blind.empty()) {
+    gaps.push_back(
+        {fmt::format("{} no heartbeats", blind.size() == 1
+                                             ? blind[0] + " has"
+                                             : fmt::format("{} modules have", blind.size())),
+         fmt::format("The change reaches modules that have no heartbeats: {}. {}", listSome(blind),
+                     reason.empty() ? "They fail under Lean's profiler." : reason)});
+  }
+  return gaps;
+}
+
+std::vector<std::string> caveatsFor(const Run& base, const Run& head) {
   std::vector<std::string> caveats;
-  const auto addList = [&](std::string_view sentence, const std::vector<std::string>& names) {
-    if (!names.empty()) caveats.push_back(fmt::format("{}: {}.", sentence, listSome(names)));
-  };
-  if (!base.failure.empty()) caveats.push_back("The base run is partial. " + base.failure);
   if (base.format != head.format) {
     caveats.emplace_back(
         "One run is classic, so only what both have is compared: each module's build time, from "
@@ -73,14 +172,46 @@ std::vector<std::string> caveatsFor(const Run& base, const Run& head, const Evid
       caveats.push_back(
           fmt::format("The toolchain changed from {} to {}.", base.toolchain, head.toolchain));
     }
-    addList("Dependencies changed", changedDependencies(base, head));
-  }
-  addList("These modules fail under the profiler and have no heartbeats", untracedModules(head));
-  if (isAgainst(evidence, base)) {
-    addList("Time ran out before reruns settled whether these changed in time or memory",
-            unsettledModules(evidence));
+    if (const auto changes = changedDependencies(base, head); !changes.empty()) {
+      caveats.push_back(fmt::format("Dependencies changed: {}.", listSome(changes)));
+    }
+    if (!head.unmetToolchain.empty() && head.unmetToolchain == base.unmetToolchain) {
+      caveats.push_back(fmt::format("Both commits ask for {}, but were measured with {}.",
+                                    head.unmetToolchain, head.toolchain));
+    }
+    if (base.detail == Detail::modules || head.detail == Detail::modules) {
+      caveats.emplace_back(
+          "With this version of Lean, heartbeats are known only for whole modules. Each module is "
+          "judged by its total, so new code can read as a slowdown, or hide one.");
+    }
   }
   return caveats;
+}
+
+void noteWhatEvidenceLeavesOpen(Comparison& comparison) {
+  for (const BenchmarkResult& benchmark : comparison.head->benchmarks) {
+    if (benchmark.error.empty()) continue;
+    comparison.gaps.push_back({fmt::format("the benchmark {} failed", benchmark.name),
+                               fmt::format("The benchmark {} does not run: {}", benchmark.name,
+                                           firstLineOfError(benchmark.error))});
+  }
+  const bool against = isAgainst(*comparison.evidence, *comparison.base);
+  const OpenQuestions open = against ? leftByReruns(comparison) : leftWithoutEvidence(comparison);
+  const auto sentenceOn = [&](const std::vector<std::string>& names) {
+    return fmt::format("{} whether these changed in time or memory: {}.",
+                       against
+                           ? "Time ran out, or a side would not build again, before reruns settled"
+                           : "The two runs were not measured side by side, so it is not known",
+                       listSome(names));
+  };
+  if (!open.slight.empty()) comparison.caveats.push_back(sentenceOn(open.slight));
+  if (open.grave.empty()) return;
+  comparison.gaps.push_back(
+      {fmt::format("{} may have got slower", open.grave.front()),
+       sentenceOn(open.grave) + (against ? " They looked slower. To allow more time, raise "
+                                           "confirm-seconds in benchwarmer.toml."
+                                         : " They looked slower. Measure the head again against "
+                                           "this base.")});
 }
 
 }  // namespace benchwarmer

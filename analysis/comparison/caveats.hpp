@@ -1,16 +1,23 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "analysis/model/evidence.hpp"
+#include "analysis/comparison/paired_runs.hpp"
 
+// What a reader must know before trusting a comparison.
 namespace benchwarmer {
 
-// What a reader must know before trusting a comparison of these two runs.
-std::vector<std::string> caveatsFor(const Run& base, const Run& head, const Evidence& evidence);
+// Why nothing at all follows from setting these two side by side.
+std::optional<Gap> whyIncomparable(const Run& base, const Run& head);
 
-// True if the head's reruns and traces were made against this base.
-bool isAgainst(const Evidence& evidence, const Run& base);
+// Partial runs, and modules that the change reached but that have no heartbeats.
+std::vector<Gap> gapsInRuns(const PairedRuns& runs);
+
+std::vector<std::string> caveatsFor(const Run& base, const Run& head);
+
+// Adds the gaps and caveats that are left by the reruns and benchmarks, or by their absence.
+void noteWhatEvidenceLeavesOpen(Comparison& comparison);
 
 }  // namespace benchwarmer

@@ -1,11 +1,14 @@
 #include "analysis/comparison/comparison.hpp"
 
 #include <algorithm>
+#include <cmath>
 
-#include "analysis/comparison/build_time.hpp"
-#include "analysis/comparison/causes.hpp"
 #include "analysis/comparison/caveats.hpp"
 #include "analysis/comparison/judges.hpp"
+#include "analysis/comparison/new_code.hpp"
+#include "analysis/comparison/notices.hpp"
+#include "analysis/comparison/steady_seconds.hpp"
+#include "analysis/comparison/suspects.hpp"
 
 namespace benchwarmer {
 namespace {
@@ -13,26 +16,41 @@ namespace {
 // Classic lists a declaration only when it passes 10 ms, so near that it comes and goes by chance.
 constexpr double kLeastClassicCodeSeconds = 0.25;
 
-void listCodeChanges(const std::vector<ModulePair>& pairs, Comparison& comparison) {
-  const bool inHeartbeats = comparison.costMetric == Metric::heartbeats;
+void listCodeChanges(const PairedRuns& runs, Comparison& comparison) {
   const auto note = [&](std::vector<CodeChange>& list, const Module& module,
-                        const Declaration* declaration, const std::string& movedFrom) {
-    const double cost = (inHeartbeats ? declaration->heartbeats : declaration->seconds).value_or(0);
-    if (inHeartbeats || cost >= kLeastClassicCodeSeconds) {
-      list.push_back({locate(module, declaration), cost, movedFrom});
-    }
+                        const Declaration& declaration, CodeChange change = {}) {
+    change.where = locate(module, &declaration);
+    change.cost = (runs.inHeartbeats ? declaration.heartbeats : declaration.seconds).value_or(0);
+    if (runs.inHeartbeats || change.cost >= kLeastClassicCodeSeconds) list.push_back(change);
   };
-  for (const ModulePair& pair : pairs) {
-    for (const Declaration* added : pair.added) note(comparison.added, *pair.head, added, "");
-    for (const Declaration* gone : pair.removed) note(comparison.removed, *pair.base, gone, "");
-    for (const DeclarationPair& kept : pair.kept) {
-      if (kept.baseModule == pair.base) continue;
-      note(comparison.moved, *pair.head, kept.head, kept.baseModule->name);
+  for (const ModulePair& pair : runs.pairs) {
+    for (const auto& added : pair.added) note(comparison.added, *pair.head, *added.declaration);
+    for (const Declaration* gone : pair.removed) note(comparison.removed, *pair.base, *gone);
+    for (const Work& kept : pair.kept) {
+      const bool renamed = kept.base->name != kept.head->name;
+      if (kept.baseModule == pair.base && !renamed) continue;
+      note(comparison.moved, *pair.head, *kept.head,
+           {.movedFrom = kept.baseModule->name, .formerName = renamed ? kept.base->name : ""});
     }
+    comparison.newCodeHeartbeats += newCodeHeartbeatsOf(pair);
   }
   for (auto* list : {&comparison.added, &comparison.removed, &comparison.moved}) {
     std::ranges::stable_sort(*list, std::greater(), &CodeChange::cost);
   }
+}
+
+std::vector<ImportChange> importChangesIn(const PairedRuns& runs) {
+  std::vector<ImportChange> changes;
+  for (const ModulePair& pair : runs.pairs) {
+    if (!pair.edited || !pair.onBothSides() || pair.head->kind != StepKind::lean) continue;
+    for (const Import* import : importsBeyond(*pair.head, *pair.base)) {
+      changes.push_back({{pair.name(), "", pair.head->path, import->line}, import->module, true});
+    }
+    for (const Import* import : importsBeyond(*pair.base, *pair.head)) {
+      changes.push_back({locate(*pair.head), import->module, false});
+    }
+  }
+  return changes;
 }
 
 bool mayDiffer(const ModulePair& pair) {
@@ -48,89 +66,102 @@ bool mayDiffer(const ModulePair& pair) {
 double weightOf(const Finding& finding) {
   constexpr double kHeartbeatsPerSecond = 5000;
   constexpr double kBytesPerHeartbeat = 100'000;
-  const double change = std::abs(finding.head - finding.base);
-  if (finding.metric == Metric::heartbeats) return change;
-  return finding.metric == Metric::peakMemoryBytes ? change / kBytesPerHeartbeat
-                                                   : change * kHeartbeatsPerSecond;
-}
-
-// Worst first. A module's finding includes its declarations' and so is larger, but they say where
-// to look. Only pointers are sorted, since a new toolchain can move half a million declarations.
-std::vector<Finding*> inOrderOfWeight(Findings& findings) {
-  std::vector<std::pair<std::pair<bool, double>, Finding*>> ranked;
-  for (Finding& finding : findings) {
-    const bool sumsOthers =
-        finding.scope == Finding::Scope::module && finding.metric == Metric::heartbeats;
-    ranked.push_back({{sumsOthers, -weightOf(finding)}, &finding});
+  const double change = std::abs(finding.head - finding.base - finding.codeChange);
+  switch (rowOf(finding.metric).unit) {
+    case MetricUnit::seconds:
+      return change * kHeartbeatsPerSecond;
+    case MetricUnit::bytes:
+      return change / kBytesPerHeartbeat;
+    case MetricUnit::count:
+      break;
   }
-  std::ranges::stable_sort(ranked, {}, [](const auto& entry) { return entry.first; });
-  std::vector<Finding*> order;
-  order.reserve(ranked.size());
-  for (const auto& entry : ranked) order.push_back(entry.second);
-  return order;
+  return change;
 }
 
-bool isWorse(const Finding& finding) {
-  return finding.head > finding.base;
+void sortInto(Comparison& comparison, Findings findings) {
+  std::vector<Finding*> order;
+  order.reserve(findings.matter.size());
+  for (Finding& finding : findings.matter) order.push_back(&finding);
+  std::ranges::stable_sort(order, std::greater(),
+                           [](const Finding* one) { return weightOf(*one); });
+  for (Finding* finding : order) {
+    if (!finding->causes.empty()) finding->cause = finding->causes.front().label();
+    (finding->isWorse() ? comparison.regressions : comparison.improvements)
+        .push_back(std::move(*finding));
+  }
+  comparison.lesserRises = std::move(findings.lesserRises);
+}
+
+void judge(const PairedRuns& runs, Comparison& comparison) {
+  const Evidence& evidence = *comparison.evidence;
+  const Machines machines(runs);
+  Findings findings;
+  PathStep byImports;
+  if (runs.inHeartbeats) {
+    const bool against = isAgainst(evidence, runs.base);
+    const Traces traces(against ? evidence : kNoEvidence);
+    judgeHeartbeats(runs, traces, comparison.thresholds, findings);
+    judgeLinters(runs, comparison.thresholds, findings);
+    judgeImports(runs, machines, findings);
+    if (comparison.comparable) {
+      byImports = judgePath(runs, findings);
+      comparison.suspects = suspectsAmong(runs, machines, findings);
+      comparison.notices = noticesOn(runs, comparison.baseTotals.heartbeats.value_or(0),
+                                     comparison.newCodeHeartbeats);
+      noteWhatEvidenceLeavesOpen(comparison);
+    }
+    if (against) {
+      judgeReruns(runs, evidence, traces, findings);
+      judgeBenchmarks(runs.head, evidence, findings);
+    }
+    comparison.importChanges = importChangesIn(runs);
+  } else {
+    judgeSingleTimes(runs, findings);
+  }
+  const std::vector<double> steady = steadySecondsOf(runs, machines, findings);
+  addSteadyTotals(runs, steady, byImports, comparison);
+  for (const ModulePair& pair : runs.pairs) {
+    const double seconds = pair.head != nullptr ? steady[runs.headIndexOf(pair)] : 0;
+    if (mayDiffer(pair)) comparison.modules.push_back({pair.base, pair.head, pair.edited, seconds});
+  }
+  sortInto(comparison, std::move(findings));
+}
+
+// A regression is news whatever else is missing, unless a run is partial.
+Verdict verdictOn(const Comparison& comparison) {
+  if (comparison.comparable && !comparison.regressions.empty()) return Verdict::regressed;
+  if (!comparison.gaps.empty()) return Verdict::incomplete;
+  return comparison.improvements.empty() ? Verdict::unchanged : Verdict::improved;
 }
 
 }  // namespace
 
 Comparison compareRuns(const Run& base, const Run& head, const Evidence& evidence,
                        const Thresholds& thresholds) {
-  const bool native = base.format == RunFormat::native && head.format == RunFormat::native;
-  const ImportGraph graph = importGraphOf(head);
+  const PairedRuns runs(base, head);
   Comparison comparison{.base = &base,
                         .head = &head,
                         .evidence = &evidence,
-                        .caveats = caveatsFor(base, head, evidence),
-                        .costMetric = native ? Metric::heartbeats : Metric::wallSeconds,
-
+                        .thresholds = thresholds,
+                        .comparable = base.failure.empty() && head.failure.empty(),
+                        .caveats = caveatsFor(base, head),
+                        .costMetric = runs.inHeartbeats ? Metric::heartbeats : Metric::wallSeconds,
                         .basePath = longestPath(base),
-                        .headPath = longestPath(head, graph, wallSecondsOf(head))};
+                        .headPath = longestPath(head, runs.graph, wallSecondsOf(head))};
   comparison.baseTotals = totalsOf(base, comparison.basePath);
   comparison.headTotals = totalsOf(head, comparison.headPath);
-  const std::vector<ModulePair> pairs = pairRuns(base, head);
-  listCodeChanges(pairs, comparison);
-  std::ranges::copy_if(pairs, std::back_inserter(comparison.modules), mayDiffer);
-
-  Findings findings;
-  const bool hasEvidence = native && isAgainst(evidence, base);
-  // After a bump, everything may drift, and no edited module is to blame for it.
-  const bool onlyEdits = native && builtAlike(base, head);
-  if (native) {
-    judgeHeartbeats(pairs, thresholds, findings);
+  comparison.thresholds.floor = thresholds.floorFor(comparison.baseTotals.heartbeats.value_or(0));
+  const std::optional<Gap> obstacle = whyIncomparable(base, head);
+  if (!obstacle || !comparison.comparable) comparison.gaps = gapsInRuns(runs);
+  if (obstacle) {
+    comparison.comparable = false;
+    comparison.gaps.push_back(*obstacle);
   } else {
-    judgeSingleTimes(pairs, findings);
+    listCodeChanges(runs, comparison);
+    judge(runs, comparison);
   }
-  if (onlyEdits) judgeSpreads(head, graph, pairs, thresholds, findings);
-  if (hasEvidence) {
-    judgeReruns(evidence, pairs, findings);
-    judgeBenchmarks(head, evidence, findings);
-  }
-  if (onlyEdits) nameEditsUpstream(head, graph, pairs, findings);
-  const size_t worse = std::ranges::count_if(findings, isWorse);
-  comparison.regressions.reserve(worse);
-  comparison.improvements.reserve(findings.size() - worse);
-  for (Finding* finding : inOrderOfWeight(findings)) {
-    if (isWorse(*finding) && hasEvidence) explain(evidence, *finding);
-    (isWorse(*finding) ? comparison.regressions : comparison.improvements)
-        .push_back(std::move(*finding));
-  }
-  estimateBuildTimeChanges(comparison, graph);
-
-  comparison.verdict = !base.failure.empty() || !head.failure.empty() ? Verdict::incomplete
-                       : !comparison.regressions.empty()              ? Verdict::regressed
-                       : !comparison.improvements.empty()             ? Verdict::improved
-                                                                      : Verdict::unchanged;
+  comparison.verdict = verdictOn(comparison);
   return comparison;
-}
-
-bool failsGate(const Comparison& comparison, double gate) {
-  return comparison.verdict == Verdict::incomplete ||
-         std::ranges::any_of(comparison.regressions, [&](const Finding& finding) {
-           return std::max(finding.relativeChange(), finding.largestPartChange) >= gate;
-         });
 }
 
 }  // namespace benchwarmer

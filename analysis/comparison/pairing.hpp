@@ -4,28 +4,51 @@
 
 #include "analysis/comparison/comparison.hpp"
 
-// Finds what in the head is the same thing as in the base. All pointers lead into the two runs.
+// Finds what in the head is the same work as in the base. All pointers lead into the two runs.
 namespace benchwarmer {
 
-struct DeclarationPair {
+// One declaration on both sides, perhaps under another name or in another module.
+struct Work {
   const Declaration* base = nullptr;
   const Declaration* head = nullptr;
-  const Module* baseModule = nullptr;  // Another one than its pair's, if it moved.
+  const Module* baseModule = nullptr;
+  // Declarations that serve only this one, and that came or went with its edit.
+  std::vector<const Declaration*> baseHelpers;
+  std::vector<const Declaration*> headHelpers;
+
+  // False also where the run does not tell.
+  bool hasSameText() const { return head->text != 0 && head->text == base->text; }
+};
+
+struct AddedDeclaration {
+  const Declaration* declaration = nullptr;
+  bool isHelper = false;  // Of some work, and so no new code.
 };
 
 struct ModulePair : ModuleChange {
-  std::vector<DeclarationPair> kept;  // Those that moved in, too.
-  std::vector<const Declaration*> added;
+  std::vector<Work> kept;  // Those that moved in, too.
+  std::vector<AddedDeclaration> added;
   std::vector<const Declaration*> removed;
   // Most modules were carried over, and theirs are not listed as kept: there is nothing to judge.
   bool sameCosts = false;
-  bool lostDeclarations = false;  // Removed, or moved out.
+  bool listsDeclarations = false;
+  bool gainedDeclarations = false;  // Added, or moved in.
+  bool lostDeclarations = false;    // Removed, or moved out.
 
-  bool gainedDeclarations() const;
+  const std::string& name() const { return (head != nullptr ? head : base)->name; }
+  bool onBothSides() const { return base != nullptr && head != nullptr; }
+  bool leavesAlone(const Work& work) const {
+    return work.hasSameText() || (!edited && work.baseModule == base);
+  }
 };
 
 // One pair for each module name, in order of name.
-std::vector<ModulePair> pairRuns(const Run& base, const Run& head);
+std::vector<ModulePair> pairModules(const Run& base, const Run& head);
+
+void pairDeclarations(std::vector<ModulePair>& pairs, RunFormat format);
+
+// Gives each edited declaration the helpers that belong to it.
+void attachHelpers(std::vector<ModulePair>& pairs);
 
 Location locate(const Module& module, const Declaration* declaration = nullptr);
 

@@ -42,9 +42,9 @@ bool standsOut(double base, double head, double machineSpeed) {
 
 }  // namespace
 
-void judgeSingleTimes(const std::vector<ModulePair>& pairs, Findings& findings) {
-  const double machineSpeed = medianTimeRatio(pairs);
-  for (const ModulePair& pair : pairs) {
+void judgeSingleTimes(const PairedRuns& runs, Findings& findings) {
+  const double machineSpeed = medianTimeRatio(runs.pairs);
+  for (const ModulePair& pair : runs.pairs) {
     if (!isTimed(pair)) continue;
     Finding finding{.scope = Finding::Scope::module,
                     .where = locate(*pair.head),
@@ -55,15 +55,17 @@ void judgeSingleTimes(const std::vector<ModulePair>& pairs, Findings& findings) 
     const double change = finding.head - finding.base;
     const auto consider = [&](const Declaration& declaration, double growth) {
       const double share = std::min(growth / change, 1.0);
-      if (share <= std::max(finding.causeShare, 0.25)) return;
-      finding.cause = declaration.name;
-      finding.causeShare = share;
+      if (share <= (finding.causes.empty() ? 0.25 : finding.causes.front().share)) return;
+      finding.causes = {{.activity = "elaboration", .constant = declaration.name, .share = share}};
     };
-    for (const Declaration* added : pair.added) consider(*added, added->seconds.value_or(0));
-    for (const DeclarationPair& kept : pair.kept) {
+    for (const AddedDeclaration& added : pair.added) {
+      consider(*added.declaration, added.declaration->seconds.value_or(0));
+    }
+    for (const Work& kept : pair.kept) {
       consider(*kept.head, kept.head->seconds.value_or(0) - kept.base->seconds.value_or(0));
     }
-    findings.push_back(std::move(finding));
+    findings.secondsBelieved[pair.name()] = change;
+    findings.matter.push_back(std::move(finding));
   }
 }
 

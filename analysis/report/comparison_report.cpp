@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
-#include "analysis/comparison/caveats.hpp"
 #include "analysis/comparison/pairing.hpp"
 #include "analysis/report/findings.hpp"
 #include "analysis/report/reports.hpp"
@@ -19,81 +19,94 @@ Paragraph describeSides(const Comparison& comparison, const Options& options) {
     text = {code(shortSha(head.commit)), head.dirty ? " with uncommitted changes" : "",
             " against " + options.baseLabel + " ", code(shortSha(comparison.base->commit)), " · "};
   }
-  text.emplace_back(fmt::format("{} of {} rebuilt",
+  text.emplace_back(fmt::format("{} of {} measured",
                                 formatCount(comparison.headTotals.rebuiltModules),
                                 counted(comparison.headTotals.modules, "module")));
   appendLinks(text, options.links);
   return {text};
 }
 
-Text describeTimeChange(double change, std::optional<double> base, std::optional<double> head,
-                        const std::string& through = "") {
-  constexpr double kLeastSeconds = 0.25;
-  constexpr double kLeastShare = 0.002;
-  constexpr double kUsualNoise = 0.35;
-  const double before = base.value_or(0);
-  if (std::abs(change) < std::max(kLeastSeconds, before * kLeastShare)) {
-    const bool near = std::abs(head.value_or(0) - before) <= before * kUsualNoise + kLeastSeconds;
-    return {near ? "within noise" : "not confirmed"};
+// Base, PR and change. Minutes are shown to the second, so all three are rounded alike.
+Row steadyCells(double base, double change) {
+  constexpr double kMinute = 59.95;
+  if (std::max(base, base + change) >= kMinute) {
+    base = std::round(base);
+    change = std::round(change);
   }
-  Text text{(change > 0 ? "+" : "") + formatSeconds(change)};
-  if (!through.empty()) text.insert(text.end(), {", through ", code(through)});
-  return text;
+  if (formatSeconds(base + change) == formatSeconds(base) && std::abs(change) < 1) change = 0;
+  return {{formatSeconds(base)},
+          {formatSeconds(base + change)},
+          {(change > 0 ? "+" : "") + formatSeconds(change)}};
 }
 
-Text describeHeartbeatChange(const Comparison& comparison) {
-  const double base = comparison.baseTotals.heartbeats.value_or(0);
-  std::string change = formatChange(comparison.headTotals.heartbeats.value_or(0) / base - 1);
-  double newCode = 0;
-  for (const CodeChange& added : comparison.added) newCode += added.cost;
-  if (newCode > 0) change += " (new code " + formatChange(newCode / base) + ")";
-  return {change};
+// Empty for a figure that the change is not known to have moved, or that a side lacks.
+Row totalCells(const Comparison& comparison, Metric metric) {
+  const std::optional<double> base = comparison.baseTotals[metric];
+  const std::optional<double> head = comparison.headTotals[metric];
+  if (!base || !head) return {};
+  if (metric == Metric::wallSeconds) return steadyCells(*base, comparison.buildSecondsChange);
+  if (metric == Metric::longestPathSeconds) {
+    Row cells = steadyCells(*base, comparison.pathSecondsChange);
+    if (!comparison.pathChangedAt.empty() &&
+        std::abs(comparison.pathSecondsChange) >= rowOf(Metric::wallSeconds).leastChange) {
+      append(cells.back(), {", through ", code(comparison.pathChangedAt)});
+    }
+    return cells;
+  }
+  Row cells{{formatMetric(metric, base)}, {formatMetric(metric, head)}, {}};
+  if (metric == Metric::heartbeats) {
+    cells.back() = {describeHeartbeatChange(comparison)};
+    return cells;
+  }
+  if (rowOf(metric).unit == MetricUnit::seconds ||
+      std::abs(*head - *base) <
+          std::max(rowOf(metric).leastChange, *base * comparison.thresholds.relative)) {
+    return {};
+  }
+  cells.back() = {describeChange(metric, *base, *head)};
+  return cells;
 }
 
 Table comparedTotals(const Comparison& comparison, const Options& options) {
-  const Totals& base = comparison.baseTotals;
-  const Totals& head = comparison.headTotals;
   Table table{{{""}, {"Base", true}, {options.headLabel, true}, {"Change", true}}};
-  if (comparison.verdict == Verdict::incomplete) return table;
-  const auto add = [&](const char* title, Metric metric, std::optional<double> Totals::*total,
-                       Text change) {
-    if (!(base.*total) || !(head.*total)) return;
-    table.rows.push_back({{title},
-                          {formatMetric(metric, base.*total)},
-                          {formatMetric(metric, head.*total)},
-                          std::move(change)});
-  };
-  add("Heartbeats", Metric::heartbeats, &Totals::heartbeats, describeHeartbeatChange(comparison));
-  add("Build time (sum of modules)", Metric::wallSeconds, &Totals::wallSeconds,
-      describeTimeChange(comparison.buildSecondsChange, base.wallSeconds, head.wallSeconds));
-  add("Longest build path", Metric::wallSeconds, &Totals::longestPathSeconds,
-      describeTimeChange(comparison.pathSecondsChange, base.longestPathSeconds,
-                         head.longestPathSeconds, comparison.pathChangedAt));
-  add("Peak memory", Metric::peakMemoryBytes, &Totals::peakMemoryBytes, {});
+  if (!comparison.comparable) return table;
+  for (const MetricRow& metric : kMetrics) {
+    Row row = totalCells(comparison, metric.metric);
+    if (row.empty()) continue;
+    row.insert(row.begin(), Text{std::string(metric.totalLabel)});
+    table.rows.push_back(std::move(row));
+  }
   return table;
 }
 
 Table moduleChangesTable(const char* title, std::vector<ModuleChange> changes, Metric costMetric,
                          const Options& options) {
   const bool inHeartbeats = costMetric == Metric::heartbeats;
-  const auto costOf = [&](const Module* module) {
-    return module ? (inHeartbeats ? module->heartbeats : module->wallSeconds).value_or(0) : 0;
+  const auto figureOf = [](const Module* module, Metric metric) {
+    return module != nullptr ? (*module)[metric] : std::nullopt;
   };
   std::ranges::stable_sort(changes, std::greater(), [&](const ModuleChange& change) {
-    return std::abs(costOf(change.head) - costOf(change.base));
-  });
-  std::vector<Column> columns{{title}, {"Base", true}, {options.headLabel, true}};
-  if (inHeartbeats) columns.insert(columns.end(), {{"Heartbeats", true}, {"Change", true}});
-  return tableOf(columns, changes, options.maxRows, [&](const ModuleChange& change) {
-    const auto timeOf = [](const Module* module) {
-      return Text{formatSeconds(module ? module->wallSeconds : std::nullopt)};
+    const auto moveOf = [&](Metric metric, std::optional<double> head) {
+      return std::abs(head.value_or(0) - figureOf(change.base, metric).value_or(0));
     };
-    const bool both = change.base && change.head && change.head->heartbeats;
-    Row row{{change.head ? placeOf(locate(*change.head), options.links) : code(change.base->name)},
-            timeOf(change.base),
-            timeOf(change.head),
-            {formatCount(change.head ? change.head->heartbeats : std::nullopt)},
-            {both ? formatChange(costOf(change.head) / costOf(change.base) - 1) : ""}};
+    return std::pair(inHeartbeats ? moveOf(Metric::wallSeconds, change.steadySeconds) : 0,
+                     moveOf(costMetric, figureOf(change.head, costMetric)));
+  });
+  std::vector<Column> columns{{title}, {"Base time", true}, {options.headLabel + " time", true}};
+  if (inHeartbeats) {
+    columns.insert(columns.end(), {{"Heartbeats before", true}, {"After", true}, {"Change", true}});
+  }
+  return tableOf(columns, changes, options.maxRows, [&](const ModuleChange& change) {
+    const std::optional<double> before = figureOf(change.base, Metric::heartbeats);
+    const std::optional<double> after = figureOf(change.head, Metric::heartbeats);
+    Row row{
+        {change.head ? placeOf(locate(*change.head), options.links) : code(change.base->name)},
+        {formatSeconds(figureOf(change.base, Metric::wallSeconds))},
+        {formatSeconds(inHeartbeats && change.head ? change.steadySeconds
+                                                   : figureOf(change.head, Metric::wallSeconds))},
+        {formatCount(before)},
+        {formatCount(after)},
+        {before && after ? describeChange(Metric::heartbeats, *before, *after) : ""}};
     if (!change.base || !change.head) row[0].emplace_back(change.head ? " (new)" : " (removed)");
     row.resize(columns.size());
     return row;
@@ -108,10 +121,17 @@ Section changedModulesSection(const Comparison& comparison, const Options& optio
     (isEdited ? edited : others).push_back(change);
   }
   Section section{"Build Times"};
+  if (comparison.steadyPath.steps.empty() && !comparison.comparable) return section;
   const char* othersTitle = edited.empty() ? "Module" : "Downstream";
   addTable(section, moduleChangesTable("Edited", edited, comparison.costMetric, options));
   addTable(section, moduleChangesTable(othersTitle, others, comparison.costMetric, options));
-  if (section.blocks.empty()) section.blocks.emplace_back(Paragraph{{"No module was rebuilt."}});
+  if (section.blocks.empty()) {
+    section.blocks.emplace_back(Paragraph{{"No module was rebuilt."}});
+  } else if (comparison.costMetric == Metric::heartbeats) {
+    section.blocks.emplace_back(Paragraph{
+        {"Times are those of the machine that measured the base. They move only as far as "
+         "heartbeats, imports or reruns show a change."}});
+  }
   return section;
 }
 
@@ -119,28 +139,50 @@ Section codeChangesSection(const Comparison& comparison, const Options& options)
   Section section{"New and removed"};
   const auto add = [&](const char* title, const std::vector<CodeChange>& list, const Links& links) {
     const char* unit = comparison.costMetric == Metric::heartbeats ? "Heartbeats" : "Time";
-    addTable(section, tableOf({{title}, {"Module"}, {unit, true}}, list, options.maxRows,
-                              [&](const CodeChange& change) {
-                                Text module{code(change.where.module)};
-                                if (!change.movedFrom.empty()) {
-                                  module.insert(module.begin(), {code(change.movedFrom), " → "});
-                                }
-                                return Row{{placeOf(change.where, links)},
-                                           module,
-                                           {formatMetric(comparison.costMetric, change.cost)}};
-                              }));
+    addTable(section,
+             tableOf({{title}, {"Module"}, {unit, true}}, list, options.maxRows,
+                     [&](const CodeChange& change) {
+                       Text module{code(change.where.module)};
+                       if (!change.movedFrom.empty() && change.movedFrom != change.where.module) {
+                         module.insert(module.begin(), {code(change.movedFrom), " → "});
+                       }
+                       Text name{placeOf(change.where, links)};
+                       if (!change.formerName.empty()) {
+                         name.insert(name.begin(), {code(change.formerName), " → "});
+                       }
+                       return Row{name, module, {formatMetric(comparison.costMetric, change.cost)}};
+                     }));
   };
   add("New", comparison.added, options.links);
   add("Removed", comparison.removed, {});
-  add("Moved", comparison.moved, options.links);
+  add("Moved or renamed", comparison.moved, options.links);
   return section;
 }
 
-}  // namespace
+Text importsText(const Comparison& comparison, bool added, const Links& links) {
+  constexpr size_t kMostNamed = 5;
+  Text text;
+  size_t count = 0;
+  for (const ImportChange& change : comparison.importChanges) {
+    if (change.added != added || ++count > kMostNamed) continue;
+    append(text, {count > 1 ? ", "
+                  : added   ? "Imports added: "
+                            : "Imports removed: ",
+                  code(change.imported), added ? " to " : " from ", placeOf(change.where, links)});
+  }
+  if (count > kMostNamed) text.emplace_back(fmt::format(" and {} more", count - kMostNamed));
+  if (count > 0) text.emplace_back(".");
+  return text;
+}
 
-Document describeComparison(const Comparison& comparison, const Options& options) {
+Section openingSection(const Comparison& comparison, const Options& options) {
   const Run& head = *comparison.head;
   Section opening{.blocks = {describeSides(comparison, options)}};
+  constexpr size_t kMostGaps = 10;
+  for (size_t i = 0; i < std::min(comparison.gaps.size(), kMostGaps); ++i) {
+    const std::string& detail = comparison.gaps[i].detail;
+    if (!detail.empty()) opening.blocks.emplace_back(Warning{{detail}});
+  }
   for (const std::string& caveat : comparison.caveats) {
     opening.blocks.emplace_back(Warning{{caveat}});
   }
@@ -150,26 +192,51 @@ Document describeComparison(const Comparison& comparison, const Options& options
   addTable(opening,
            findingsTable(comparison, improved ? comparison.improvements : comparison.regressions,
                          options));
+  addTable(opening, tableOf({{"Worth knowing"}}, comparison.notices, options.maxRows,
+                            [&](const Notice& notice) {
+                              Text text = noticeText(notice, options.links);
+                              text.emplace_back(".");
+                              return Row{text};
+                            }));
   addTable(opening, comparedTotals(comparison, options));
+  for (const bool added : {true, false}) {
+    const Text imports = importsText(comparison, added, options.links);
+    if (!imports.empty()) opening.blocks.emplace_back(Paragraph{imports});
+  }
+  return opening;
+}
+
+Section sectionOfTable(std::string title, Table table) {
+  Section section{std::move(title)};
+  addTable(section, std::move(table));
+  return section;
+}
+
+}  // namespace
+
+Document describeComparison(const Comparison& comparison, const Options& options) {
+  const Run& head = *comparison.head;
+  const Evidence& evidence = *comparison.evidence;
+  const bool otherBase = !evidence.base.empty() && !isAgainst(evidence, *comparison.base);
+  Document document{headlineOf(comparison),
+                    {openingSection(comparison, options),
+                     otherBase ? Section{} : benchmarksSection(head, evidence, options)}};
 
   std::vector<const Module*> touched;
   for (const ModuleChange& change : comparison.modules) {
     if (change.head != nullptr) touched.push_back(change.head);
   }
-  Section improvements{"Faster"};
-  if (!improved) {
-    addTable(improvements, findingsTable(comparison, comparison.improvements, options));
-  }
-  const bool otherBase =
-      !comparison.evidence->base.empty() && !isAgainst(*comparison.evidence, *comparison.base);
-
-  Document document{
-      headlineOf(comparison),
-      {opening, nearLimitSection(touched, options),
-       otherBase ? Section{} : benchmarksSection(head, *comparison.evidence, options)}};
+  const bool improved = comparison.verdict == Verdict::improved;
+  const std::string floor = formatWithUnit(Metric::heartbeats, comparison.thresholds.floorFor(0));
   for (Section section :
-       {improvements, changedModulesSection(comparison, options),
-        codeChangesSection(comparison, options), longestPathSection(comparison.headPath, options),
+       {sectionOfTable("Hardest hit", hardestHitTable(comparison.regressions, options)),
+        sectionOfTable("Faster", improved
+                                     ? Table()
+                                     : findingsTable(comparison, comparison.improvements, options)),
+        sectionOfTable("Rises of under " + floor,
+                       findingsTable(comparison, comparison.lesserRises, options)),
+        nearLimitSection(touched, options), changedModulesSection(comparison, options),
+        codeChangesSection(comparison, options), longestPathSection(comparison.steadyPath, options),
         slowestDeclarationsSection(head, options)}) {
     section.folded = true;
     document.sections.push_back(std::move(section));

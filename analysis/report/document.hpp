@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 
@@ -30,6 +31,11 @@ inline Span link(std::string text, std::string url) {
 }
 
 using Text = std::vector<Span>;
+
+inline void append(Text& text, const Text& more) {
+  text.insert(text.end(), more.begin(), more.end());
+}
+
 using Row = std::vector<Text>;
 
 struct Column {
@@ -65,9 +71,11 @@ struct Section {
 };
 
 struct Document {
-  std::string title;
+  std::string title;  // Names in it stand between backticks.
   std::vector<Section> sections;
 };
+
+Text titleText(std::string_view title);
 
 // Leaves a poster room for a marker and a note.
 inline constexpr size_t kMaxMarkdownBytes = 64'000;

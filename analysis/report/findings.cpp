@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <unordered_set>
+#include <algorithm>
+#include <cmath>
 
+#include "analysis/comparison/notices.hpp"
 #include "analysis/report/tables.hpp"
 #include "analysis/report/units.hpp"
 #include "analysis/support/text.hpp"
@@ -11,157 +13,265 @@
 namespace benchwarmer::report {
 namespace {
 
-std::string summariseFindings(const std::vector<Finding>& findings, bool worse) {
-  size_t proofs = 0;
-  size_t benchmarks = 0;
-  size_t hungry = 0;
-  std::unordered_set<std::string_view> modules;
-  std::unordered_set<std::string_view> modulesWithProofs;
-  for (const Finding& finding : findings) {
-    if (finding.metric == Metric::peakMemoryBytes) {
-      ++hungry;
-    } else if (finding.scope == Finding::Scope::benchmark) {
-      ++benchmarks;
-    } else if (finding.scope == Finding::Scope::module) {
-      modules.insert(finding.where.module);
-    } else {
-      proofs += std::max(finding.affectedDeclarations, 1);
-      modulesWithProofs.insert(finding.where.module);
-    }
+using Scope = Finding::Scope;
+
+// Where there is no link to follow, the file and line are spelled out.
+Text spelledOut(Span place, const std::string& path, int line) {
+  const bool bare = !place.url.empty() || line == 0;
+  Text text{std::move(place)};
+  if (!bare) text.emplace_back(fmt::format(" ({}:{})", path, line));
+  return text;
+}
+
+Text declarationAt(const Location& where, const Links& links) {
+  return spelledOut(placeOf(where, links), where.path, where.line);
+}
+
+Text subjectOfDeclaration(const Finding& finding, const Links& links) {
+  Text text = declarationAt(finding.where, links);
+  if (!finding.formerName.empty()) append(text, {", formerly ", code(finding.formerName)});
+  if (finding.helpers > 0) text.emplace_back(", with " + counted(finding.helpers, "helper"));
+  return text;
+}
+
+Text subjectOfSpread(const Finding& finding, const Links& links) {
+  Text text{countAffected(finding)};
+  if (finding.affectedDeclarations > 0 && finding.affectedModules > 1) {
+    text.emplace_back(" in " + counted(finding.affectedModules, "module"));
   }
-  for (const std::string_view module : modulesWithProofs) modules.erase(module);
-  std::vector<std::string> subjects;
-  if (proofs > 0) subjects.push_back(counted(proofs, "proof"));
-  if (!modules.empty()) subjects.push_back(counted(modules.size(), "module"));
-  if (benchmarks > 0) subjects.push_back(counted(benchmarks, "benchmark"));
-  std::vector<std::string> clauses;
-  if (!subjects.empty()) {
-    clauses.push_back(
-        fmt::format("{} got {}", fmt::join(subjects, " and "), worse ? "slower" : "faster"));
-  }
-  if (hungry > 0) {
-    clauses.push_back(fmt::format("{} use{} {} memory", counted(hungry, "module"),
-                                  hungry == 1 ? "s" : "", worse ? "more" : "less"));
-  }
-  return fmt::to_string(fmt::join(clauses, "; "));
+  if (finding.parts.empty()) return text;
+  text.emplace_back(", most of all ");
+  append(text, declarationAt(finding.parts.front().where, links));
+  return text;
 }
 
 Text subjectOf(const Finding& finding, const Links& links) {
   const Span place = placeOf(finding.where, links);
   switch (finding.scope) {
-    case Finding::Scope::module:
-      return {place, " (module)"};
-    case Finding::Scope::spread:
-      return {counted(finding.affectedDeclarations, "proof") + ", after the edit to ", place};
-    case Finding::Scope::benchmark:
-      return {place, " (benchmark)"};
-    case Finding::Scope::declaration:
+    case Scope::module:
+      return {"The module ", place};
+    case Scope::spread:
+      return subjectOfSpread(finding, links);
+    case Scope::benchmark:
+      return {"The benchmark ", place};
+    case Scope::imports:
+      return {"Loading the imports of " + counted(finding.affectedModules, "module")};
+    case Scope::linter:
+      return {"The linter ", place, ", in " + counted(finding.affectedModules, "module")};
+    case Scope::path:
+      return {"The longest build path"};
+    case Scope::declaration:
       break;
   }
-  if (!place.url.empty() || finding.where.line == 0) return {place};
-  return {place, fmt::format(" ({}:{})", finding.where.path, finding.where.line)};
+  return subjectOfDeclaration(finding, links);
 }
 
-Text explanationOf(const Finding& finding, Metric costMetric) {
+Text textOfCauses(const Finding& finding, const Links& links) {
+  constexpr size_t kMostNamed = 5;
   Text text;
-  const auto startSentence = [&] {
-    if (!text.empty()) text.emplace_back(". ");
-  };
-  if (!finding.cause.empty()) text = {code(finding.cause), ": " + formatShare(finding.causeShare)};
-  if (!finding.afterEditTo.empty()) {
-    startSentence();
-    text.insert(text.end(), {"After the edit to ", code(finding.afterEditTo)});
+  for (size_t i = 0; i < std::min(finding.causes.size(), kMostNamed); ++i) {
+    const Cause& cause = finding.causes[i];
+    if (cause.activity == kLinterActivity) continue;
+    const SourceRange& range = cause.range;
+    const Span label = code(cause.label(), sourceUrl(links.source, range.path, range.firstLine));
+    if (i > 0) text.emplace_back(", ");
+    if (cause.activity != kImportActivity) {
+      append(text, {label, ": " + formatShare(cause.share)});
+      continue;
+    }
+    if (i == 0) text.emplace_back(finding.isWorse() ? "Added " : "Removed ");
+    append(text, {label, " in " + range.path});
   }
-  if (finding.limitShare > kWorryingLimitShare) {
-    startSentence();
-    text.insert(text.end(),
-                {finding.limitShare < 1 ? "Now at " + formatShare(finding.limitShare) + " of "
-                                        : "Now close to ",
-                 code("maxHeartbeats")});
-  }
-  if (finding.metric != Metric::heartbeats && costMetric == Metric::heartbeats) {
-    startSentence();
-    text.emplace_back(finding.metric == Metric::peakMemoryBytes ? "Peak memory"
-                      : finding.metric == Metric::cpuSeconds    ? "CPU time"
-                                                                : "Wall time");
-    text.emplace_back(finding.scope == Finding::Scope::benchmark ? " of the best samples"
-                                                                 : ", confirmed by reruns");
+  if (finding.causes.size() > kMostNamed) {
+    text.emplace_back(fmt::format(" and {} more", finding.causes.size() - kMostNamed));
   }
   return text;
 }
 
-// A percentage of next to nothing says nothing.
-std::string describeChange(const Finding& finding) {
-  constexpr double kLargestUsefulChange = 100;
-  if (finding.relativeChange() < kLargestUsefulChange) {
-    return formatChange(finding.relativeChange());
+Text textOfEdits(const std::vector<std::string>& edits) {
+  Text text;
+  for (const std::string& edit : edits) {
+    text.emplace_back(!text.empty()       ? (&edit == &edits.back() ? " and " : ", ")
+                      : edits.size() == 1 ? "After the edit to "
+                                          : "After the edits to ");
+    text.push_back(code(edit));
   }
-  return "+" + formatMetric(finding.metric, finding.head - finding.base);
+  return text;
+}
+
+std::string howItWasMeasured(const Finding& finding) {
+  if (finding.metric == Metric::heartbeats || finding.scope == Scope::path) return "";
+  if (finding.scope == Scope::benchmark) return "The best samples of each side";
+  const std::string label(rowOf(finding.metric).label);
+  if (finding.scope != Scope::imports) return label + ", confirmed by reruns";
+  return finding.metric == Metric::wallSeconds ? "" : label;
+}
+
+Text explanationOf(const Finding& finding, const Links& links, bool tellsHow) {
+  Text text;
+  const auto addSentence = [&](const Text& sentence) {
+    if (sentence.empty() || sentence.front().text.empty()) return;
+    if (!text.empty()) text.emplace_back(". ");
+    append(text, sentence);
+  };
+  addSentence(textOfCauses(finding, links));
+  addSentence(textOfEdits(finding.afterEditsTo));
+  if (std::abs(finding.codeChange) >= std::abs(finding.head - finding.base) / 10) {
+    addSentence({fmt::format("The edit to its text accounts for about {}",
+                             formatWithUnit(finding.metric, std::abs(finding.codeChange)))});
+  }
+  if (finding.limitShare > kWorryingLimitShare) {
+    addSentence({finding.limitShare < 1 ? "Now at " + formatShare(finding.limitShare) + " of "
+                                        : "Now close to ",
+                 code("maxHeartbeats")});
+  }
+  if (tellsHow) addSentence({howItWasMeasured(finding)});
+  return text;
+}
+
+// A table of nothing but heartbeats names the unit once.
+struct FigureColumns {
+  bool allHeartbeats = false;
+
+  std::vector<Column> after(const char* first) const {
+    return {{first},
+            {allHeartbeats ? "Heartbeats before" : "Before", true},
+            {"After", true},
+            {"Change", true}};
+  }
+  Row row(Text subject, Metric metric, double base, double head) const {
+    const auto figure = [&](double value) {
+      return Text{allHeartbeats ? formatCount(value) : formatWithUnit(metric, value)};
+    };
+    const auto style = head > base ? Span::Style::worse : Span::Style::better;
+    return {std::move(subject),
+            figure(base),
+            figure(head),
+            {{describeChange(metric, base, head), style}}};
+  }
+};
+
+FigureColumns columnsFor(const std::vector<Finding>& findings) {
+  return {std::ranges::all_of(
+      findings, [](const Finding& finding) { return finding.metric == Metric::heartbeats; })};
+}
+
+std::string withoutStyles(const Text& text) {
+  std::string plain;
+  for (const Span& span : text) plain += span.text;
+  return plain;
 }
 
 }  // namespace
 
-std::string headlineOf(const Comparison& comparison) {
-  switch (comparison.verdict) {
-    case Verdict::regressed:
-      return "🔴 " + summariseFindings(comparison.regressions, true);
-    case Verdict::improved:
-      return "🟢 " + summariseFindings(comparison.improvements, false);
-    case Verdict::incomplete:
-      return comparison.head->failure.empty() ? "🟡 No verdict: the base did not build"
-                                              : "🟡 No verdict: the build failed";
-    case Verdict::unchanged:
-      break;
-  }
-  return "🟢 Nothing got slower";
+std::string countAffected(const Finding& spread) {
+  if (spread.affectedDeclarations == 0) return counted(spread.affectedModules, "module");
+  return counted(spread.affectedDeclarations, spread.ofProofs ? "proof" : "declaration");
+}
+
+std::string describeChange(Metric metric, double base, double head) {
+  constexpr double kLargestUsefulChange = 10;
+  const double change = relativeChange(base, head);
+  if (change < kLargestUsefulChange) return formatChange(change);
+  return "+" + formatWithUnit(metric, head - base);
+}
+
+std::string describeHeartbeatChange(const Comparison& comparison) {
+  constexpr double kSmallestShown = 0.0005;
+  const double base = comparison.baseTotals.heartbeats.value_or(0);
+  std::string change =
+      describeChange(Metric::heartbeats, base, comparison.headTotals.heartbeats.value_or(0));
+  const double newCode = comparison.newCodeHeartbeats;
+  if (newCode < 1) return change;
+  return fmt::format("{} (new code {})", change,
+                     newCode < base * kSmallestShown
+                         ? "+" + formatWithUnit(Metric::heartbeats, newCode)
+                         : describeChange(Metric::heartbeats, base, base + newCode));
 }
 
 Table findingsTable(const Comparison& comparison, const std::vector<Finding>& findings,
                     const Options& options) {
-  Table table = tableOf(
-      {{"Declaration"},
-       {"Base", true},
-       {options.headLabel, true},
-       {"Change", true},
-       {"Where it went"}},
-      findings, options.maxRows, [&](const Finding& finding) {
-        Text explanation = explanationOf(finding, comparison.costMetric);
-        if (!options.links.profiles.empty() &&
-            hasProfile(*comparison.evidence, finding.moduleToTrace())) {
-          if (!explanation.empty()) explanation.emplace_back(" · ");
-          explanation.push_back(
-              link("profile", options.links.profiles + percentEncode(finding.moduleToTrace())));
+  const FigureColumns figures = columnsFor(findings);
+  Table table =
+      tableOf(figures.after("What"), findings, options.maxRows, [&](const Finding& finding) {
+        Text why =
+            explanationOf(finding, options.links, comparison.costMetric == Metric::heartbeats);
+        const std::string module = finding.moduleToTrace();
+        if (!options.links.profiles.empty() && hasProfile(*comparison.evidence, module)) {
+          if (!why.empty()) why.emplace_back(" · ");
+          why.push_back(link("profile", options.links.profiles + percentEncode(module)));
         }
-        const auto style = finding.head > finding.base ? Span::Style::worse : Span::Style::better;
-        return Row{subjectOf(finding, options.links),
-                   {formatMetric(finding.metric, finding.base)},
-                   {formatMetric(finding.metric, finding.head)},
-                   {{describeChange(finding), style}},
-                   explanation};
+        Row row = figures.row(subjectOf(finding, options.links), finding.metric, finding.base,
+                              finding.head);
+        row.push_back(std::move(why));
+        return row;
       });
   if (std::ranges::all_of(table.rows, [](const Row& row) { return row.back().empty(); })) {
-    table.columns.pop_back();
     for (Row& row : table.rows) row.pop_back();
+  } else {
+    table.columns.push_back({"Why"});
   }
   return table;
 }
 
-std::string describeFinding(const Finding& finding) {
-  const bool inHeartbeats = finding.metric == Metric::heartbeats;
-  std::string sentence = finding.where.declaration;
-  if (finding.scope == Finding::Scope::module) sentence = "The module " + finding.where.module;
-  if (finding.scope == Finding::Scope::spread) {
-    sentence = fmt::format("After the edit to {}, {}", finding.where.module,
-                           counted(finding.affectedDeclarations, "proof"));
+Table hardestHitTable(const std::vector<Finding>& findings, const Options& options) {
+  std::vector<std::pair<Metric, const FindingPart*>> parts;
+  FigureColumns figures{true};
+  for (const Finding& finding : findings) {
+    if (finding.parts.size() < 2) continue;
+    // The parts of a finding on imports are the heartbeats that rose with them.
+    const Metric metric = finding.scope == Scope::imports ? Metric::heartbeats : finding.metric;
+    figures.allHeartbeats = figures.allHeartbeats && metric == Metric::heartbeats;
+    for (const FindingPart& part : finding.parts) parts.emplace_back(metric, &part);
   }
-  sentence += fmt::format(" went from {} to {}{} ({}).", formatMetric(finding.metric, finding.base),
-                          formatMetric(finding.metric, finding.head),
-                          inHeartbeats ? " heartbeats" : "", describeChange(finding));
-  const Text explanation = explanationOf(finding, Metric::wallSeconds);
-  if (explanation.empty()) return sentence;
-  sentence += finding.cause.empty() ? " " : " Where it went: ";
-  for (const Span& span : explanation) sentence += span.text;
-  return sentence + ".";
+  return tableOf(figures.after("Where"), parts, options.maxRows, [&](const auto& entry) {
+    const FindingPart& part = *entry.second;
+    return figures.row(declarationAt(part.where, options.links), entry.first, part.base, part.head);
+  });
+}
+
+std::string describeFinding(const Finding& finding) {
+  const Text subject = finding.scope == Scope::declaration && finding.helpers == 0
+                           ? Text{finding.where.declaration}
+                           : subjectOf(finding, {});
+  const std::string why = withoutStyles(explanationOf(finding, {}, false));
+  return fmt::format("{}{} went from {} to {} ({}).{}", withoutStyles(subject),
+                     withoutStyles(subject).find(", ") == std::string::npos ? "" : ",",
+                     formatMetric(finding.metric, finding.base),
+                     formatWithUnit(finding.metric, finding.head),
+                     describeChange(finding.metric, finding.base, finding.head),
+                     why.empty() ? "" : " " + why + ".");
+}
+
+Text noticeText(const Notice& notice, const Links& links) {
+  const Span place = placeOf(notice.where, links);
+  switch (notice.kind) {
+    case Notice::Kind::dearDeclaration:
+      return {"The new ", place, " adds " + formatWithUnit(Metric::heartbeats, notice.head)};
+    case Notice::Kind::muchNewCode:
+      return {"New code adds " + formatWithUnit(Metric::heartbeats, notice.head)};
+    case Notice::Kind::raisedLimit:
+      return {code("maxHeartbeats"),
+              notice.head == 0 ? " was lifted for "
+                               : fmt::format(" was raised from {} to {} for ",
+                                             formatCount(notice.base), formatCount(notice.head)),
+              place, notice.others > 0 ? " and " + counted(notice.others, "other") : ""};
+    case Notice::Kind::nearLimit:
+      return {place,
+              notice.head < 1 ? " now uses " + formatShare(notice.head) + " of its "
+                              : " is now close to its ",
+              code("maxHeartbeats")};
+    case Notice::Kind::unbuiltFile:
+      return {code(notice.where.path, sourceUrl(links.source, notice.where.path, 0)),
+              " was edited, but no measured target builds it"};
+    case Notice::Kind::newSorry:
+      break;
+  }
+  return {place, " now has a ", code("sorry")};
+}
+
+std::string describeNotice(const Notice& notice) {
+  return withoutStyles(noticeText(notice, {})) + ".";
 }
 
 }  // namespace benchwarmer::report

@@ -104,7 +104,7 @@ struct MarkdownBlock {
 std::string renderMarkdown(const Document& document, size_t maxRows, size_t maxBytes) {
   constexpr size_t kRoomToClose = 100;
   std::string result;
-  if (!document.title.empty()) result = "### " + escapeProse(printable(document.title)) + "\n";
+  if (!document.title.empty()) result = "### " + toMarkdown(titleText(document.title)) + "\n";
   bool cut = false;
   for (const Section& section : document.sections) {
     const std::string title = escapeProse(printable(section.title), section.folded);
@@ -127,6 +127,17 @@ std::string renderMarkdown(const Document& document, size_t maxRows, size_t maxB
 }
 
 }  // namespace
+
+Text titleText(std::string_view title) {
+  const std::vector<std::string_view> pieces = split(title, '`');
+  if (pieces.size() % 2 == 0) return {std::string(title)};
+  Text text;
+  for (const std::string_view piece : pieces) {
+    text.emplace_back(std::string(piece),
+                      text.size() % 2 == 0 ? Span::Style::plain : Span::Style::code);
+  }
+  return text;
+}
 
 std::string toMarkdown(const Text& text) {
   return textToMarkdown(text, false);

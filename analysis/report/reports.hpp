@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "analysis/comparison/comparison.hpp"
@@ -26,8 +27,13 @@ struct Options {
 Document describeRun(const Artifact& artifact, const Options& options = {});
 Document describeComparison(const Comparison& comparison, const Options& options = {});
 
-// One sentence on a finding, as plain text.
+// In whole sentences, as plain text.
 std::string describeFinding(const Finding& finding);
+std::string describeNotice(const Notice& notice);
+
+// As the JSON has them.
+std::string_view nameOf(Finding::Scope scope);
+std::string_view nameOf(Notice::Kind kind);
 
 // `benchwarmer.report/v1` and `benchwarmer.compare/v1`.
 std::string runToJson(const Artifact& artifact);

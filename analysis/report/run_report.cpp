@@ -27,16 +27,41 @@ Paragraph describeOrigin(const Run& run, const Totals& totals, const Links& link
 
 Table totalsTable(const Totals& totals) {
   Table table{{{"Measure"}, {"Total", true}}};
-  const auto add = [&](const char* title, Metric metric, std::optional<double> value) {
-    if (value) table.rows.push_back({{title}, {formatMetric(metric, value)}});
-  };
-  add("Heartbeats", Metric::heartbeats, totals.heartbeats);
-  add("Build time (sum of modules)", Metric::wallSeconds, totals.wallSeconds);
-  add("CPU time", Metric::cpuSeconds, totals.cpuSeconds);
-  add("Longest build path", Metric::wallSeconds, totals.longestPathSeconds);
-  add("Peak memory", Metric::peakMemoryBytes, totals.peakMemoryBytes);
-  add("Size of .olean files", Metric::peakMemoryBytes, totals.oleanBytes);
+  for (const MetricRow& row : kMetrics) {
+    if (!totals[row.metric]) continue;
+    table.rows.push_back(
+        {{std::string(row.totalLabel)}, {formatMetric(row.metric, totals[row.metric])}});
+  }
   return table;
+}
+
+Section lintersSection(const Run& run, const Totals& totals, const Options& options) {
+  Section section{"Dearest Linters"};
+  addTable(section,
+           tableOf({{"Linter"}, {"Heartbeats", true}, {"Of the project", true}, {"Modules", true}},
+                   lintersOf(run), options.maxRows, [&](const LinterCost& linter) {
+                     return Row{{code(linter.name)},
+                                {formatCount(linter.heartbeats)},
+                                {formatShare(linter.heartbeats / totals.heartbeats.value_or(0))},
+                                {formatCount(linter.modules)}};
+                   }));
+  return section;
+}
+
+void warnOfBlindSpots(Section& section, const Run& run) {
+  constexpr size_t kMostNamed = 3;
+  if (run.detail == Detail::modules) {
+    section.blocks.emplace_back(
+        Warning{{"With this version of Lean, heartbeats are known only for whole modules."}});
+  }
+  size_t named = 0;
+  for (const Module& module : run.modules) {
+    if (module.status == ModuleStatus::failed || module.heartbeats || module.error.empty())
+      continue;
+    section.blocks.emplace_back(
+        Warning{{code(module.name), " has no heartbeats. " + module.error}});
+    if (++named == kMostNamed) break;
+  }
 }
 
 }  // namespace
@@ -46,12 +71,14 @@ Document describeRun(const Artifact& artifact, const Options& options) {
   const BuildPath path = longestPath(run);
   const Totals totals = totalsOf(run, path);
   Section opening{.blocks = {describeOrigin(run, totals, options.links)}};
+  warnOfBlindSpots(opening, run);
   addTable(opening, totalsTable(totals));
-  Document document{"Benchmark Report",
-                    {opening, failureSection(run, options), buildTimesSection(run, options),
-                     longestPathSection(path, options), slowestDeclarationsSection(run, options),
-                     nearLimitSection(modulesOf(run), options),
-                     benchmarksSection(run, artifact.evidence, options)}};
+  Document document{
+      "Benchmark Report",
+      {opening, failureSection(run, options), buildTimesSection(run, options),
+       longestPathSection(path, options), slowestDeclarationsSection(run, options),
+       lintersSection(run, totals, options), nearLimitSection(modulesOf(run), options),
+       benchmarksSection(run, artifact.evidence, options)}};
   std::erase_if(document.sections, [](const Section& section) { return section.blocks.empty(); });
   return document;
 }

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "analysis/comparison/pairing.hpp"
+#include "analysis/comparison/notices.hpp"
 #include "analysis/report/units.hpp"
 #include "analysis/statistics/summary.hpp"
 #include "analysis/support/text.hpp"
@@ -56,8 +56,8 @@ void addTable(Section& section, Table table) {
 }
 
 void appendLinks(Text& text, const Links& links) {
-  if (!links.details.empty()) text.insert(text.end(), {" · ", link("details", links.details)});
-  if (!links.perfetto.empty()) text.insert(text.end(), {" · ", link("Perfetto", links.perfetto)});
+  if (!links.details.empty()) append(text, {" · ", link("details", links.details)});
+  if (!links.perfetto.empty()) append(text, {" · ", link("Perfetto", links.perfetto)});
 }
 
 void quoteModuleErrors(Section& section, const Run& run, const Links& links) {
@@ -81,21 +81,25 @@ Section failureSection(const Run& run, const Options& options) {
   quoteModuleErrors(section, run, options.links);
   return section;
 }
+
 Section buildTimesSection(const Run& run, const Options& options) {
   std::vector<const Module*> modules = modulesOf(run);
   std::ranges::stable_sort(modules, std::greater(), &Module::wallSeconds);
-  const bool native = run.format == RunFormat::native;
-  std::vector<Column> columns{{"Module"}, {"Time", true}};
-  if (native) {
-    columns.insert(columns.end(),
-                   {{"CPU", true}, {"Heartbeats", true}, {"Memory", true}, {"Largest part"}});
+  std::vector<Column> columns{{"Module"}};
+  std::vector<Metric> shown;
+  for (const MetricRow& row : kMetrics) {
+    const auto hasIt = [&](const Module* module) { return (*module)[row.metric].has_value(); };
+    if (!row.isOfModules() || std::ranges::none_of(modules, hasIt)) continue;
+    shown.push_back(row.metric);
+    columns.push_back({std::string(row.label), true});
   }
+  if (run.format == RunFormat::native) columns.push_back({"Largest part"});
   Section section{"Build Times"};
   addTable(section, tableOf(columns, modules, options.maxRows, [&](const Module* module) {
-             Row row{
-                 {placeOf(locate(*module), options.links)}, {formatSeconds(module->wallSeconds)},
-                 {formatSeconds(module->cpuSeconds)},       {formatCount(module->heartbeats)},
-                 {formatBytes(module->peakMemoryBytes)},    topCategoryOf(*module)};
+             Row row{{placeOf(locate(*module), options.links)}};
+             for (const Metric metric : shown)
+               row.push_back({formatMetric(metric, (*module)[metric])});
+             row.push_back(topCategoryOf(*module));
              if (module->status == ModuleStatus::carried) row[0].emplace_back(" (carried)");
              if (module->status == ModuleStatus::untraced) row[0].emplace_back(" (built plainly)");
              if (module->status == ModuleStatus::failed) row[0].emplace_back(" (failed)");
@@ -156,7 +160,7 @@ Section slowestDeclarationsSection(const Run& run, const Options& options) {
   if (native && !ranked.empty()) {
     section.blocks.emplace_back(Paragraph{
         {fmt::format("≈ marks a time estimated from heartbeats. {} heartbeats belong to no "
-                     "declaration (compiling, linting, other commands).",
+                     "declaration and no linter.",
                      formatCount(remainder))}});
   }
   return section;

@@ -8,8 +8,6 @@
 // The pieces that reports of one run and of two have in common.
 namespace benchwarmer::report {
 
-inline constexpr double kWorryingLimitShare = 0.5;
-
 // Empty if there is no `root`, or the path cannot be trusted. Line 0 is the whole file.
 std::string sourceUrl(const std::string& root, std::string_view path, int line);
 

@@ -6,6 +6,8 @@
 #include <array>
 #include <cmath>
 
+#include "analysis/support/text.hpp"
+
 namespace benchwarmer::report {
 namespace {
 
@@ -47,8 +49,21 @@ std::string formatBytes(std::optional<double> bytes) {
 }
 
 std::string formatMetric(Metric metric, std::optional<double> value) {
-  if (metric == Metric::heartbeats) return formatCount(value);
-  return metric == Metric::peakMemoryBytes ? formatBytes(value) : formatSeconds(value);
+  switch (rowOf(metric).unit) {
+    case MetricUnit::seconds:
+      return formatSeconds(value);
+    case MetricUnit::bytes:
+      return formatBytes(value);
+    case MetricUnit::count:
+      break;
+  }
+  return formatCount(value);
+}
+
+std::string formatWithUnit(Metric metric, double value) {
+  const MetricRow& row = rowOf(metric);
+  return formatMetric(metric, value) +
+         (row.unit == MetricUnit::count ? " " + toLower(row.label) : "");
 }
 
 std::string formatShare(double fraction) {

@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <future>
 
-#include "analysis/comparison/timing.hpp"
 #include "analysis/lean/costs.hpp"
+#include "analysis/statistics/rounds.hpp"
 #include "runner/experiments/declared_benchmarks.hpp"
 #include "runner/measure/deep_trace.hpp"
+#include "runner/measure/reruns.hpp"
 #include "runner/system/progress.hpp"
-#include "runner/system/timings.hpp"
 
 namespace benchwarmer {
 namespace {
@@ -31,37 +31,6 @@ void attempt(const std::string& module, Look look) {
     look();
   } catch (const std::exception& error) {
     note(fmt::format("No further evidence on {}: {}", module, error.what()));
-  }
-}
-
-Usage compileOnce(const LeanCall& call, double secondsLeft) {
-  Command command = call.command;
-  command.timeout = Seconds(secondsLeft);
-  const ProcessResult result = runProcess(command);
-  if (result.exitCode == 0) return result.usage;
-  throw std::runtime_error(result.timedOut ? "time ran out" : "it failed when it was built again");
-}
-
-void rerunSuspects(MeasuredTree& base, MeasuredTree& head,
-                   const std::vector<std::string>& suspects) {
-  const auto started = std::chrono::steady_clock::now();
-  const auto secondsLeft = [&] {
-    return head.project().config.confirmSeconds - secondsSince(started);
-  };
-  for (const std::string& module : suspects) {
-    Rerun& rerun = head.evidence.reruns.emplace_back(Rerun{module});
-    const double roundSeconds = wallSecondsIn(base, module) + wallSecondsIn(head, module);
-    attempt(module, [&] {
-      while (needsAnotherRound(rerun) && secondsLeft() > roundSeconds) {
-        showProgress(fmt::format("Rerunning {}, round {}", module, rerun.head.size() + 1));
-        // Taking turns to go first cancels a steady drift in the machine's speed.
-        const bool baseFirst = rerun.head.size() % 2 == 0;
-        const Usage first = compileOnce((baseFirst ? base : head).callFor(module), secondsLeft());
-        const Usage second = compileOnce((baseFirst ? head : base).callFor(module), secondsLeft());
-        rerun.base.push_back(baseFirst ? first : second);
-        rerun.head.push_back(baseFirst ? second : first);
-      }
-    });
   }
 }
 
@@ -99,8 +68,8 @@ void traceRegressions(MeasuredTree& base, MeasuredTree& head,
                       const std::vector<Finding>& findings) {
   std::vector<std::string> traced;
   for (const Finding& finding : findings) {
-    const std::string& module = finding.moduleToTrace();
-    if (std::ranges::count(traced, module) > 0) continue;
+    const std::string module = finding.moduleToTrace();
+    if (module.empty() || std::ranges::count(traced, module) > 0) continue;
     if (traced.size() == kMostModulesForCauses) return;
     traced.push_back(module);
     attempt(module, [&] {
@@ -121,9 +90,13 @@ void gatherEvidence(MeasuredTree& base, MeasuredTree& head) {
   const RepositoryConfig& config = head.project().config;
   const Comparison first = compareRuns(base.run, head.run, head.evidence, thresholdsOf(config));
   head.evidence.base = base.run.commit;
-  if (config.confirmSeconds > 0) rerunSuspects(base, head, modulesToRerun(first));
+  if (first.comparable && config.confirmSeconds > 0) {
+    head.evidence.reruns = rerunSuspects(base, head, first.suspects, config.confirmSeconds);
+  }
   for (const Rerun& rerun : head.evidence.reruns) {
-    if (confirmsRise(rerun)) {
+    if (std::ranges::any_of(confirmedChanges(rerun), [](const ConfirmedChange& change) {
+          return change.head > change.base;
+        })) {
       attempt(rerun.module, [&] { traceSeconds(head, rerun.module, &base); });
     }
   }

@@ -11,6 +11,7 @@
 #include "analysis/report/units.hpp"
 #include "analysis/support/json.hpp"
 #include "analysis/support/text.hpp"
+#include "tests/analysis/comparison/sides.hpp"
 #include "tests/support/run_text.hpp"
 
 namespace benchwarmer::report {
@@ -88,22 +89,63 @@ TEST(Terminal, NamesCannotSendEscapeCodes) {
             "a [2Jb\uFFFD\n");
 }
 
+std::string commentOn(const testing::Sides& sides) {
+  return toMarkdown(
+      describeComparison(sides.compare(), {.links = {.source = "https://h.example/"}}));
+}
+
 TEST(ComparisonReport, LeadsWithTheVerdictTheLineAndTheCause) {
-  const benchwarmer::Run base = runFromText("Field quick=10 mul_spec=41200");
-  benchwarmer::Run head = runFromText("Field quick=10 mul_spec=163900 edited");
-  Evidence evidence{.base = base.commit};
-  evidence.traces = {{"Field",
-                      Clock::heartbeats,
-                      {{"mul_spec", {{"simp", 10}}}},
-                      {{"mul_spec", {{"simp", 98}, {"kernel", 12}}}}}};
-  const Comparison comparison = compareRuns(base, head, evidence);
+  testing::Sides sides("Field quick=10 mul_spec=41200", "Field quick=10 mul_spec=163900 edited");
+  sides.evidence.traces = {{"Field",
+                            Clock::heartbeats,
+                            {{"mul_spec", {{"simp", 10}}}},
+                            {{"mul_spec", {{"simp", 98}, {"kernel", 12}}}}}};
   EXPECT_THAT(
-      toMarkdown(describeComparison(comparison, {.links = {.source = "https://h.example/"}})),
-      AllOf(::testing::StartsWith("### 🔴 1 proof got slower\n"),
+      commentOn(sides),
+      AllOf(::testing::StartsWith("### 🔴 1 proof got slower: `mul_spec` · "),
+            HasSubstr("| What | Heartbeats before | After | Change | Why |"),
             HasSubstr("| [`mul_spec`](https://h.example/Field.lean#L2) | 41,200 | 163,900 | "
-                      "**+298%** | `simp`: 88%. Now at 82% of `maxHeartbeats` |")));
-  const json::Document json(comparisonToJson(comparison));
-  EXPECT_EQ(json["regressions"].items().at(0)["cause"].string(), "simp");
+                      "**+298%** | `simp`: 88%, `kernel`: 12%. Now at 82% of `maxHeartbeats` |"),
+            HasSubstr("Build Times"), HasSubstr("Longest Build Path"),
+            HasSubstr("Slowest Declarations")));
+  const json::Document json(comparisonToJson(sides.compare()));
+  const json::View finding = json["regressions"].items().at(0);
+  EXPECT_EQ(finding["cause"].string(), "simp");
+  EXPECT_EQ(finding["causes"].items().at(1)["activity"].string(), "kernel");
+  EXPECT_EQ(json["notices"].items().at(0)["kind"].string(), "near_limit");
+}
+
+TEST(ComparisonReport, BasePlusChangeIsThePullRequestsFigureOnAnyMachine) {
+  EXPECT_THAT(
+      commentOn({"A 400s x=1000\nB 66s <A y=1000", "A 570s x=1000\nB 68s <A y=500,edited edited"}),
+      AllOf(HasSubstr("| Build time | 7m 46s | 7m 13s | -33.0s |"),
+            HasSubstr("| Longest build path | 7m 46s | 7m 13s | -33.0s, through `B` |")));
+}
+
+TEST(ComparisonReport, SaysProofOnlyOfProofsAndNamesImports) {
+  EXPECT_THAT(
+      commentOn({"A <Old f=100,def", "A <New f=900,def edited"}),
+      AllOf(HasSubstr("1 declaration got slower"), Not(HasSubstr("proof")),
+            HasSubstr("Imports added: `New` to [`A`]"), HasSubstr("Imports removed: `Old`")));
+}
+
+TEST(ComparisonReport, GivesEachFigureItsUnitInAMixedTable) {
+  testing::Sides sides("A x=100\nB", "A x=900 edited\nB edited");
+  sides.rerun("B", {1, 1, 5e8}, {3, 3, 5e8});
+  EXPECT_THAT(commentOn(sides), AllOf(HasSubstr("| 100 heartbeats | 900 heartbeats |"),
+                                      HasSubstr("| 1.00s | 3.00s |")));
+}
+
+TEST(ComparisonReport, ANameStaysTextInTheTitle) {
+  const std::string comment = commentOn({"A x`<img>@name=100", "A x`<img>@name=900"});
+  EXPECT_THAT(renderGfm(comment.substr(0, comment.find('\n'))),
+              HasSubstr("<code>x'&lt;img&gt;@name</code>"));
+}
+
+TEST(RunReport, RanksLintersAcrossTheProject) {
+  const Artifact artifact{testing::Sides::runOf("", "A x=400 @tidy=100 @style=200\nB @tidy=300")};
+  EXPECT_THAT(toMarkdown(describeRun(artifact)),
+              HasSubstr("| `tidy` | 400 | 40% | 2 |\n| `style` | 200 | 20% | 1 |"));
 }
 
 TEST(ComparisonReport, SaysWhyTheBaseDidNotBuild) {

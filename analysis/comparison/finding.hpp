@@ -1,0 +1,115 @@
+#pragma once
+
+#include <algorithm>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "analysis/model/metrics.hpp"
+#include "analysis/statistics/relative_change.hpp"
+
+// What a comparison has to tell a reviewer.
+namespace benchwarmer {
+
+struct Location {
+  std::string module;
+  std::string declaration;  // Empty for the module as a whole.
+  std::string path;
+  int line = 0;
+};
+
+struct SourceRange {
+  std::string path;  // Empty if the place is unknown.
+  int firstLine = 0;
+  int lastLine = 0;
+};
+
+inline constexpr std::string_view kImportActivity = "import";
+inline constexpr std::string_view kLinterActivity = "linter";
+
+struct Cause {
+  std::string activity;  // A tactic, "instance search", "kernel", or one of the two above.
+  std::string constant;  // Where known: the imported module, the linter, a declaration.
+  SourceRange range;
+  double share = 0;  // Of the change. 0 if it cannot be told from the other causes' shares.
+
+  // "simp", "import Lean" or "tidyLinter".
+  std::string label() const {
+    if (activity == kImportActivity) return activity + " " + constant;
+    return constant.empty() ? activity : constant;
+  }
+};
+
+// One of the declarations or modules that a finding stands for.
+struct FindingPart {
+  Location where;
+  double base = 0;
+  double head = 0;
+};
+
+// A change in the cost of the same work. Whatever shares a cause is one finding.
+struct Finding {
+  enum class Scope {
+    declaration,  // With the helpers that came or went.
+    module,
+    spread,  // Several parts. `where` is the one edited module to blame, or else the hardest hit.
+    benchmark,  // `where.declaration` is its name.
+    imports,    // Loading them, in the module at `where` and downstream.
+    linter,     // `where.declaration` is its name, and the rest its source if the project has it.
+    path,       // The longest one. `where` has the import that did most.
+  };
+  Scope scope = Scope::declaration;
+  Location where;
+  Metric metric = Metric::heartbeats;
+  double base = 0;
+  double head = 0;
+  double codeChange = 0;      // The part of `head - base` that new or removed code accounts for.
+  std::vector<Cause> causes;  // Largest first. Empty if none is known.
+
+  bool ofProofs = false;  // Whether each declaration that it concerns is a proof.
+  std::string formerName;
+  int helpers = 0;        // That only one side has.
+  double limitShare = 0;  // The part of its `maxHeartbeats` that the declaration now uses.
+
+  int affectedDeclarations = 0;
+  int affectedModules = 0;
+  std::vector<FindingPart> parts;  // The hardest hit, in order.
+  double largestPartChange = 0;    // Relative, among the parts and metrics that matter alone.
+
+  // If it was not edited itself: the edited modules that can have done it, unless they are many.
+  std::vector<std::string> afterEditsTo;
+
+  std::string cause;  // To be removed: use `causes`.
+
+  bool isWorse() const { return head > base; }
+  double relativeChange() const { return benchwarmer::relativeChange(base, head); }
+  // What a gate weighs.
+  double size() const {
+    return std::max(benchwarmer::relativeChange(base, head - codeChange), largestPartChange);
+  }
+  // Where a deep trace shows the cause. Empty if none would.
+  std::string moduleToTrace() const {
+    if (scope == Scope::spread && !parts.empty()) return parts.front().where.module;
+    return scope == Scope::declaration || scope == Scope::module ? where.module : "";
+  }
+};
+
+// No regression, but something that a reviewer should know before merging.
+struct Notice {
+  // In the order in which they are shown.
+  enum class Kind {
+    newSorry,
+    dearDeclaration,  // `head` is its heartbeats.
+    muchNewCode,      // `head` is its heartbeats, and `base` the project's.
+    raisedLimit,      // `base` and `head` are the limits, of which 0 is none.
+    nearLimit,        // `base` and `head` are the shares of the limit.
+    unbuiltFile,      // Edited, but in no measured target. Only `where.path` is known.
+  };
+  Kind kind = Kind::newSorry;
+  Location where;
+  double base = 0;
+  double head = 0;
+  int others = 0;  // Further declarations whose limit was raised alike.
+};
+
+}  // namespace benchwarmer

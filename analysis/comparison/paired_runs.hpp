@@ -1,0 +1,54 @@
+#pragma once
+
+#include <bitset>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "analysis/comparison/pairing.hpp"
+#include "analysis/model/import_graph.hpp"
+
+namespace benchwarmer {
+
+// Which of the edits can have reached a module. After a sweeping change, several share a bit.
+using EditSet = std::bitset<256>;
+
+// Two runs side by side: what every rule of the judge starts from.
+class PairedRuns {
+ public:
+  PairedRuns(const Run& baseRun, const Run& headRun);
+
+  const ModulePair* find(std::string_view module) const;
+
+  // These take a pair that has a head.
+  size_t headIndexOf(const ModulePair& pair) const { return pair.head - head.modules.data(); }
+  // The edits among the module and its imports. A bump of Lean or a dependency reaches them all.
+  const EditSet& editsReaching(const ModulePair& pair) const { return edits_[headIndexOf(pair)]; }
+  bool followsAnotherEdit(const ModulePair& pair) const;
+
+  // The edited modules, if they are few enough to be worth naming and nothing else changed.
+  std::vector<std::string> namesOf(const EditSet& edits) const;
+
+  const Run& base;
+  const Run& head;
+  const bool inHeartbeats;
+  const ImportGraph graph;  // Of the head.
+  std::vector<ModulePair> pairs;
+  std::vector<const ModulePair*> pairOfHead;  // By index in the head. Null past a partial base.
+
+ private:
+  void traceEdits();
+
+  std::vector<EditSet> edits_;
+  std::vector<const Module*> nameableEdits_;  // By bit.
+};
+
+// Whether the module's figures are not just the base's, carried over.
+bool wasMeasuredAgain(const ModulePair& pair);
+
+// The imports of `module` that `other` lacks.
+std::vector<const Import*> importsBeyond(const Module& module, const Module& other);
+
+Cause importCause(const Module& importer, const Import& import, bool inHead);
+
+}  // namespace benchwarmer

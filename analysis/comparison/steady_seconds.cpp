@@ -1,0 +1,96 @@
+#include "analysis/comparison/steady_seconds.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace benchwarmer {
+namespace {
+
+double workingSecondsOf(const Module& module) {
+  return module.wallSeconds.value_or(0) * workingShareOf(module);
+}
+
+// The base's pace is steady, but says little of a module that has more than doubled.
+double secondsOfHeartbeats(const ModulePair& pair, const Machines& machines) {
+  constexpr double kJitter = 0.001;
+  const double before = pair.base->heartbeats.value_or(0);
+  const double after = pair.head->heartbeats.value_or(0);
+  if (std::abs(after - before) <= std::max(before * kJitter, 1.0)) return 0;
+  return (after - before) * (after > 2 * before
+                                 ? workingSecondsOf(*pair.head) / machines.slowness / after
+                                 : workingSecondsOf(*pair.base) / before);
+}
+
+// Compiling C and linking have no heartbeats, so their own time must do. It is believed only if
+// what they work on has changed too.
+double secondsOfBlindStep(const ModulePair& pair, const Machines& machines) {
+  const double before = pair.base->wallSeconds.value_or(0);
+  const double change = pair.head->wallSeconds.value_or(0) / machines.slowness - before;
+  const double least =
+      std::max(rowOf(Metric::wallSeconds).leastChange, before * 3 * kLeastUsageShare);
+  return wasMeasuredAgain(pair) && std::abs(change) >= least ? change : 0;
+}
+
+double foundFor(const std::map<std::string_view, double>& seconds, const ModulePair& pair) {
+  const auto found = seconds.find(pair.name());
+  return found == seconds.end() ? 0 : found->second;
+}
+
+}  // namespace
+
+std::vector<double> steadySecondsOf(const PairedRuns& runs, const Machines& machines,
+                                    const Findings& findings) {
+  std::vector<double> steady(runs.head.modules.size());
+  std::vector<bool> grewOrShrank(steady.size());
+  for (const size_t index : runs.graph.order) {
+    const ModulePair* pair = runs.pairOfHead[index];
+    if (pair == nullptr || pair->base == nullptr) {
+      steady[index] = runs.head.modules[index].wallSeconds.value_or(0) / machines.slowness;
+      grewOrShrank[index] = true;
+      continue;
+    }
+    double change = foundFor(findings.secondsOfImports, *pair);
+    if (findings.secondsBelieved.contains(pair->name()) || !runs.inHeartbeats) {
+      change = foundFor(findings.secondsBelieved, *pair);
+    } else if (pair->base->heartbeats && pair->head->heartbeats) {
+      change += secondsOfHeartbeats(*pair, machines);
+    } else if (pair->head->kind != StepKind::lean &&
+               std::ranges::any_of(runs.graph.imports[index], [&](const ImportGraph::Edge& edge) {
+                 return grewOrShrank[edge.module];
+               })) {
+      change = secondsOfBlindStep(*pair, machines);
+    }
+    const double before = pair->base->wallSeconds.value_or(0);
+    steady[index] = std::max(before + change, 0.0);
+    grewOrShrank[index] = std::abs(change) > before * kLeastUsageShare;
+  }
+  return steady;
+}
+
+void addSteadyTotals(const PairedRuns& runs, const std::vector<double>& seconds,
+                     const PathStep& byImports, Comparison& comparison) {
+  const std::vector<double> before = wallSecondsOf(runs.base);
+  comparison.buildSecondsChange = std::accumulate(seconds.begin(), seconds.end(), 0.0) -
+                                  std::accumulate(before.begin(), before.end(), 0.0);
+  comparison.steadyPath = longestPath(runs.head, runs.graph, seconds);
+  if (comparison.steadyPath.steps.empty() || comparison.basePath.steps.empty()) return;
+  comparison.pathSecondsChange = comparison.steadyPath.seconds - comparison.basePath.seconds;
+
+  const double direction = comparison.pathSecondsChange < 0 ? -1 : 1;
+  PathStep largest;
+  if (byImports.seconds * direction > 0) largest = {byImports.module, std::abs(byImports.seconds)};
+  for (const PathStep& step : (direction < 0 ? comparison.basePath : comparison.steadyPath).steps) {
+    const ModulePair* pair = runs.find(step.module);
+    if (pair == nullptr) continue;
+    const double change = (pair->head != nullptr ? seconds[runs.headIndexOf(*pair)] : 0) -
+                          (pair->base != nullptr ? pair->base->wallSeconds.value_or(0) : 0);
+    // Modules that load the same new import grow alike, and the first of them has the import.
+    if (change * direction > largest.seconds * 1.1) largest = {step.module, change * direction};
+  }
+  comparison.pathChangedAt = largest.module;
+  // A classic run's path was picked by noisy times, so a different pick alone means nothing.
+  if (!runs.inHeartbeats && largest.module.empty()) comparison.pathSecondsChange = 0;
+}
+
+}  // namespace benchwarmer
