@@ -16,6 +16,7 @@
 #include <utility>
 
 #include "analysis/support/text.hpp"
+#include "runner/system/interrupts.hpp"
 
 namespace benchwarmer {
 namespace {
@@ -42,20 +43,6 @@ std::vector<char*> pointersTo(std::vector<std::string>& strings) {
   for (std::string& text : strings) pointers.push_back(text.data());
   pointers.push_back(nullptr);
   return pointers;
-}
-
-// Searching PATH before the clock starts keeps that search out of a quick program's time.
-std::string locateProgram(const std::string& name) {
-  const char* path = std::getenv("PATH");
-  if (path == nullptr || name.find('/') != std::string::npos) return name;
-  for (const std::string_view folder : split(path, ':')) {
-    if (!folder.starts_with('/')) break;  // What that means depends on the child's directory.
-    std::string program = fmt::format("{}/{}", folder, name);
-    if (access(program.c_str(), X_OK) == 0 && !std::filesystem::is_directory(program)) {
-      return program;
-    }
-  }
-  return name;
 }
 
 // Returns the ends of the pipe if the stream is captured, else -1 twice.
@@ -126,7 +113,24 @@ double secondsOf(const timeval& time) {
 
 }  // namespace
 
+std::string locateProgram(const std::string& name) {
+  const char* path = std::getenv("PATH");
+  if (path == nullptr || name.find('/') != std::string::npos) return name;
+  for (const std::string_view folder : split(path, ':')) {
+    if (!folder.starts_with('/')) break;  // What that means depends on the child's directory.
+    std::string program = fmt::format("{}/{}", folder, name);
+    if (access(program.c_str(), X_OK) == 0 && !std::filesystem::is_directory(program)) {
+      return program;
+    }
+  }
+  return name;
+}
+
 Process::Process(Command command) : command_(std::move(command)) {
+  command_.ownGroup |= command_.timeout.has_value();
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  if (command_.ownGroup) posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
@@ -138,15 +142,22 @@ Process::Process(Command command) : command_(std::move(command)) {
   std::vector<std::string> variables = environmentOf(command_);
   const std::vector<char*> argv = pointersTo(command_.arguments);
   const std::vector<char*> envp = pointersTo(variables);
+  // Searching PATH before the clock starts keeps that search out of a quick program's time.
   const std::string program = locateProgram(command_.arguments[0]);
   started_ = SteadyClock::now();
   const int error =
-      posix_spawnp(&pid_, program.c_str(), &actions, nullptr, argv.data(), envp.data());
+      posix_spawnp(&pid_, program.c_str(), &actions, &attributes, argv.data(), envp.data());
   posix_spawn_file_actions_destroy(&actions);
+  posix_spawnattr_destroy(&attributes);
   if (error != 0) {
     closePipes();
     throw std::system_error(error, std::generic_category(), "cannot run " + command_.arguments[0]);
   }
+  if (command_.ownGroup) passInterruptsTo(pid_);
+}
+
+void Process::killAll() const {
+  kill(command_.ownGroup ? -pid_ : pid_, SIGKILL);
 }
 
 void Process::closePipes() {
@@ -157,8 +168,9 @@ void Process::closePipes() {
 Process::~Process() {
   closePipes();
   if (pid_ == 0) return;
-  kill(pid_, SIGKILL);
+  killAll();
   waitpid(pid_, nullptr, 0);
+  if (command_.ownGroup) stopPassingInterruptsTo(pid_);
 }
 
 ProcessResult Process::wait() {
@@ -183,7 +195,7 @@ ProcessResult Process::wait() {
     if (poll(watched.data(), watched.size(), patience) == 0) {
       if (!running) break;
       result.timedOut = true;
-      kill(pid_, SIGKILL);
+      killAll();
     }
     if (watched[0].revents != 0) out.readSome(outPipe_[0]);
     if (watched[1].revents != 0) err.readSome(errPipe_[0]);
@@ -196,6 +208,7 @@ ProcessResult Process::wait() {
   rusage usage{};
   while (wait4(pid_, &status, 0, &usage) < 0 && errno == EINTR) {
   }
+  if (command_.ownGroup) stopPassingInterruptsTo(pid_);
   pid_ = 0;
   result.usage = {std::chrono::duration<double>(SteadyClock::now() - started_).count(),
                   secondsOf(usage.ru_utime) + secondsOf(usage.ru_stime),

@@ -33,7 +33,9 @@ struct Command {
   std::function<void(std::string_view)> onErrorLine;
   // Bounds memory: the result holds just the last few kB of each stream.
   bool keepsOnlyEnd = false;
-  std::optional<std::chrono::duration<double>> timeout;  // Then it is killed.
+  std::optional<std::chrono::duration<double>> timeout;  // Then all of its group is killed.
+  // It leads a process group, to which we pass on interrupts. A timeout implies this.
+  bool ownGroup = false;
 };
 
 struct ProcessResult {
@@ -60,6 +62,7 @@ class Process {
 
  private:
   void closePipes();
+  void killAll() const;
 
   Command command_;
   pid_t pid_ = 0;
@@ -67,6 +70,9 @@ class Process {
   std::array<int, 2> errPipe_{-1, -1};
   std::chrono::steady_clock::time_point started_;
 };
+
+// Where a program is on our PATH. A name that is not found there is returned as it is.
+std::string locateProgram(const std::string& name);
 
 ProcessResult runProcess(Command command);
 
