@@ -2,11 +2,17 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <utility>
+
 #include "analysis/graph/totals.hpp"
+#include "analysis/model/run_json.hpp"
 #include "analysis/support/error.hpp"
 #include "runner/cli/history_access.hpp"
 #include "runner/experiments/environment.hpp"
+#include "runner/system/progress.hpp"
 #include "storage/archive/artifact.hpp"
+#include "storage/system/digest.hpp"
 #include "storage/system/files.hpp"
 
 namespace benchwarmer {
@@ -33,7 +39,83 @@ Measurement measurementOfBenchmark(const BenchmarkResult& benchmark) {
   return measurement;
 }
 
+void markCarried(Module& module) {
+  if (module.status == ModuleStatus::measured) module.status = ModuleStatus::carried;
+}
+
+// The same for a run and for a later one that carried all of its modules over.
+std::string digestOfModules(const Run& run) {
+  std::string digests;
+  for (Module module : run.modules) {
+    markCarried(module);
+    json::Writer out;
+    writeModuleFields(out.beginObject(), module);
+    digests += sha256(out.endObject().str());
+  }
+  return sha256(digests);
+}
+
+std::string archiveOf(const Run& run, const Evidence& evidence) {
+  const TemporaryDirectory scratch;
+  const fs::path archive = scratch.path() / "run.tar.gz";
+  writeArtifact(archive, toArtifactFiles(run, evidence));
+  return readFile(archive);
+}
+
+Artifact readStoredArchive(const std::string& bytes, int64_t run) try {
+  const TemporaryDirectory scratch;
+  writeFile(scratch.path() / "run.tar.gz", bytes);
+  return readArtifact(scratch.path() / "run.tar.gz");
+} catch (const InputError& error) {
+  throw InputError(
+      fmt::format("the history's copy of run {} is damaged, so measure that commit again: {}", run,
+                  error.what()));
+}
+
+std::optional<Artifact> artifactStoredWith(History& history, int64_t run) {
+  const std::optional<StoredArtifact> stored = history.artifactOf(run);
+  if (!stored) return std::nullopt;
+  Artifact artifact = readStoredArchive(stored->archive, run);
+  if (const int64_t holder = stored->modulesFrom; holder != 0) {
+    artifact.run.modules =
+        readStoredArchive(history.artifactOf(holder).value().archive, holder).run.modules;
+    std::ranges::for_each(artifact.run.modules, markCarried);
+  }
+  return artifact;
+}
+
 }  // namespace
+
+bool tryToStore(const std::function<void()>& store) {
+  try {
+    store();
+    return true;
+  } catch (const DamagedDatabase& error) {
+    note("This run is not stored, because " + describeDamagedHistory(error));
+  } catch (const std::runtime_error& error) {
+    note(fmt::format("This run is not stored: {}", error.what()));
+  }
+  return false;
+}
+
+void addWithRun(History& history, HistoryRun& entry, const Run& run, const Evidence& evidence) {
+  StoredArtifact stored{.modulesDigest = digestOfModules(run)};
+  if (run.modules.size() > 1 &&
+      std::ranges::count(run.modules, ModuleStatus::measured, &Module::status) == 0) {
+    stored.modulesFrom = history.findModules(stored.modulesDigest);
+  }
+  Run kept = run;
+  // An archive is not valid without a module.
+  if (stored.modulesFrom != 0) kept.modules.resize(1);
+  stored.archive = archiveOf(kept, evidence);
+  entry.method = run.method;
+  history.add(entry, stored);
+}
+
+std::optional<Run> runStoredWith(History& history, int64_t id) {
+  std::optional<Artifact> artifact = artifactStoredWith(history, id);
+  return artifact ? std::optional(std::move(artifact->run)) : std::nullopt;
+}
 
 std::string storeProjectRun(const Context& context, const Artifact& artifact) {
   const Run& run = artifact.run;
@@ -49,11 +131,19 @@ std::string storeProjectRun(const Context& context, const Artifact& artifact) {
   for (const BenchmarkResult& benchmark : run.benchmarks) {
     entry.measurements.push_back(measurementOfBenchmark(benchmark));
   }
-  const TemporaryDirectory scratch;
-  const fs::path archive = scratch.path() / "run.tar.gz";
-  writeArtifact(archive, toArtifactFiles(run, artifact.evidence));
-  openOrCreateHistory(context)->add(entry, readFile(archive));
+  addWithRun(*openOrCreateHistory(context), entry, run, artifact.evidence);
   return std::to_string(entry.id);
+}
+
+void storeProjectRun(const Context& context, const Artifact& artifact,
+                     const fs::path& artifactFile) {
+  std::string id;
+  const std::string file = fs::proximate(artifactFile);
+  if (tryToStore([&] { id = storeProjectRun(context, artifact); })) {
+    note(fmt::format("Stored as run {}, with its artifact at {}", id, file));
+  } else {
+    note("Its artifact is at " + file);
+  }
 }
 
 std::optional<Artifact> findProjectRun(const Context& context, std::string_view reference) {
@@ -65,10 +155,10 @@ std::optional<Artifact> findProjectRun(const Context& context, std::string_view 
     throw InputError(fmt::format("{0} is a {1} run, not a project run: see `benchwarmer show {0}`",
                                  reference, nameOf(entry->kind)));
   }
-  const TemporaryDirectory scratch;
-  const fs::path archive = scratch.path() / "run.tar.gz";
-  writeFile(archive, history->artifactOf(entry->id));
-  return readArtifact(archive);
+  if (std::optional<Artifact> artifact = artifactStoredWith(*history, entry->id)) return artifact;
+  throw InputError(fmt::format(
+      "`clean --history` has left only the totals of run {0}: see `benchwarmer show {0}`",
+      reference));
 }
 
 }  // namespace benchwarmer

@@ -1,17 +1,34 @@
 #pragma once
 
+#include <filesystem>
+#include <functional>
 #include <optional>
-#include <string>
 #include <string_view>
 
 #include "analysis/model/evidence.hpp"
 #include "runner/cli/context.hpp"
+#include "storage/history/history.hpp"
 
 // Project runs in the local history.
 namespace benchwarmer {
 
-// Stores the run and its declared benchmarks, and returns the id that users type.
+// For storing a result that is finished, and must be shown whatever has become of the history.
+// If `store` throws, this says why on stderr and returns false.
+bool tryToStore(const std::function<void()>& store);
+
+// Stores the run and its declared benchmarks, and says under which id, or why it could not.
+void storeProjectRun(const Context& context, const Artifact& artifact,
+                     const std::filesystem::path& artifactFile);
+
+// Only stores it, and returns the id that users type.
 std::string storeProjectRun(const Context& context, const Artifact& artifact);
+
+// Adds the entry, and the run with it. One that built nothing shares the modules of an earlier one.
+void addWithRun(History& history, HistoryRun& entry, const Run& run,
+                const Evidence& evidence = kNoEvidence);
+
+// Nothing if the entry has none, or no longer has.
+std::optional<Run> runStoredWith(History& history, int64_t id);
 
 // Nothing unless `reference` is the id of a stored run. Throws if that is not a project run.
 std::optional<Artifact> findProjectRun(const Context& context, std::string_view reference);

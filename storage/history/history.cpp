@@ -41,6 +41,15 @@ CREATE TABLE pins (
   note TEXT NOT NULL, pinned_at INTEGER NOT NULL)
 )";
 
+constexpr std::string_view kSharedModulesMigration = R"(
+ALTER TABLE runs ADD COLUMN method INTEGER NOT NULL DEFAULT 1;
+CREATE TABLE artifact_modules (
+  run INTEGER PRIMARY KEY REFERENCES artifacts ON DELETE CASCADE, digest TEXT NOT NULL,
+  held_by INTEGER REFERENCES artifacts);
+CREATE INDEX artifact_modules_by_digest ON artifact_modules (digest);
+CREATE INDEX artifact_modules_by_holder ON artifact_modules (held_by)
+)";
+
 std::string configurationKey(const Configuration& configuration) {
   return json::Writer().value(configuration).str();
 }
@@ -66,7 +75,15 @@ std::vector<Measurement> measurementsOf(const std::vector<SqlRow>& rows) {
 
 }  // namespace
 
-History::History(const std::filesystem::path& file) : database_(file, {kHistorySchema}) {
+std::string describeDamagedHistory(const DamagedDatabase& error) {
+  return fmt::format(
+      "the history is damaged: {}\nMove that file away, and a new history is started. "
+      "`sqlite3 OLD .recover | sqlite3 NEW` saves what is left of the old one.",
+      error.what());
+}
+
+History::History(const std::filesystem::path& file)
+    : database_(file, {kHistorySchema, kSharedModulesMigration}) {
   if (database_.query("PRAGMA application_id").at(0).integer(0) != kHistoryApplicationId) {
     throw InputError(file.string() + " is a database, but not a history of benchmarks");
   }
@@ -88,7 +105,7 @@ void History::checkSuite(const std::string& name, SuiteKind kind) {
   }
 }
 
-void History::add(HistoryRun& run, std::string_view artifact) {
+void History::add(HistoryRun& run, const StoredArtifact& artifact) {
   json::Writer environment;
   writeEnvironmentFields(environment.beginObject(), run.environment);
   environment.endObject();
@@ -97,16 +114,19 @@ void History::add(HistoryRun& run, std::string_view artifact) {
     database_.execute("INSERT OR IGNORE INTO suites (name, kind) VALUES (?, ?)", run.suite,
                       run.kind);
     const Suite suite = findSuite(run.suite).value();
-    run.id = database_.insert("INSERT INTO runs VALUES (NULL, ?, ?, ?, ?)", suite.id, run.startedAt,
-                              run.environment.commit, environment.str());
+    run.id = database_.insert(
+        "INSERT INTO runs (suite, started_at, commit_sha, environment, method) "
+        "VALUES (?, ?, ?, ?, ?)",
+        suite.id, run.startedAt, run.environment.commit, environment.str(), run.method);
     int position = 0;
     for (Measurement& measurement : run.measurements) {
       measurement.id = {run.id, ++position};
       addMeasurement(suite, measurement);
     }
-    if (!artifact.empty()) {
-      database_.execute("INSERT INTO artifacts VALUES (?, ?)", run.id, SqlBlob{artifact});
-    }
+    if (artifact.archive.empty()) return;
+    database_.execute("INSERT INTO artifacts VALUES (?, ?)", run.id, SqlBlob{artifact.archive});
+    database_.execute("INSERT INTO artifact_modules VALUES (?, ?, nullif(?, 0))", run.id,
+                      artifact.modulesDigest, artifact.modulesFrom);
   });
 }
 
@@ -133,7 +153,7 @@ void History::addMeasurement(const Suite& suite, const Measurement& measurement)
 
 std::optional<HistoryRun> History::find(HistoryId id) {
   const std::optional<SqlRow> row = database_.queryOne(
-      "SELECT suites.id, name, kind, started_at, environment "
+      "SELECT suites.id, name, kind, started_at, environment, method "
       "FROM runs JOIN suites ON suites.id = suite WHERE runs.id = ?",
       id.run);
   if (!row) return std::nullopt;
@@ -148,12 +168,35 @@ std::optional<HistoryRun> History::find(HistoryId id) {
                     .kind = suite.kind,
                     .startedAt = row->integer(3),
                     .environment = readEnvironment(json::Document(row->text(4)).root()),
-                    .measurements = measurementsOf(rows)};
+                    .measurements = measurementsOf(rows),
+                    .method = static_cast<int>(row->integer(5))};
 }
 
-std::string History::artifactOf(int64_t run) {
-  const auto row = database_.queryOne("SELECT archive FROM artifacts WHERE run = ?", run);
-  return row ? row->text(0) : "";
+std::optional<StoredArtifact> History::artifactOf(int64_t run) {
+  const auto row = database_.queryOne(
+      "SELECT archive, digest, held_by FROM artifacts LEFT JOIN artifact_modules USING (run) "
+      "WHERE run = ?",
+      run);
+  if (!row) return std::nullopt;
+  return StoredArtifact{row->text(0), row->text(1), row->integer(2)};
+}
+
+int64_t History::findModules(std::string_view digest) {
+  return database_
+      .query("SELECT max(run) FROM artifact_modules WHERE digest = ? AND held_by IS NULL", digest)
+      .at(0)
+      .integer(0);
+}
+
+int64_t History::dropArtifacts(int keep) {
+  const int64_t dropped = database_.execute(
+      "WITH kept AS (SELECT run FROM pins UNION SELECT id FROM "
+      "(SELECT id, row_number() OVER (PARTITION BY suite ORDER BY id DESC) AS age FROM runs) "
+      "WHERE age <= ?) DELETE FROM artifacts WHERE run NOT IN kept AND run NOT IN "
+      "(SELECT held_by FROM artifact_modules WHERE run IN kept AND held_by IS NOT NULL)",
+      keep);
+  database_.execute("VACUUM");
+  return dropped;
 }
 
 std::optional<Suite> History::findSuite(std::string_view name) {
@@ -197,12 +240,13 @@ std::vector<TrendPoint> History::trend(const Suite& suite, const Configuration& 
                                        std::string_view metric, int limit) {
   std::vector<TrendPoint> points;
   for (const SqlRow& row : database_.query(
-           "SELECT run, position, started_at, commit_sha, median "
+           "SELECT run, position, started_at, commit_sha, median, method "
            "FROM medians JOIN runs ON runs.id = run WHERE metric = ? AND configuration = "
            "(SELECT id FROM configurations WHERE suite = ? AND content = ?) "
            "ORDER BY run DESC LIMIT ?",
            metric, suite.id, configurationKey(configuration), limit)) {
-    points.push_back({historyIdOf(row), row.integer(2), row.text(3), row.number(4)});
+    points.push_back({historyIdOf(row), row.integer(2), row.text(3), row.number(4),
+                      static_cast<int>(row.integer(5))});
   }
   std::reverse(points.begin(), points.end());
   return points;

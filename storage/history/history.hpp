@@ -37,7 +37,17 @@ struct TrendPoint {
   UnixTime startedAt = 0;
   std::string commit;
   double median = 0;
+  int method = kMethod;
 };
+
+struct StoredArtifact {
+  std::string archive;
+  std::string modulesDigest;  // By which a later run can find that it has the same modules.
+  int64_t modulesFrom = 0;    // The run whose archive holds them, if this one does not.
+};
+
+// The error's words, and what to do about it.
+std::string describeDamagedHistory(const DamagedDatabase& error);
 
 // The command's own SQLite file. Any number of processes may share it.
 class History {
@@ -47,12 +57,19 @@ class History {
   // Throws InputError if a run of that kind could not be added under that name.
   void checkSuite(const std::string& name, SuiteKind kind);
 
-  // Gives the run and its measurements their ids. `artifact` is a project run's archive.
-  void add(HistoryRun& run, std::string_view artifact = {});
+  // Gives the run and its measurements their ids.
+  void add(HistoryRun& run, const StoredArtifact& artifact = {});
 
   // With just the one measurement, if the id names one.
   std::optional<HistoryRun> find(HistoryId id);
-  std::string artifactOf(int64_t run);
+  std::optional<StoredArtifact> artifactOf(int64_t run);
+
+  // The latest run whose own archive holds such modules, or 0.
+  int64_t findModules(std::string_view digest);
+
+  // Leaves only their measurements to all runs but the pinned ones and each suite's latest `keep`,
+  // and shrinks the file. Returns how many artifacts went.
+  int64_t dropArtifacts(int keep);
 
   // Names match in any letter case.
   std::optional<Suite> findSuite(std::string_view name);

@@ -75,6 +75,7 @@ struct HistoryRun {
   UnixTime startedAt = 0;
   RunEnvironment environment;
   std::vector<Measurement> measurements;
+  int method = kMethod;  // As in a Run. It matters only where the project's modules were measured.
 
   bool operator==(const HistoryRun&) const = default;
 };

@@ -44,10 +44,10 @@ TEST_F(LocalHistory, GivesBackExactlyWhatWasStored) {
                         .series = {{kWallTime, "s", {0.1, 1.0 / 3}}, {"steps", "", {7}}},
                         .result = R"({"sum":[1,2.5]})",
                         .resultVaries = true}}};
-  history.add(run, std::string_view("\0\xff", 2));
+  history.add(run, {std::string("\0\xff", 2)});
   History reopened(folder.path() / "history.db");
   EXPECT_EQ(reopened.find({1}), run);
-  EXPECT_EQ(reopened.artifactOf(1), std::string("\0\xff", 2));
+  EXPECT_EQ(reopened.artifactOf(1).value().archive, std::string("\0\xff", 2));
   EXPECT_FALSE(reopened.find({1, 2}));
   EXPECT_FALSE(reopened.find({2}));
 }
