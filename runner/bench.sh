@@ -102,6 +102,32 @@ find_lean() {
   curl -fsSL --retry 5 https://elan.lean-lang.org/elan-init.sh | sh -s -- -y --no-modify-path --default-toolchain none
 }
 
+# actions/checkout leaves out submodules and LFS files unless it is asked for them. The build may
+# not need what cannot be fetched, so that is no failure.
+complete_checkout() {
+  [[ -n ${GITHUB_ACTIONS:-} ]] || return 0
+  git submodule update --quiet --init --recursive || echo "bench.sh: some submodules could not be fetched" >&2
+  # shellcheck disable=SC2016
+  local pull='[ -z "$(git ls-files ":(top,attr:filter=lfs)")" ] || { git lfs install --local --skip-repo && git lfs pull; }'
+  { sh -c "$pull" && git submodule foreach --quiet --recursive "$pull"; } ||
+    echo "bench.sh: some Git LFS files could not be fetched" >&2
+}
+
+# Lake clones a private package from the bundle of that name, so this job needs no credential.
+use_bundled_dependencies() {
+  local bundles=("$work"/dependencies/*.bundle)
+  [[ -f ${bundles[0]} ]] || return 0
+  LAKE_PKG_URL_MAP=$(jq -cn '$ARGS.positional | INDEX(split("/")[-1] | rtrimstr(".bundle"))' --args "${bundles[@]}")
+  export LAKE_PKG_URL_MAP
+}
+
+prepare_job() {
+  find_binary
+  find_lean
+  complete_checkout
+  use_bundled_dependencies
+}
+
 # A cache is saved under its own digest, so only that of a trusted run can be asked for.
 cache_key() { echo "benchwarmer/$(repository)/$1"; }
 
@@ -118,8 +144,7 @@ cache_keys() {
 # Sets $result to the command's exit code: a partial run fails, yet leaves an artifact to upload.
 measure() {
   local arguments
-  find_binary
-  find_lean
+  prepare_job
   read -ra arguments <<<"${BENCH_LIBRARY_NAME:-}"
   if [[ -n ${BENCH_CONFIG+given} ]]; then
     printf '%s\n' "$BENCH_CONFIG" >"$work/benchwarmer.toml"
@@ -181,11 +206,11 @@ upload() {
 
 # For action.yml: judges HEAD against BENCH_BASE, with no server.
 gate() {
-  find_binary
-  find_lean
+  prepare_job
   git rev-parse --quiet --verify "$BENCH_BASE^{commit}" >/dev/null ||
     die "the base $BENCH_BASE was not fetched: give actions/checkout 'fetch-depth: 2' or more"
-  "$benchwarmer" compare "$BENCH_BASE" HEAD --summary "$GITHUB_STEP_SUMMARY" ${BENCH_GATE:+--fail-if-regression "$BENCH_GATE"}
+  "$benchwarmer" compare "$BENCH_BASE" HEAD --summary "$GITHUB_STEP_SUMMARY" \
+    ${BENCH_GATE:+--fail-if-regression "$BENCH_GATE"} ${BENCH_BUDGET:+--fail-if-total "$BENCH_BUDGET"}
 }
 
 case $#:${1:-} in
@@ -201,11 +226,11 @@ case $#:${1:-} in
     exit "$result"
     ;;
   1:upload | 1:cache-keys | 1:gate) "${1//-/_}" ;;
-  1:plan | 1:plan-pr | 1:reply | 1:open-issue)
+  1:plan | 1:plan-pr | 1:reply | 1:open-issue | 1:trim-caches | 5:relay)
     scripts=$(dirname "$0")
     # shellcheck source=runner/without-app.sh
     source "$scripts/without-app.sh"
-    "${1//-/_}"
+    "${1//-/_}" "${@:2}"
     ;;
   *)
     echo "usage: bench.sh LIBRARY ENDPOINT | bench.sh measure | bench.sh upload" >&2
