@@ -3,6 +3,7 @@ BUILD ?= build
 TOOLS := $(abspath $(BUILD))/tools
 TRAFFIC := $(abspath $(BUILD))/github-traffic
 export PATH := $(PATH):$(TOOLS)/bin
+export ELAN_BIN ?= $(TOOLS)/debian-elan/usr/bin
 
 configure = cmake -S . -B $(BUILD) -G Ninja -DCMAKE_BUILD_TYPE=Release --log-level=WARNING $(CMAKE_FLAGS)
 
@@ -22,6 +23,7 @@ configure-tests:
 
 lean: configure-tests
 	@scripts/install-tool.sh lean $(TOOLS)
+	@scripts/install-tool.sh debian-elan $(TOOLS)
 
 test: lean
 	@cmake --build $(BUILD) --parallel $$(nproc)

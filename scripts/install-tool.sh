@@ -1,10 +1,11 @@
 #!/usr/bin/env bash
 # Puts a program that Debian lacks into DIR/bin, unless it is already on PATH.
-# usage: install-tool.sh lean|actionlint DIR
+# Debian's elan is only unpacked, into DIR/debian-elan: once installed, its `lean` would hide any other.
+# usage: install-tool.sh lean|actionlint|debian-elan DIR
 set -euo pipefail
 tool=$1
 tools=$2
-! command -v "$tool" >/dev/null || exit 0
+! command -v "$tool" >/dev/null && [[ ! -d $tools/$tool/usr ]] || exit 0
 mkdir -p "$tools/bin"
 
 # Only the named programs are linked: Lean's package also holds a C compiler, which must not shadow ours.
@@ -38,8 +39,24 @@ install_actionlint() {
     tar --extract --gzip --directory "$tools/bin" actionlint
 }
 
+# With package lists of its own, this needs no root.
+unpack_debian_elan() {
+  local folder
+  if ! command -v apt-get >/dev/null; then
+    echo "This is not Debian: set ELAN_BIN to a folder that holds elan and its 'lean'." >&2
+    return
+  fi
+  folder=$(mktemp -d)
+  chmod a+rwx "$folder"
+  local apt=(apt-get --quiet=2 -o "Dir::State::Lists=$folder" -o "Dir::Cache=$folder")
+  (cd "$folder" && "${apt[@]}" update && "${apt[@]}" download elan)
+  dpkg --extract "$folder"/elan_*.deb "$tools/debian-elan"
+  rm -rf "$folder"
+}
+
 echo "Installing $tool into $tools"
 case $tool in
   lean) install_lean ;;
   actionlint) install_actionlint ;;
+  debian-elan) unpack_debian_elan ;;
 esac

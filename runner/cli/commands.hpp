@@ -18,5 +18,6 @@ void addShowCommand(CommandLine& program);
 void addBaselineCommand(CommandLine& program);
 void addTrendCommand(CommandLine& program);
 void addEnvCommand(CommandLine& program);
+void addCleanCommand(CommandLine& program);
 
 }  // namespace benchwarmer

@@ -2,15 +2,20 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <map>
 #include <set>
+#include <utility>
 
-#include "analysis/formats/lake_output.hpp"
 #include "analysis/model/normalise.hpp"
+#include "analysis/report/units.hpp"
 #include "analysis/support/text.hpp"
 #include "runner/measure/lean_wrapper.hpp"
 #include "runner/measure/records.hpp"
 #include "runner/project/git.hpp"
+#include "runner/project/lake.hpp"
 #include "runner/project/manifest.hpp"
+#include "runner/project/products.hpp"
 #include "runner/system/machine.hpp"
 #include "runner/system/progress.hpp"
 
@@ -25,69 +30,111 @@ Run emptyRun(const Project& project) {
   return run;
 }
 
-struct LakeBuild {
-  std::set<std::string> modules;  // All that it built or found up to date, dependencies' too.
-  std::string errors;
-  int exitCode = 0;
-
-  void readLine(std::string_view line) {
-    detail(line);
-    if (const std::optional<JobLine> job = parseJobLine(line)) {
-      // Lake also "runs" the modules downstream of a failure, without building them.
-      if (job->verb == "Ran" || job->verb == "Running" || !isModuleName(job->target)) return;
-      modules.emplace(job->target);
-      if (job->verb == "Built") showProgress(fmt::format("[{}] {}", job->counter, job->target));
-    } else if (line.starts_with("error: ") && errors.size() < kMaxFailureBytes) {
-      errors.append(line).push_back('\n');
-    }
-  }
-};
-
-LakeBuild runLakeBuild(const Workspace& workspace) {
-  // Only when verbose does Lake name the modules that are up to date.
-  std::vector<std::string> arguments{"build", "--verbose", "--no-ansi"};
-  const std::vector<std::string>& targets = workspace.project.config.targets;
-  arguments.insert(arguments.end(), targets.begin(), targets.end());
-  LakeBuild build;
-  Command lake = wrappedLakeCommand(workspace, arguments);
-  lake.err = Output::merge;
-  lake.onLine = [&](std::string_view line) { build.readLine(line); };
-  showProgress("Building");
-  build.exitCode = runProcess(lake).exitCode;
-  return build;
+Command measuringLake(const Workspace& workspace) {
+  emptyArtifactCache(workspace);
+  Command lake = wrappedLakeCommand(workspace, {});
+  isolateArtifactCache(workspace, lake);
+  return lake;
 }
 
-std::string describeFailure(const Run& run, const LakeBuild& build) {
-  std::vector<std::string_view> failed;
+// Adds to the run those of the modules that have a record, and returns those that Lake finished
+// without one. A `full` run takes no record of a module that was only found up to date.
+std::vector<std::string> collectModules(const Workspace& workspace, const LakeLog& log,
+                                        const std::vector<std::string>& names, bool full,
+                                        Run& run) {
+  std::vector<std::string> unmeasured;
+  for (const std::string& name : names) {
+    const auto job = log.jobs.find(name);
+    if (job == log.jobs.end() || job->second == JobOutcome::blocked) continue;
+    std::optional<Module> module;
+    if (!full || job->second != JobOutcome::upToDate) module = collectRecord(workspace, name);
+    if (job->second == JobOutcome::failed) {
+      // Any other record is of an earlier source.
+      if (module && module->status == ModuleStatus::failed) run.modules.push_back(*module);
+    } else if (module) {
+      run.modules.push_back(*std::move(module));
+    } else {
+      unmeasured.push_back(name);
+    }
+  }
+  return unmeasured;
+}
+
+LakeLog buildAgain(const Workspace& workspace, const std::vector<std::string>& modules,
+                   const std::vector<std::string>& targets) {
+  std::vector<fs::path> oleans;
+  oleans.reserve(modules.size());
+  for (const std::string& module : modules) oleans.push_back(oleanOf(workspace, module));
+  Command lake = measuringLake(workspace);
+  lake.ownGroup = true;
+  const ProductsAside aside(workspace, oleans);
+  return buildTargets(workspace, std::move(lake), targets);
+}
+
+std::string listModules(const std::vector<std::string>& names) {
+  return shorten(fmt::to_string(fmt::join(names, ", ")), 400);
+}
+
+std::string describeFailure(const Run& run, const LakeLog& log,
+                            const std::vector<std::string>& unmeasured) {
+  std::vector<std::string> failed;
   for (const Module& module : run.modules) {
     if (module.status == ModuleStatus::failed) failed.push_back(module.name);
   }
-  if (!failed.empty()) {
-    return shorten(fmt::to_string(fmt::join(failed, ", ")), 400) + " failed to build.";
+  if (!failed.empty()) return listModules(failed) + " failed to build.";
+  if (log.exitCode != 0) {
+    return fmt::format("Lake failed with exit code {}.\n{}", log.exitCode,
+                       shorten(trim(log.errors), kMaxFailureBytes));
   }
-  if (build.exitCode != 0) {
-    return fmt::format("Lake failed with exit code {}.\n{}", build.exitCode,
-                       shorten(trim(build.errors), kMaxFailureBytes));
+  if (!unmeasured.empty()) {
+    return fmt::format("Lake finished, but left no measurements of {}.", listModules(unmeasured));
   }
   if (!run.modules.empty()) return "";
   return "Lake built no module of this project. Name a target, or give the lakefile a default one.";
 }
 
+std::map<std::string, std::string> findUnbuiltSources(const Project& project, const Run& run) {
+  std::set<std::string_view> built;
+  for (const Module& module : run.modules) built.insert(module.path);
+  std::map<std::string, std::string> sources;
+  for (const fs::path& file : listFiles(project.directory, {"*.lean"})) {
+    const std::string path = fs::canonical(file).lexically_relative(project.repository);
+    if (file.filename() != "lakefile.lean" && !built.contains(path)) {
+      sources[path] = hashSource(readFile(file));
+    }
+  }
+  return sources;
+}
+
 }  // namespace
 
 Run measureProject(const Workspace& workspace, bool full) {
+  const std::vector<std::string>& targets = workspace.project.config.targets;
   Run run = emptyRun(workspace.project);
   run.toolchain = workspace.toolchain;
+  run.unmetToolchain = workspace.unmetToolchain;
   run.dependencies = readManifest(workspace.project).revisions;
-  if (full) removeBuildProducts(workspace);
-  dropUnmeasuredProducts(workspace);
-  const LakeBuild build = runLakeBuild(workspace);
-  for (const std::string& name : build.modules) {
-    if (std::optional<Module> module = collectRecord(workspace, name)) {
-      run.modules.push_back(std::move(*module));
+  settleDrafts(workspace);
+
+  // The first build does what a plain one would, and tells which modules the targets have.
+  showProgress("Building");
+  LakeLog log = buildTargets(workspace, measuringLake(workspace), targets);
+  std::vector<std::string> unmeasured =
+      collectModules(workspace, log, ownModulesIn(workspace, log), full, run);
+  if (!unmeasured.empty()) {
+    if (!full) {
+      note(fmt::format("{} must be built again, having been built without being measured",
+                       report::counted(unmeasured.size(), "module")));
     }
+    // What has just failed is not tried again.
+    const bool failed = log.exitCode != 0;
+    const LakeLog again =
+        buildAgain(workspace, unmeasured, failed ? moduleTargets(unmeasured) : targets);
+    unmeasured = collectModules(workspace, again, unmeasured, true, run);
+    if (!failed) log = again;
   }
-  run.failure = describeFailure(run, build);
+  run.failure = describeFailure(run, log, unmeasured);
+  if (run.failure.empty()) run.unbuiltSources = findUnbuiltSources(workspace.project, run);
   normalise(run);
   return run;
 }

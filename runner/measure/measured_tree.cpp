@@ -6,14 +6,39 @@
 #include "runner/measure/records.hpp"
 #include "runner/project/checkout.hpp"
 #include "runner/project/git.hpp"
+#include "runner/project/lake.hpp"
+#include "runner/project/packages.hpp"
 #include "runner/system/progress.hpp"
 #include "storage/archive/artifact.hpp"
 
 namespace benchwarmer {
+namespace {
+
+Project checkOutRevision(const Project& project, const std::string& revision,
+                         const std::string& slot, const std::vector<Project>& donors) {
+  const std::optional<std::string> commit = resolveCommit(project.repository, revision);
+  if (!commit) throw std::runtime_error(fmt::format("git knows no revision \"{}\"", revision));
+  note(fmt::format("Measuring the {}, {:.7}", slot, *commit));
+  Project copy = checkOut(project, *commit, slot);
+  supplyPackages(project, copy, donors);
+  for (const Project& donor : donors) adoptBuildProducts(donor, copy);
+  return copy;
+}
+
+// A revision may well be from before a target was added.
+std::unique_ptr<MeasuredTree> measureCheckout(const Project& copy, bool offline) try {
+  return std::make_unique<MeasuredTree>(copy, false, offline);
+} catch (const UnknownTarget& error) {
+  return std::make_unique<MeasuredTree>(copy, error.what());
+}
+
+}  // namespace
 
 MeasuredTree::MeasuredTree(const Project& project, bool full, bool offline) : workspace_{project} {
   try {
     workspace_ = prepareWorkspace(project, offline);
+  } catch (const UnknownTarget&) {
+    throw;
   } catch (const std::runtime_error& error) {
     run = failedRun(project, error.what());
     return;
@@ -21,7 +46,16 @@ MeasuredTree::MeasuredTree(const Project& project, bool full, bool offline) : wo
   run = measureProject(workspace_, full);
 }
 
+MeasuredTree::MeasuredTree(const Project& project, const std::string& cause) : workspace_{project} {
+  run = failedRun(project, cause);
+}
+
+bool MeasuredTree::canBuild() const {
+  return holdsPackages(project());
+}
+
 const LeanCall& MeasuredTree::callFor(const std::string& module) {
+  if (!canBuild()) throw std::runtime_error("there was no room to keep its dependencies");
   if (const auto known = calls_.find(module); known != calls_.end()) return known->second;
   const fs::path source = project().repository / findModule(run, module)->path;
   const fs::path folder = captures_.path() / std::to_string(calls_.size());
@@ -37,12 +71,18 @@ void MeasuredTree::writeArtifactTo(const fs::path& file) const {
 std::unique_ptr<MeasuredTree> measureRevision(const Project& project, const std::string& revision,
                                               const std::string& slot,
                                               const std::vector<Project>& donors, bool offline) {
-  const std::optional<std::string> commit = resolveCommit(project.repository, revision);
-  if (!commit) throw std::runtime_error(fmt::format("git knows no revision \"{}\"", revision));
-  note(fmt::format("Measuring the {}, {:.7}", slot, *commit));
-  const Project copy = checkOut(project, *commit, slot);
-  for (const Project& donor : donors) adoptBuildProducts(donor, copy);
-  return std::make_unique<MeasuredTree>(copy, false, offline);
+  return measureCheckout(checkOutRevision(project, revision, slot, donors), offline);
+}
+
+std::unique_ptr<MeasuredTree> measureBaseOf(const Project& project, const std::string& revision,
+                                            bool full, bool offline) {
+  const Project copy = checkOutRevision(project, revision, "base", {project});
+  // Built from the same files, a module that both sides have is measured only once.
+  seedBuildProducts(project, copy);
+  std::unique_ptr<MeasuredTree> base = measureCheckout(copy, offline);
+  handPackagesOver(copy, project);
+  if (!full) adoptBuildProducts(copy, project);
+  return base;
 }
 
 }  // namespace benchwarmer

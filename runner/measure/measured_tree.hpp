@@ -14,12 +14,17 @@ namespace benchwarmer {
 // A run together with the built tree that it came from, where its modules can be compiled again.
 class MeasuredTree : public Artifact {
  public:
-  // Never throws for a fault of the project's: that gives a partial run.
+  // A fault of the project's gives a partial run. Only a mistyped target throws, UnknownTarget.
   MeasuredTree(const Project& project, bool full, bool offline);
+  // One that could not be measured at all.
+  MeasuredTree(const Project& project, const std::string& cause);
 
   const Project& project() const { return workspace_.project; }
 
-  // Lake is asked once for each module.
+  // False once it has given up its dependencies, to make room for those of another tree.
+  bool canBuild() const;
+
+  // Lake is asked once for each module. Throws unless the tree can build.
   const LeanCall& callFor(const std::string& module);
 
   void writeArtifactTo(const fs::path& file) const;
@@ -33,9 +38,15 @@ class MeasuredTree : public Artifact {
 };
 
 // The project at a revision, measured in a checkout of our own. It starts from the build products
-// of whichever of the `donors` is nearest. Throws if the revision is unknown.
+// of whichever of the `donors` is nearest. Throws if the revision is unknown, or if there is no
+// room for its dependencies.
 std::unique_ptr<MeasuredTree> measureRevision(const Project& project, const std::string& revision,
                                               const std::string& slot,
                                               const std::vector<Project>& donors, bool offline);
+
+// The same for the base of the working tree, which then gets what it can use of the base's
+// dependencies and, unless it is to be measured in `full`, of its build.
+std::unique_ptr<MeasuredTree> measureBaseOf(const Project& project, const std::string& revision,
+                                            bool full, bool offline);
 
 }  // namespace benchwarmer

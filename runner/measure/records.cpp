@@ -1,18 +1,20 @@
 #include "runner/measure/records.hpp"
 
-#include "analysis/lean/source.hpp"
+#include <algorithm>
+#include <set>
+#include <system_error>
+
 #include "analysis/model/run_json.hpp"
 #include "analysis/support/error.hpp"
 #include "analysis/support/text.hpp"
+#include "runner/project/products.hpp"
 #include "runner/system/timings.hpp"
 #include "storage/system/digest.hpp"
 
 namespace benchwarmer {
 namespace {
 
-// Change it with any change to what is measured or how it is attributed: old records are then
-// measured again instead of being compared with new ones.
-constexpr std::string_view kRecordSchema = "benchwarmer.record/v1";
+constexpr std::string_view kRecordSchema = "benchwarmer.record/v2";
 constexpr std::string_view kRecordExtension = ".bench";
 constexpr std::string_view kDraftExtension = ".bench-draft";
 
@@ -27,7 +29,8 @@ fs::path beside(fs::path product, std::string_view extension) {
 
 void writeRecord(const fs::path& file, const Record& record) {
   json::Writer out;
-  out.beginObject().field("schema", kRecordSchema).field("key", record.key);
+  out.beginObject().field("schema", kRecordSchema).field("method", kMethod);
+  out.field("key", record.key);
   writeModuleFields(out, record.module);
   writeFile(file, out.endObject().str());
 }
@@ -36,7 +39,10 @@ void writeRecord(const fs::path& file, const Record& record) {
 std::optional<Record> readRecord(const fs::path& file) try {
   if (!fs::exists(file)) return std::nullopt;
   const json::Document document(readFile(file));
-  if (document["schema"].stringOr() != kRecordSchema) return std::nullopt;
+  if (document["schema"].stringOr() != kRecordSchema ||
+      document["method"].integerOr(0) != kMethod) {
+    return std::nullopt;
+  }
   return Record{document["key"].string(), readModule(document.root())};
 } catch (const InputError&) {
   return std::nullopt;
@@ -55,12 +61,9 @@ std::string unhashedSettings(const Project& project) {
 }
 
 // Empty if Lake has not finished a build of the module.
-std::string inputsOf(const Project& project, const fs::path& olean) try {
-  const fs::path trace = beside(olean, ".trace");
-  if (!fs::exists(trace) || !fs::exists(olean)) return "";
-  return json::Document(readFile(trace))["depHash"].dump() + unhashedSettings(project);
-} catch (const InputError&) {
-  return "";
+std::string inputsOf(const Project& project, const fs::path& olean) {
+  const std::string hash = inputHashOf(olean);
+  return hash.empty() ? "" : hash + unhashedSettings(project);
 }
 
 void seal(const Project& project, const fs::path& olean, const Module& module) {
@@ -73,13 +76,6 @@ std::optional<Module> validRecord(const Project& project, const fs::path& olean)
   std::optional<Record> record = readRecord(beside(olean, kRecordExtension));
   if (!record || record->key != inputsOf(project, olean)) return std::nullopt;
   return std::move(record->module);
-}
-
-// Lake will build the module again.
-void forget(const fs::path& olean) {
-  for (const std::string_view extension : {kRecordExtension, {".trace"}, {".olean"}}) {
-    fs::remove(beside(olean, extension));
-  }
 }
 
 fs::path buildFolderOf(const Project& project) {
@@ -95,6 +91,61 @@ size_t countUsableRecords(const Project& built, const Project& target) {
       });
 }
 
+// "A/B" for lib/lean/A/B.olean and for ir/A/B.c.o. Empty for a file that is no module's.
+std::string moduleOfProduct(std::string_view path) {
+  if (!consumePrefix(path, "lib/lean/") && !consumePrefix(path, "ir/")) return "";
+  return std::string(path.substr(0, path.find('.', path.rfind('/') + 1)));
+}
+
+void copyProduct(const fs::path& file, const fs::path& copy) {
+  fs::create_directories(copy.parent_path());
+  fs::remove(copy);
+  // Lean replaces an .olean file rather than writing into it, so the large files can be shared,
+  // unless one of the builds is on another disk.
+  if (file.filename().native().find(".olean") != std::string::npos && file.extension() != ".hash") {
+    std::error_code refused;
+    fs::create_hard_link(file, copy, refused);
+    if (!refused) return;
+  }
+  fs::copy_file(file, copy);
+}
+
+void copyBuild(const Project& source, const Project& target) {
+  const fs::path from = buildFolderOf(source);
+  const fs::path to = buildFolderOf(target);
+  std::set<std::string> spared;
+  std::set<std::string> alike;  // Their records fit as they are.
+  for (const fs::path& olean : filesBelow(from, ".olean")) {
+    const fs::path path = olean.lexically_relative(from);
+    const std::string inputs = inputHashOf(to / path);
+    if (!inputs.empty() && inputs == inputHashOf(olean)) {
+      if (validRecord(source, olean)) alike.insert(moduleOfProduct(path.native()));
+    } else if (inputs.empty() || validRecord(target, to / path)) {
+      removeProducts(to / path);
+      continue;
+    }
+    spared.insert(moduleOfProduct(path.native()));
+  }
+  // Executables and libraries are the user's own work if any of their modules may be.
+  if (spared.size() > alike.size()) spared.emplace();
+  // A trace vouches for the other files, so an interruption must not find it there before them.
+  for (const bool traces : {false, true}) {
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(from)) {
+      const fs::path path = entry.path().lexically_relative(from);
+      const fs::path extension = path.extension();
+      if (!entry.is_regular_file() || (extension == ".trace") != traces ||
+          extension == kAsideExtension || extension == kDraftExtension) {
+        continue;
+      }
+      const std::string module = moduleOfProduct(path.native());
+      const bool isRecord = extension == kRecordExtension || extension == ".uses";
+      if (!spared.contains(module) || (isRecord && alike.contains(module))) {
+        copyProduct(entry.path(), to / path);
+      }
+    }
+  }
+}
+
 }  // namespace
 
 std::string hashSource(std::string_view source) {
@@ -103,11 +154,12 @@ std::string hashSource(std::string_view source) {
 }
 
 void writeDraft(const fs::path& olean, const Module& module) {
+  if (module.status != ModuleStatus::failed) keepFormerProducts(olean);
   writeRecord(beside(olean, kDraftExtension), {writtenAt(olean), module});
 }
 
-void dropUnmeasuredProducts(const Workspace& workspace) {
-  // An interrupted run leaves drafts. One still holds if Lake finished with that very .olean file.
+void settleDrafts(const Workspace& workspace) {
+  // A draft still holds if Lake finished with that very .olean file.
   for (const fs::path& file : filesBelow(workspace.library, kDraftExtension)) {
     const fs::path olean = beside(file, ".olean");
     const std::optional<Record> draft = readRecord(file);
@@ -118,20 +170,17 @@ void dropUnmeasuredProducts(const Workspace& workspace) {
     }
     fs::remove(file);
   }
-  for (const fs::path& olean : filesBelow(workspace.library, ".olean")) {
-    if (!validRecord(workspace.project, olean)) forget(olean);
-  }
 }
 
 std::optional<Module> collectRecord(const Workspace& workspace, const std::string& moduleName) {
-  const fs::path olean = workspace.library / (lean::relativePathOf(moduleName) + ".olean");
+  const fs::path olean = oleanOf(workspace, moduleName);
   if (std::optional<Record> draft = readRecord(beside(olean, kDraftExtension))) {
     seal(workspace.project, olean, draft->module);
     fs::remove(beside(olean, kDraftExtension));
     return std::move(draft->module);
   }
   std::optional<Module> module = validRecord(workspace.project, olean);
-  // If the source is gone, the name now belongs to a dependency and the record is a leftover.
+  // The source may have moved to another of the project's folders.
   if (!module || !fs::exists(workspace.project.repository / module->path)) return std::nullopt;
   if (module->status == ModuleStatus::measured) module->status = ModuleStatus::carried;
   return module;
@@ -139,25 +188,15 @@ std::optional<Module> collectRecord(const Workspace& workspace, const std::strin
 
 void adoptBuildProducts(const Project& source, const Project& target) {
   const PhaseTimer timer(Phase::preparation);
-  if (countUsableRecords(source, target) <= countUsableRecords(target, target)) return;
-  const fs::path from = buildFolderOf(source);
-  const fs::path to = buildFolderOf(target);
-  // The target may be the user's own build: only what could vouch for a replaced file is removed.
-  for (const fs::path& olean : filesBelow(from, ".olean")) {
-    forget(to / olean.lexically_relative(from));
+  if (countUsableRecords(source, target) > countUsableRecords(target, target)) {
+    copyBuild(source, target);
   }
-  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(from)) {
-    if (!entry.is_regular_file()) continue;
-    const fs::path copy = to / entry.path().lexically_relative(from);
-    fs::create_directories(copy.parent_path());
-    fs::remove(copy);
-    // Lean replaces an .olean file rather than writing into it, so the large files can be shared.
-    if (entry.path().filename().native().find(".olean") != std::string::npos &&
-        entry.path().extension() != ".hash") {
-      fs::create_hard_link(entry.path(), copy);
-    } else {
-      fs::copy_file(entry.path(), copy);
-    }
+}
+
+void seedBuildProducts(const Project& source, const Project& target) {
+  const PhaseTimer timer(Phase::preparation);
+  if (fs::exists(buildFolderOf(source)) && !fs::exists(buildFolderOf(target))) {
+    copyBuild(source, target);
   }
 }
 

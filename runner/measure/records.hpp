@@ -13,15 +13,20 @@ namespace benchwarmer {
 // The same whatever the line ends, as Lake's own hash is.
 std::string hashSource(std::string_view source);
 
+// The wrapper's last act: a module that was built again only to measure it gets its former files.
 void writeDraft(const fs::path& olean, const Module& module);
 
-// Before a build: leaves only modules that have a valid record, so that Lake builds all others.
-void dropUnmeasuredProducts(const Workspace& workspace);
+// Before a build: makes records of the drafts that an interrupted one left, where they still hold.
+void settleDrafts(const Workspace& workspace);
 
 // After it: the module as just measured, or else as carried over. Nothing if it has no record.
 std::optional<Module> collectRecord(const Workspace& workspace, const std::string& moduleName);
 
-// Gives `target` a copy of the build products of `source`, if they are nearer to its own sources.
+// Gives `target` a copy of the build of `source`, if that has more records that fit its sources.
+// What the target built without measuring is the user's own work, and is never replaced.
 void adoptBuildProducts(const Project& source, const Project& target);
+
+// Gives a `target` that has no build a copy of that of `source`, measured or not.
+void seedBuildProducts(const Project& source, const Project& target);
 
 }  // namespace benchwarmer

@@ -14,12 +14,16 @@ std::string saveBuildCache(const Project& project, const fs::path& file) {
   showProgress("Saving the build cache");
   fs::create_directories(fs::absolute(file).parent_path());
   // Uncompressed, because the Actions cache compresses it.
-  Command tar{
-      .arguments = {"tar", "--create", "--file", fs::absolute(file), "--exclude=./benchwarmer"},
-      .directory = project.directory / ".lake"};
-  // Mathlib has a cache of its own, and would not fit in ours.
-  if (readManifest(project).usesMathlib()) tar.arguments.emplace_back("--exclude=./packages");
-  tar.arguments.emplace_back(".");
+  Command tar{.arguments = {"tar", "--create", "--file", fs::absolute(file)},
+              .directory = project.directory / ".lake"};
+  const bool usesMathlib = readManifest(project).usesMathlib();
+  for (const fs::directory_entry& entry : fs::directory_iterator(tar.directory)) {
+    const std::string name = entry.path().filename();
+    // Mathlib has a cache of its own, and would not fit in ours.
+    if (entry.path() == project.scratch() || (name == "packages" && usesMathlib)) continue;
+    // The last dot takes tar through a folder that is a link to another disk.
+    tar.arguments.push_back("./" + name + (entry.is_directory() ? "/." : ""));
+  }
   outputOf(tar);
   return sha256OfFile(file);
 }
@@ -32,7 +36,8 @@ void restoreBuildCache(const Project& project, const fs::path& file,
     return note("The build cache is not one that a trusted run saved, so it is not used");
   }
   showProgress("Restoring the build cache");
-  outputOf({.arguments = {"tar", "--extract", "--no-same-owner", "--file", fs::absolute(file)},
+  outputOf({.arguments = {"tar", "--extract", "--no-same-owner", "--keep-directory-symlink",
+                          "--file", fs::absolute(file)},
             .directory = project.directory / ".lake"});
 }
 

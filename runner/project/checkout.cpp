@@ -2,46 +2,97 @@
 
 #include <fmt/format.h>
 
+#include "analysis/support/text.hpp"
 #include "runner/project/git.hpp"
 #include "runner/project/manifest.hpp"
+#include "runner/project/toolchain.hpp"
 #include "runner/system/process.hpp"
+#include "runner/system/progress.hpp"
 #include "runner/system/timings.hpp"
 
+// Whatever must be downloaded is asked for in the user's repository, which has the credentials.
 namespace benchwarmer {
 namespace {
 
+fs::path gitFolderOf(const fs::path& repository) {
+  return repository / gitOutput(repository, {"rev-parse", "--git-common-dir"});
+}
+
 // Unlike a worktree, this leaves no mark in the user's repository.
 void borrowObjects(const fs::path& repository, const fs::path& tree) {
-  const fs::path common = repository / gitOutput(repository, {"rev-parse", "--git-common-dir"});
   if (!fs::exists(tree / ".git")) {
     fs::create_directories(tree);
     gitOutput(tree, {"init", "--quiet", "--template="});
   }
-  writeFile(tree / ".git/objects/info/alternates", (common / "objects").string() + "\n");
-  fs::remove(tree / ".git/shallow");
-  if (fs::exists(common / "shallow")) fs::copy_file(common / "shallow", tree / ".git/shallow");
+  const fs::path theirs = gitFolderOf(repository);
+  const fs::path ours = gitFolderOf(tree);
+  writeFile(ours / "objects/info/alternates", (theirs / "objects").string() + "\n");
+  fs::remove(ours / "shallow");
+  if (fs::exists(theirs / "shallow")) fs::copy_file(theirs / "shallow", ours / "shallow");
   // Submodules may be named relative to the origin.
   if (const auto origin = tryGit(repository, {"config", "remote.origin.url"})) {
     gitOutput(tree, {"config", "remote.origin.url", *origin});
   }
 }
 
-// Lake would move shared packages to other revisions, so a checkout that differs gets a copy.
-void sharePackages(const Project& project, const Project& copy) {
-  const Manifest theirs = readManifest(project);
-  const Manifest ours = readManifest(copy);
-  const fs::path source = project.directory / theirs.packagesFolder;
-  const fs::path target = copy.directory / ours.packagesFolder;
-  if (fs::is_symlink(target)) fs::remove(target);
-  if (fs::exists(target) || ours.revisions.empty()) return;
-  fs::create_directories(target.parent_path());
-  if (ours.revisions == theirs.revisions &&
-      readProjectFile(project, "lean-toolchain") == readProjectFile(copy, "lean-toolchain")) {
-    fs::create_directories(source);
-    fs::create_directory_symlink(source, target);
-  } else if (fs::exists(source)) {
-    outputOf({.arguments = {"cp", "-a", "--reflink=auto", fs::canonical(source), target}});
+// A partial clone lacks the files of most commits. A diff makes git fetch them, all in one request.
+void fetchMissingBlobs(const fs::path& repository, const std::string& commit) {
+  if (!tryGit(repository, {"config", "--get-regexp", R"(\.(promisor|partialclone)$)"})) return;
+  const std::string nothing = gitOutput(repository, {"hash-object", "-t", "tree", "/dev/null"});
+  gitOutput(repository, {"diff-tree", "-r", "--shortstat", nothing, commit});
+}
+
+// A file that cannot be had stays a pointer, since the build may well not need it.
+void fillLfsFiles(const fs::path& repository, const fs::path& tree, const std::string& commit) {
+  if (gitOutput(tree, {"ls-files", ":(attr:filter=lfs)"}).empty()) return;
+  const std::string storage = tryGit(repository, {"config", "lfs.storage"}).value_or("lfs");
+  gitOutput(tree, {"config", "lfs.storage", gitFolderOf(repository) / storage});
+  tryGit(repository, {"lfs", "fetch", "origin", commit});
+  tryGit(tree, {"lfs", "install", "--local", "--skip-repo"});
+  tryGit(tree, {"lfs", "checkout"});
+  const std::optional<std::string> files = tryGit(tree, {"lfs", "ls-files"});
+  if (!files || files->find(" - ") != std::string::npos) {
+    note(fmt::format("Some Git LFS files of {:.7} could not be fetched", commit));
   }
+}
+
+void checkOutTree(const fs::path& repository, const fs::path& tree, const std::string& commit);
+
+bool holdsOrFetches(const fs::path& repository, const std::string& commit) {
+  return fs::exists(repository / ".git") &&
+         (resolveCommit(repository, commit) ||
+          tryGit(repository, {"fetch", "--quiet", "--no-write-fetch-head", "origin", commit}));
+}
+
+void checkOutSubmodules(const fs::path& repository, const fs::path& tree) {
+  if (!fs::exists(tree / ".gitmodules")) return;
+  const std::string index = gitOutput(tree, {"ls-files", "--stage", "-z"});
+  for (std::string_view entry : split(index, '\0')) {
+    if (!consumePrefix(entry, "160000 ")) continue;
+    const std::string commit(entry.substr(0, entry.find(' ')));
+    const std::string path(entry.substr(entry.find('\t') + 1));
+    if (holdsOrFetches(repository / path, commit)) {
+      checkOutTree(repository / path, tree / path, commit);
+    } else if (!tryGit(tree,
+                       {"submodule", "update", "--init", "--recursive", "--force", "--", path})) {
+      // What another commit left there must not pass for this one's.
+      fs::remove_all(tree / path);
+      fs::create_directory(tree / path);
+      note(fmt::format("The submodule {} could not be fetched at {:.7}", path, commit));
+    }
+  }
+}
+
+void checkOutTree(const fs::path& repository, const fs::path& tree, const std::string& commit) {
+  fetchMissingBlobs(repository, commit);
+  borrowObjects(repository, tree);
+  gitOutput(tree, {"-c", "filter.lfs.process=", "-c", "filter.lfs.smudge=", "-c",
+                   "filter.lfs.required=false", "checkout", "--quiet", "--force",
+                   "--no-recurse-submodules", "--detach", commit});
+  // Forced twice, it also removes a submodule that this commit does not have.
+  gitOutput(tree, {"clean", "--quiet", "--force", "--force", "-d", "--exclude=.lake"});
+  fillLfsFiles(repository, tree, commit);
+  checkOutSubmodules(repository, tree);
 }
 
 // A local dependency outside the repository is not in the commit, so both sides share it.
@@ -49,8 +100,10 @@ void linkOutsidePackages(const Project& project, const Project& copy, const fs::
   for (const fs::path& folder : readManifest(copy).localFolders) {
     const fs::path target = (copy.directory / folder / "").lexically_normal().parent_path();
     const fs::path source = project.directory / folder;
-    const bool withinSlot = *target.lexically_relative(slotFolder).begin() != "..";
-    if (!withinSlot || fs::exists(fs::symlink_status(target)) || !fs::exists(source)) continue;
+    if (!isWithin(target, slotFolder) || fs::exists(fs::symlink_status(target)) ||
+        !fs::exists(source)) {
+      continue;
+    }
     fs::create_directories(target.parent_path());
     fs::create_directory_symlink(fs::canonical(source), target);
   }
@@ -62,7 +115,8 @@ Project checkOut(const Project& project, const std::string& commit, const std::s
   const PhaseTimer timer(Phase::preparation);
   // Only a manifest says where the dependencies are, and Lake makes one where there is none.
   if (!fs::exists(project.directory / kManifestFile)) {
-    runProcess({.arguments = {"lake", "env", "true"}, .directory = project.directory});
+    runProcess({.arguments = {findToolchain(project).sysroot / "bin/lake", "env", "true"},
+                .directory = project.directory});
   }
   const fs::path slotFolder = project.scratch() / slot;
   Project copy = project;
@@ -70,12 +124,7 @@ Project checkOut(const Project& project, const std::string& commit, const std::s
   copy.repository = fs::weakly_canonical(slotFolder / project.repository.relative_path());
   copy.directory = fs::weakly_canonical(copy.repository /
                                         project.directory.lexically_relative(project.repository));
-  borrowObjects(project.repository, copy.repository);
-  gitOutput(copy.repository, {"checkout", "--quiet", "--force", "--detach", commit});
-  gitOutput(copy.repository, {"clean", "--quiet", "--force", "-d", "--exclude=.lake"});
-  if (fs::exists(copy.repository / ".gitmodules")) {
-    gitOutput(copy.repository, {"submodule", "update", "--quiet", "--init", "--recursive"});
-  }
+  checkOutTree(project.repository, copy.repository, commit);
   if (!hasLakefile(copy.directory)) {
     throw std::runtime_error(
         fmt::format("the commit {:.7} does not hold this Lake project", commit));
@@ -86,7 +135,6 @@ Project checkOut(const Project& project, const std::string& commit, const std::s
   if (!manifest.empty() && !fs::exists(copy.directory / kManifestFile)) {
     writeFile(copy.directory / kManifestFile, manifest);
   }
-  sharePackages(project, copy);
   linkOutsidePackages(project, copy, fs::canonical(slotFolder));
   return copy;
 }

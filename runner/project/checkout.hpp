@@ -6,8 +6,8 @@
 
 namespace benchwarmer {
 
-// The project as it is at `commit`, in a checkout of our own that later calls with the same `slot`
-// reuse. It borrows the repository's objects and, where they are the same, its dependencies.
+// The project as it is at `commit`, with its submodules and LFS files, in a checkout of our own
+// that later calls with the same `slot` reuse. It borrows the objects of the user's repository.
 Project checkOut(const Project& project, const std::string& commit, const std::string& slot);
 
 }  // namespace benchwarmer

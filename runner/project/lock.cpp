@@ -8,10 +8,14 @@
 
 namespace benchwarmer {
 
+fs::path lockFileOf(const Project& project) {
+  return project.scratch() / "lock";
+}
+
 ProjectLock::ProjectLock(const Project& project) {
   const PhaseTimer timer(Phase::lockWait);
   fs::create_directories(project.scratch());
-  lock_.emplace(project.scratch() / "lock",
+  lock_.emplace(lockFileOf(project),
                 [] { note("Waiting for another benchwarmer in this project"); });
   ignoreLakeFolder(project.directory);
   const fs::path manifest = project.directory / kManifestFile;

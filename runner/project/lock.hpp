@@ -7,6 +7,8 @@
 
 namespace benchwarmer {
 
+fs::path lockFileOf(const Project& project);
+
 // Sole use of a project. It waits for any other holder, and keeps what Lake writes out of
 // `git status`.
 class ProjectLock {

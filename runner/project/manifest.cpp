@@ -2,18 +2,30 @@
 
 #include "analysis/support/error.hpp"
 #include "analysis/support/json.hpp"
+#include "analysis/support/text.hpp"
 
 namespace benchwarmer {
 
-Manifest readManifest(const Project& project) try {
+Manifest readManifest(const Project& project) {
+  return readManifestIn(project.directory);
+}
+
+Manifest readManifestIn(const fs::path& package) try {
   Manifest manifest;
-  const std::string text = readProjectFile(project, kManifestFile);
+  const std::string text =
+      fs::exists(package / kManifestFile) ? readFile(package / kManifestFile) : "";
   if (text.empty()) return manifest;
   const json::Document document(text);
   manifest.packagesFolder = document["packagesDir"].stringOr(manifest.packagesFolder.native());
-  for (const json::View package : document["packages"].items()) {
-    manifest.revisions[package["name"].stringOr()] = package["rev"].stringOr("path");
-    if (package["dir"]) manifest.localFolders.emplace_back(package["dir"].string());
+  for (const json::View entry : document["packages"].items()) {
+    const std::string name = entry["name"].stringOr();
+    manifest.revisions[name] = entry["rev"].stringOr("path");
+    const std::string folder = replaceAll(replaceAll(name, "«", ""), "»", "");
+    if (entry["dir"]) {
+      manifest.localFolders.emplace_back(entry["dir"].string());
+    } else if (!folder.empty() && folder[0] != '.' && folder.find('/') == std::string::npos) {
+      manifest.clones[name] = folder;
+    }
   }
   return manifest;
 } catch (const InputError& error) {

@@ -52,6 +52,22 @@ void ignoreLakeFolder(const fs::path& package) {
   if (!fs::exists(file)) writeFile(file, "*\n");
 }
 
+bool isWithin(const fs::path& path, const fs::path& folder) {
+  const fs::path way = path.lexically_relative(folder);
+  return !way.empty() && *way.begin() != "..";
+}
+
+double bytesBelow(const fs::path& folder) {
+  double bytes = 0;
+  if (!fs::is_directory(fs::symlink_status(folder))) return bytes;
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
+    if (!entry.is_symlink() && entry.is_regular_file()) {
+      bytes += static_cast<double>(entry.file_size());
+    }
+  }
+  return bytes;
+}
+
 bool hasLakefile(const fs::path& directory) {
   return fs::exists(directory / "lakefile.lean") || fs::exists(directory / "lakefile.toml");
 }

@@ -29,6 +29,12 @@ RepositoryConfig findRepositoryConfig(const fs::path& configFile = {});
 // Keeps a package's .lake folder out of `git status`, whatever its own .gitignore says.
 void ignoreLakeFolder(const fs::path& package);
 
+// Whether `path` is `folder` or lies below it, by their names alone.
+bool isWithin(const fs::path& path, const fs::path& folder);
+
+// The size of the files below a folder. Links are not followed.
+double bytesBelow(const fs::path& folder);
+
 bool hasLakefile(const fs::path& directory);
 
 // Reports print paths from the repository's root, so those work from any folder.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,18 +12,27 @@ namespace benchwarmer {
 // A project that Lake has loaded, with its dependencies ready. Hold its ProjectLock while using it.
 struct Workspace {
   Project project;
-  fs::path sysroot;       // Of the project's Lean.
-  std::string toolchain;  // "Lean 4.33.0 (5da8a13)"
-  fs::path library;       // Where the project's own .olean files go.
+  fs::path sysroot;            // Of the project's Lean.
+  std::string toolchain;       // "Lean 4.33.0 (5da8a13)"
+  std::string unmetToolchain;  // What the project asks for, if that Lean only stands in for it.
+  fs::path library;            // Where the project's own .olean files go.
+  std::vector<fs::path> sourceFolders;
+  std::vector<fs::path> dependencySourceFolders;
 };
 
+// What the caller is going to build, and so how much of Mathlib's cache it needs.
+enum class Reach { targets, anyFile };
+
 // Fetches Mathlib's cache unless `offline`, runs the `prepare` commands and builds the modules of
-// dependencies that the project imports, so that none of it competes with what is measured.
-Workspace prepareWorkspace(const Project& project, bool offline);
+// dependencies that the targets import, so that none of it competes with what is measured.
+Workspace prepareWorkspace(const Project& project, bool offline, Reach reach = Reach::targets);
 
 Command lakeCommand(const Workspace& workspace, std::vector<std::string> arguments);
 
-// Makes the next build a cold one for the project's own modules. Dependencies are left alone.
-void removeBuildProducts(const Workspace& workspace);
+// The module's file in the first of the folders that has it.
+std::optional<fs::path> findSource(const std::vector<fs::path>& folders, const std::string& module);
+
+// Where the .olean file of one of the project's own modules goes.
+fs::path oleanOf(const Workspace& workspace, const std::string& module);
 
 }  // namespace benchwarmer

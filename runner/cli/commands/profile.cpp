@@ -3,12 +3,15 @@
 #include <algorithm>
 #include <utility>
 
-#include "analysis/support/text.hpp"
 #include "runner/cli/commands.hpp"
 #include "runner/cli/history_access.hpp"
+#include "runner/cli/project_history.hpp"
 #include "runner/experiments/environment.hpp"
 #include "runner/experiments/touch.hpp"
+#include "runner/project/lake.hpp"
 #include "runner/project/lock.hpp"
+#include "runner/project/products.hpp"
+#include "runner/project/toolchain.hpp"
 
 namespace benchwarmer {
 namespace {
@@ -23,6 +26,7 @@ struct ProfileOptions {
   bool cold = false;
   bool warm = false;
   std::vector<std::string> touched;
+  std::vector<std::string> targets;
   std::vector<std::string> command;
 
   std::string scenario() const {
@@ -34,6 +38,13 @@ struct ProfileOptions {
 
 // Other commands are left alone: one that is itself a benchwarmer would wait on us for ever.
 std::optional<Project> projectToHold(const ProfileOptions& options) {
+  if (!options.targets.empty()) {
+    if (!options.command.empty())
+      throw UsageError("give targets, or a command after `--`, but not both");
+    Project project = findProject();
+    project.config.targets = options.targets;
+    return project;
+  }
   if (options.command.empty() || options.cold || !options.touched.empty()) return findProject();
   if (options.command.front() == "lake" && hasLakefile(".")) return findProject();
   return std::nullopt;
@@ -57,38 +68,46 @@ std::vector<Subject> profileSubjects(const std::vector<std::string>& words,
           {{{"command", "second"}}, {{versus + 1, words.end()}}}};
 }
 
-std::function<void()> touchBeforeEach(const std::vector<fs::path>& sources,
-                                      const Workspace& workspace) {
-  // Lake's files are worked out late, when a warmup has built them.
-  return [&workspace, sources, stale = std::vector<fs::path>(), first = true]() mutable {
-    if (std::exchange(first, false)) return;
-    if (stale.empty()) stale = productsStaleAfterTouching(workspace, sources);
-    for (const fs::path& product : stale) fs::remove(product);
-  };
-}
+// Makes Lake build modules again for each sample. Those that no sample builds get their files back.
+class Rebuilding {
+ public:
+  Rebuilding(const ProfileOptions& options, const Workspace& workspace) : workspace_(workspace) {
+    for (const std::string& file : options.touched) {
+      touched_.push_back(locateSource(workspace.project, file));
+    }
+  }
 
-SamplingPlan profilePlan(const ProfileOptions& options, const std::optional<Workspace>& workspace) {
+  void beforeSample() {
+    // What a touch makes stale is worked out late, when a warmup has built it.
+    if (std::exchange(first_, false) && !touched_.empty()) return;
+    if (touched_.empty()) {
+      oleans_ = builtModules(workspace_);
+    } else if (oleans_.empty()) {
+      oleans_ = productsStaleAfterTouching(workspace_, touched_);
+      std::erase_if(oleans_, [](const fs::path& file) { return file.extension() != ".olean"; });
+    }
+    if (!aside_) aside_.emplace(workspace_, oleans_);
+    for (const fs::path& olean : oleans_) removeProducts(olean);
+    emptyArtifactCache(workspace_);
+  }
+
+ private:
+  const Workspace& workspace_;
+  std::vector<fs::path> touched_;
+  std::vector<fs::path> oleans_;
+  bool first_ = true;
+  std::optional<ProductsAside> aside_;
+};
+
+SamplingPlan profilePlan(const ProfileOptions& options) {
   SamplingPlan plan{.title = "Profile",
                     .warmup = options.warmup,
                     .samples = options.repeat,
                     .readsReports = false,
                     .stopsAllOnFailure = true};
-  if (options.cold) plan.setUp = [&workspace] { removeBuildProducts(workspace.value()); };
   // Both start from a finished build, which the first warmup makes.
   if (options.warm || !options.touched.empty()) plan.warmup = std::max(plan.warmup, 1);
-  if (!options.touched.empty()) {
-    std::vector<fs::path> sources;
-    sources.reserve(options.touched.size());
-    for (const std::string& file : options.touched) {
-      sources.push_back(locateSource(workspace.value().project, file));
-    }
-    plan.setUp = touchBeforeEach(sources, *workspace);
-  }
   return plan;
-}
-
-std::string pinnedToolchain() {
-  return fs::exists("lean-toolchain") ? std::string(trim(readFile("lean-toolchain"))) : "";
 }
 
 Profile takeProfile(const ProfileOptions& options, const Context& context) {
@@ -99,18 +118,29 @@ Profile takeProfile(const ProfileOptions& options, const Context& context) {
   std::optional<Workspace> workspace;
   if (project) {
     lock.emplace(*project);
-    workspace = prepareWorkspace(*project, context.offline);
+    workspace = prepareWorkspace(*project, context.offline,
+                                 options.command.empty() ? Reach::targets : Reach::anyFile);
+    if (options.command.empty() && !project->config.targets.empty()) {
+      // Throws for a mistyped one, while nothing has been touched.
+      surveyTargets(*workspace, project->config.targets);
+    }
   }
-  const SamplingPlan plan = profilePlan(options, workspace);
-  if (plan.setUp) {
-    // Else Lake may restore a module from its artifact cache in place of building it.
-    for (Subject& subject : subjects) subject.command.environment["LAKE_CACHE_DIR"] = "";
+  SamplingPlan plan = profilePlan(options);
+  std::optional<Rebuilding> rebuilding;
+  if (options.cold || !options.touched.empty()) {
+    rebuilding.emplace(options, workspace.value());
+    plan.setUp = [&rebuilding] { rebuilding->beforeSample(); };
+    for (Subject& subject : subjects) {
+      isolateArtifactCache(*workspace, subject.command);
+      subject.command.ownGroup = true;
+    }
   }
   // Asking git costs more than a quick command does, so it is done only for a report that is kept.
   if (context.json || !options.output.empty() || !options.name.empty()) {
     profile.environment = describeEnvironment();
   }
-  profile.environment.toolchain = workspace ? workspace->toolchain : pinnedToolchain();
+  profile.environment.toolchain =
+      workspace ? workspace->toolchain : pinnedToolchain(fs::current_path());
   profile.warmup = plan.warmup;
   stopSamplingOnInterrupt();
   profile.commands = takeSamples(subjects, plan);
@@ -146,8 +176,7 @@ int profileCommand(const ProfileOptions& options, const Context& context) {
       if (!profile.scenario.empty()) measurement.configuration["scenario"] = profile.scenario;
       if (!options.touched.empty()) measurement.configuration["file"] = shellWords(options.touched);
     }
-    history->add(run);
-    profile.storedAs = HistoryId{run.id};
+    if (tryToStore([&] { history->add(run); })) profile.storedAs = HistoryId{run.id};
   }
   if (!options.output.empty()) writeFile(options.output, profileToJson(profile) + "\n");
   if (context.json) {

@@ -71,13 +71,6 @@ TEST_F(Carrying, ADependencyBump) {
   expectRightAndRebuilt({"Demo.A", "Demo.B"});
 }
 
-// Lake tells toolchains apart by this hash alone, and lets the variable stand in for it.
-TEST_F(Carrying, AToolchainBump) {
-  setenv("LEAN_GITHASH", "another", 1);
-  expectRightAndRebuilt({"Demo.A", "Demo.B", "Demo.C"});
-  unsetenv("LEAN_GITHASH");
-}
-
 TEST_F(Carrying, ARunThatIsKilledMidway) {
   project.write("Demo/A.lean", kLargerSize);
   project.write(

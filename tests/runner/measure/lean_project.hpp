@@ -3,7 +3,9 @@
 #include <gmock/gmock.h>
 
 #include <map>
+#include <optional>
 #include <string>
+#include <utility>
 
 #include "storage/archive/artifact.hpp"
 #include "storage/system/files.hpp"
@@ -23,7 +25,8 @@ class LeanProject {
  public:
   using Files = std::map<std::string, std::string>;
 
-  explicit LeanProject(const Files& files) {
+  explicit LeanProject(const Files& files, std::string name = "repository")
+      : name_(std::move(name)) {
     if (!files.contains("lakefile.lean") && !files.contains("lean/lakefile.toml")) {
       write("lakefile.toml", kLakefile);
     }
@@ -33,18 +36,21 @@ class LeanProject {
     commit();
   }
 
-  fs::path root() const { return outside("repository"); }
+  fs::path root() const { return outside(name_); }
   fs::path outside(const std::string& name) const { return folder_.path() / name; }
   void write(const std::string& path, std::string_view content) const {
     writeFile(root() / path, content);
   }
   std::string commit() const { return commitAll(root(), "Edit"); }
   std::string status() const { return git(root(), {"status", "--porcelain"}); }
-  void buildPlainly() const { outputOf({.arguments = {"lake", "build"}, .directory = root()}); }
+  void buildPlainly() const { outputOf({{"lake", "build"}, root(), environment}); }
+  bool isUpToDate() const {
+    return runProcess({{"lake", "build", "--no-build"}, root(), environment}).exitCode == 0;
+  }
 
   ProcessResult command(std::vector<std::string> arguments) const {
     arguments.insert(arguments.begin(), builtProgram("benchwarmer"));
-    return runProcess({.arguments = arguments, .directory = root()});
+    return runProcess({arguments, root(), environment});
   }
 
   Run measure(std::vector<std::string> arguments = {}, int exitCode = 0) const {
@@ -54,7 +60,10 @@ class LeanProject {
     return readArtifact(outside("run.tar.gz")).run;
   }
 
+  std::map<std::string, std::optional<std::string>> environment;
+
  private:
+  std::string name_;
   TemporaryDirectory folder_;
 };
 
