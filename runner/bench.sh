@@ -117,7 +117,8 @@ complete_checkout() {
 use_bundled_dependencies() {
   local bundles=("$work"/dependencies/*.bundle)
   [[ -f ${bundles[0]} ]] || return 0
-  LAKE_PKG_URL_MAP=$(jq -cn '$ARGS.positional | INDEX(split("/")[-1] | rtrimstr(".bundle"))' --args "${bundles[@]}")
+  LAKE_PKG_URL_MAP=$(jq -cn '$ARGS.positional | INDEX("«" + (split("/")[-1] | rtrimstr(".bundle")) + "»")' \
+    --args "${bundles[@]}")
   export LAKE_PKG_URL_MAP
 }
 

@@ -68,6 +68,50 @@ TEST_F(BenchScript, ClassicCallMeasuresAndUploadsWithTheTokenHiddenFromTheProjec
   EXPECT_EQ(git(project.path(), {"status", "--porcelain"}), "");
 }
 
+TEST_F(BenchScript, AJobGetsSubmodulesLfsFilesAndAPrivatePackageWithNoCredential) {
+  const TemporaryDirectory outside;
+  const auto publish = [&](const std::string& name, const fake::Files& files) {
+    for (const auto& [path, content] : files) writeFile(outside.path() / name / path, content);
+    git(outside.path() / name, {"init", "--quiet", "--initial-branch=main"});
+    commitAll(outside.path() / name, "Start");
+    return (outside.path() / name).string();
+  };
+  const std::string secret =
+      publish("secret", {{"lakefile.toml", "name = 'secret-lemmas'\n[[lean_lib]]\nname = 'Secret'"},
+                         {"Secret.lean", "def two := 2"}});
+  const std::string origin =
+      publish("origin", {{".gitignore", ".lake"},
+                         {"lakefile.toml",
+                          "name = 'p'\ndefaultTargets = ['P']\n[[lean_lib]]\nname = 'P'\n"
+                          "[[require]]\nname = 'secret-lemmas'\nrev = 'main'\ngit = '" +
+                              secret + "'"},
+                         {"lean-toolchain", readFile(project.path() / "lean-toolchain")},
+                         {"P.lean",
+                          "import Secret\n#guard ((include_str \"data/x\") ++ (include_str "
+                          "\"y.bin\")).length == two"}});
+  outputOf({{"lake", "update", "--keep-toolchain"}, origin});
+  git(origin,
+      {"-c", "protocol.file.allow=always", "submodule", "add", publish("data", {{"x", "1"}})});
+  git(origin, {"lfs", "install", "--local"});
+  git(origin, {"lfs", "track", "*.bin"});
+  writeFile(origin + "/y.bin", "1");
+  commitAll(origin, "Add data");
+
+  const fs::path temp = outside.path() / "temp";
+  fs::create_directories(temp / "dependencies");
+  git(secret, {"bundle", "create", temp / "dependencies/secret-lemmas.bundle", "--all"});
+  fs::remove_all(secret);
+  fs::remove_all(project.path());
+  outputOf(
+      {{"git", "clone", "file://" + origin, project.path()}, "/", {{"GIT_LFS_SKIP_SMUDGE", "1"}}});
+  result = bench({"measure"}, {{"BENCHWARMER_BIN", builtProgram("benchwarmer")},
+                               {"GITHUB_ACTIONS", "true"},
+                               {"GIT_ALLOW_PROTOCOL", "file"},
+                               {"RUNNER_TEMP", temp}});
+  ASSERT_EQ(result.exitCode, 0) << result.out;
+  EXPECT_FALSE(readArtifact(temp / "result/run.tar.gz").run.dirty);
+}
+
 TEST_F(BenchScript, AMissingTokenIsFoundBeforeMeasuring) {
   result = bench({"Example", server.url()});
   EXPECT_EQ(result.exitCode, 1);
