@@ -2,9 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <boost/algorithm/string/case_conv.hpp>
 #include <boost/algorithm/string/split.hpp>
 #include <boost/algorithm/string/trim.hpp>
+#include <cctype>
 #include <charconv>
 #include <fstream>
 #include <sstream>
@@ -50,25 +52,67 @@ struct Variables {
     throw ConfigError(fmt::format("{} must be from 0.01 to 3600, not {}", name, digits));
   }
 
-  int64_t count(const char* name, int64_t fallback) const {
+  int64_t count(const char* name, int64_t fallback, int least = 1) const {
     constexpr int kMaxCount = 1'000'000;
     const std::string digits = text(name);
     if (digits.empty()) return fallback;
     int value = 0;
     const char* end = digits.data() + digits.size();
-    if (std::from_chars(digits.data(), end, value).ptr != end || value < 1 || value > kMaxCount) {
+    if (std::from_chars(digits.data(), end, value).ptr != end || value < least || value > kMaxCount) {
       throw ConfigError(
-          fmt::format("{} must be a whole number from 1 to {}, not {}", name, kMaxCount, digits));
+          fmt::format("{} must be a whole number from {} to {}, not {}", name, least, kMaxCount, digits));
     }
     return value;
   }
 };
 
+bool isSpelledWith(std::string_view text, std::string_view marks) {
+  return !text.empty() && std::ranges::all_of(text, [&](char letter) {
+    return std::isalnum(static_cast<unsigned char>(letter)) != 0 || marks.find(letter) != marks.npos;
+  });
+}
+
+// Messages never quote a token's entry, any part of which might be the secret.
+void checkToken(const UploadToken& token, const char* variable, size_t place) {
+  const auto refuse = [&](std::string_view cause) {
+    throw ConfigError(fmt::format("{}, entry {}: {}", variable, place, cause));
+  };
+  const std::string& secret = token.secret;
+  const auto isQuote = [](char letter) { return letter == '"' || letter == '\''; };
+  if (isQuote(secret.front()) || isQuote(secret.back())) {
+    refuse("the token begins or ends with a quotation mark, so write it without");
+  }
+  if (!std::ranges::all_of(secret, [](unsigned char letter) { return std::isgraph(letter) != 0; })) {
+    refuse("a token is of ASCII letters, digits and marks, with no spaces; commas separate entries");
+  }
+  for (const std::string_view entry : token.scope) {
+    const size_t slash = entry.find('/');
+    if (isSpelledWith(entry.substr(0, slash), "-_") &&
+        (slash == entry.npos || isSpelledWith(entry.substr(slash + 1), "-_."))) {
+      continue;
+    }
+    refuse("a scope is OWNER, for all of that owner's repositories, or OWNER/REPOSITORY, with no "
+           "quotation marks and no *");
+  }
+}
+
+std::vector<std::string> readAllowedOwners(const Variables& variables) {
+  constexpr const char* kName = "BENCHWARMER_ALLOWED_OWNERS";
+  auto owners = splitSetting(boost::to_lower_copy(variables.text(kName)), ", \t\r\n");
+  for (const std::string& owner : owners) {
+    if (isSpelledWith(owner, "-_")) continue;
+    throw ConfigError(fmt::format("{} takes names of users and organisations, not {}", kName, owner));
+  }
+  return owners;
+}
+
 std::vector<UploadToken> readUploadTokens(const Variables& variables) {
   std::vector<UploadToken> tokens;
   for (const std::string& secret : splitSetting(variables.text("BENCH_AUTH_TOKENS"), ",")) {
     tokens.push_back({secret, {}});
+    checkToken(tokens.back(), "BENCH_AUTH_TOKENS", tokens.size());
   }
+  size_t place = 0;
   for (const std::string& entry : splitSetting(variables.text("BENCHWARMER_SCOPED_TOKENS"), ",")) {
     const size_t equals = entry.rfind('=');
     UploadToken token{boost::trim_copy(entry.substr(0, equals)),
@@ -78,6 +122,7 @@ std::vector<UploadToken> readUploadTokens(const Variables& variables) {
           "each entry of BENCHWARMER_SCOPED_TOKENS must read TOKEN=OWNER or "
           "TOKEN=OWNER/REPOSITORY, with spaces between further owners and repositories");
     }
+    checkToken(token, "BENCHWARMER_SCOPED_TOKENS", ++place);
     const auto same = [&](const UploadToken& other) { return other.secret == token.secret; };
     if (std::any_of(tokens.begin(), tokens.end(), same)) {
       throw ConfigError(
@@ -136,8 +181,7 @@ ServerSettings readServerSettings(const std::function<const char*(const char*)>&
   settings.address = variables.text("BENCHWARMER_ADDR", settings.address);
   settings.baseUrl = variables.url("BENCHWARMER_BASE_URL");
   settings.app = readAppVariables(variables);
-  settings.allowedOwners =
-      splitSetting(boost::to_lower_copy(variables.text("BENCHWARMER_ALLOWED_OWNERS")), ", ");
+  settings.allowedOwners = readAllowedOwners(variables);
   readGithubUrls(variables, settings);
   settings.maxUploadBytes =
       variables.count("BENCHWARMER_MAX_UPLOAD_MB", settings.maxUploadBytes >> 20) << 20;
@@ -145,6 +189,8 @@ ServerSettings readServerSettings(const std::function<const char*(const char*)>&
   settings.timeoutSeconds = variables.count("BENCHWARMER_TIMEOUT_SECONDS", settings.timeoutSeconds);
   settings.pruneAfterDays =
       variables.count("BENCHWARMER_PRUNE_AFTER_DAYS", settings.pruneAfterDays);
+  // A weekly report compares the runs of the week before it.
+  settings.thinAfterDays = variables.count("BENCHWARMER_THIN_AFTER_DAYS", settings.thinAfterDays, 14);
   settings.reconcileSeconds =
       variables.seconds("BENCHWARMER_RECONCILE_SECONDS", settings.reconcileSeconds);
   settings.commandsPerHour =
