@@ -2,7 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "analysis/formats/line_reader.hpp"
+#include "analysis/model/bounds.hpp"
 #include "analysis/model/normalise.hpp"
 #include "analysis/model/run_json.hpp"
 #include "analysis/support/error.hpp"
@@ -13,8 +16,15 @@ namespace {
 
 constexpr std::string_view kRunFile = "benchwarmer/run.jsonl";
 constexpr std::string_view kArtifactSchema = "benchwarmer.run/v1";
-constexpr size_t kMaxNativeModules = 100'000;
 constexpr size_t kMaxNativeBytes = size_t{512} << 20;
+
+// An item of a few bytes becomes hundreds in memory, so lists are counted before they are read.
+void checkListLengths(json::View object) {
+  for (const auto& [name, member] : object.members()) {
+    if (!member.isArray()) continue;
+    bounds::checkCount(member.items().size(), bounds::kDeclarationsInModule, name, "items");
+  }
+}
 
 class NativeReader : public RunReader {
  public:
@@ -49,13 +59,8 @@ class NativeReader : public RunReader {
 
  private:
   void readLine(json::View object) {
-    if (artifact_) {
-      if (artifact_->run.modules.size() == kMaxNativeModules) {
-        throw LimitError(fmt::format("the run has over {} modules", kMaxNativeModules));
-      }
-      artifact_->run.modules.push_back(readModule(object));
-      return;
-    }
+    checkListLengths(object);
+    if (artifact_) return tally_.add(artifact_->run.modules.emplace_back(readModule(object)));
     const std::string schema = object["schema"].stringOr();
     if (schema != kArtifactSchema) {
       throw InputError(fmt::format(R"(the schema is "{}", and this version reads "{}")",
@@ -68,19 +73,30 @@ class NativeReader : public RunReader {
   }
 
   std::optional<Artifact> artifact_;
+  bounds::Tally tally_;
 };
+
+void checkThatItReadsBack(std::string_view lines) {
+  NativeReader reader;
+  reader.readFile(kRunFile, [&] { return std::exchange(lines, {}); });
+  reader.finish();
+}
 
 }  // namespace
 
 std::vector<ArtifactFile> toArtifactFiles(const Run& run, const Evidence& evidence) {
+  Artifact artifact{run, evidence};
+  normalise(artifact);
   json::Writer header;
-  writeRunFields(header.beginObject().field("schema", kArtifactSchema), run, evidence);
+  writeRunFields(header.beginObject().field("schema", kArtifactSchema), artifact.run,
+                 artifact.evidence);
   std::string lines = header.endObject().str() + '\n';
-  for (const Module& module : run.modules) {
+  for (const Module& module : artifact.run.modules) {
     json::Writer line;
     writeModuleFields(line.beginObject(), module);
     lines.append(line.endObject().str()).push_back('\n');
   }
+  checkThatItReadsBack(lines);
   std::vector<ArtifactFile> files;
   files.push_back({std::string(kRunFile), std::move(lines)});
   return files;

@@ -14,6 +14,7 @@ struct ArtifactFile {
   std::string content;
 };
 
+// Throws InputError for whatever a reader, and so a server, would refuse.
 std::vector<ArtifactFile> toArtifactFiles(const Run& run, const Evidence& evidence = {});
 std::unique_ptr<RunReader> makeNativeReader();
 

@@ -6,6 +6,7 @@
 #include <zlib.h>
 
 #include <array>
+#include <cmath>
 #include <numeric>
 #include <random>
 
@@ -14,6 +15,13 @@
 #include "storage/system/files.hpp"
 
 namespace benchwarmer::testing {
+namespace {
+
+double inThousandths(double figure) {
+  return std::round(figure * 1000) / 1000;
+}
+
+}  // namespace
 
 std::string shaOf(int number) {
   return sha256(std::to_string(number)).substr(0, 40);
@@ -113,6 +121,65 @@ Run withOnePercentChanged(Run run) {
     module.sourceHash = "edited";
     module.declarations.edit()[0].heartbeats = module.declarations[0].heartbeats.value_or(0) + 5000;
     module.heartbeats = module.heartbeats.value_or(0) + 5000;
+  }
+  return run;
+}
+
+Run mathlibLikeRun(int modules) {
+  Run run = sampleRun(modules, 50);
+  std::mt19937_64 random;
+  std::lognormal_distribution<> heartbeats(4, 1.6);
+  const auto fingerprint = [&] { return static_cast<Fingerprint>(random() >> 11); };
+  for (Module& module : run.modules) {
+    for (int i = 0; i < 12; ++i) {
+      module.categorySeconds[fmt::format("category number {}", i)] = inThousandths(heartbeats(random) / 100);
+    }
+    for (int i = 0; i < 30; ++i) {
+      module.linterHeartbeats[fmt::format("Sample.Linter.Style.rule{}.linter", i)] = inThousandths(heartbeats(random));
+    }
+    std::vector<Declaration>& declarations = module.declarations.edit();
+    for (Declaration& declaration : declarations) {
+      const double cost = inThousandths(heartbeats(random));
+      declaration.heartbeats = cost;
+      declaration.seconds = inThousandths(cost / 2000);
+      declaration.kernelHeartbeats = inThousandths(cost / 9);
+      declaration.largestTaskHeartbeats = inThousandths(cost * 0.7);
+      declaration.kind = random() % 4 == 0 ? DeclarationKind::definition : DeclarationKind::proof;
+      declaration.text = fingerprint();
+      declaration.statement = fingerprint();
+      declaration.tokens = static_cast<int>(random() % 300);
+      declaration.endLine = declaration.line + static_cast<int>(random() % 9);
+      if (random() % 4 == 0) declaration.helperOf = declarations.back().name;
+    }
+    declarations.back().helperOf.clear();
+  }
+  return run;
+}
+
+Run withHalfRebuilt(Run run, unsigned seed) {
+  std::mt19937_64 random(seed);
+  std::normal_distribution<> noise;
+  const auto vary = [&](double figure, double share) {
+    return figure * std::abs(1 + share * noise(random));
+  };
+  for (size_t i = 0; i < run.modules.size(); ++i) {
+    Module& module = run.modules[i];
+    module.status = i % 2 == 0 ? ModuleStatus::measured : ModuleStatus::carried;
+    if (module.status == ModuleStatus::carried) continue;
+    if (random() % 400 == 0) module.sourceHash = shaOf(static_cast<int>(random() >> 40));
+    module.heartbeats = inThousandths(vary(*module.heartbeats, 1e-4));
+    module.wallSeconds = vary(*module.wallSeconds, 0.1);
+    module.cpuSeconds = vary(*module.cpuSeconds, 0.1);
+    module.peakMemoryBytes = std::round(vary(*module.peakMemoryBytes, 0.01));
+    for (auto& entry : module.categorySeconds) entry.second = inThousandths(vary(entry.second, 0.1));
+    for (auto& entry : module.linterHeartbeats) entry.second = inThousandths(vary(entry.second, 1e-4));
+    for (Declaration& declaration : module.declarations.edit()) {
+      declaration.seconds = inThousandths(vary(*declaration.seconds, 0.1));
+      for (double* figure : {&*declaration.heartbeats, &declaration.kernelHeartbeats,
+                             &declaration.largestTaskHeartbeats}) {
+        *figure = inThousandths(vary(*figure, 1e-4));
+      }
+    }
   }
   return run;
 }

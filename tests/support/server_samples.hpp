@@ -29,4 +29,12 @@ std::string tarHeader(std::string_view path, uint64_t size);
 // As after a pull request: every hundredth module has a dearer proof, and the rest are carried.
 Run withOnePercentChanged(Run run);
 
+// Fifty declarations a module, with every field that the command fills in. As in Mathlib, most are
+// cheap and a few are dear, and each module has a few dozen categories and linters.
+Run mathlibLikeRun(int modules);
+
+// As after a push: a few modules are edited, and every second one is built again. In those, all
+// heartbeats differ by about 0.01% and all times by about 10%.
+Run withHalfRebuilt(Run run, unsigned seed);
+
 }  // namespace benchwarmer::testing
