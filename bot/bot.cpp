@@ -2,6 +2,7 @@
 
 #include "bot/handlers/deliveries.hpp"
 #include "bot/handlers/upload.hpp"
+#include "bot/operations/damage.hpp"
 #include "bot/scheduler/jobs.hpp"
 #include "bot/scheduler/reconcile.hpp"
 
@@ -33,6 +34,9 @@ Bot::Bot(Services& services) {
 Bot::~Bot() = default;
 
 void Bot::start(Services& services, const AppCredentials& credentials) {
+  for (const char* name : {"bot.db", "queue.db"}) {
+    setAsideIfDamaged(stateDirectory(services.settings.dataDirectory) / name);
+  }
   owned_ = std::make_unique<bot::Context>(services, credentials);
   owned_->queue.start(std::bind_front(bot::runJob, std::ref(*owned_)));
   reconciling_ = bot::startReconciling(*owned_);

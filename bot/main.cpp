@@ -3,17 +3,20 @@
 #include <sys/resource.h>
 
 #include <csignal>
+#include <set>
+#include <thread>
 
 #include "bot/bot.hpp"
 #include "bot/http/server.hpp"
 #include "bot/login/sign_in.hpp"
+#include "bot/operations/damage.hpp"
 #include "bot/operations/housekeeping.hpp"
 #include "bot/operations/log.hpp"
 #include "bot/operations/request_log.hpp"
 #include "bot/routes/services.hpp"
 #include "bot/setup/doctor.hpp"
 #include "bot/setup/setup.hpp"
-#include "storage/database/database.hpp"
+#include "storage/runs/backup.hpp"
 
 namespace benchwarmer {
 namespace {
@@ -25,6 +28,8 @@ With no command, serves until it gets SIGTERM or SIGINT.
 Commands:
   doctor        Check the set-up, and say how to mend what is wrong
   backup DIR    Copy the data directory to DIR, which must not exist; the server may be running
+  backup DIR --since EARLIER
+                The same, but share unchanged archives with the backup EARLIER
   reindex       Rebuild the index from the artifact tree; the server must be stopped
   --version     Print the version
   --help        Print this
@@ -94,19 +99,35 @@ int serve(const ServerSettings& settings) {
 }
 
 int reindex(const ServerSettings& settings) {
-  {
-    const DataDirectoryLock lock(settings.dataDirectory);
-    removeDatabase(indexFile(settings.dataDirectory));
-  }
-  RunStore store(settings.dataDirectory, logSkippedArchive);
+  requireDataDirectory(settings.dataDirectory);
+  std::set<std::filesystem::path> skipped;
+  RunStore store(settings.dataDirectory, [&](const auto& file, std::string_view cause) {
+    if (skipped.insert(file).second) logSkippedArchive(file, cause);
+  });
+  store.rebuildIndex();
   fmt::print("Archives indexed: {}\n", store.catchUp());
+  if (!skipped.empty())
+    fmt::print("Archives skipped: {}. {}\n", skipped.size(), kBrokenArchiveRemedy);
   return 0;
 }
 
-int backUpTo(const ServerSettings& settings, std::string_view destination) {
-  const size_t archives = backUp(settings.dataDirectory, destination);
-  fmt::print("Archives copied: {}. To restore, use {} as BENCHWARMER_DATA_DIR.\n", archives,
-             destination);
+int backUpTo(const ServerSettings& settings, std::string_view destination,
+             std::optional<std::filesystem::path> earlier = {}) {
+  sigset_t ending = prepareProcess();
+  sigaddset(&ending, SIGHUP);
+  pthread_sigmask(SIG_BLOCK, &ending, nullptr);
+  const auto interrupted = [&] {
+    const timespec noWait{};
+    return sigtimedwait(&ending, nullptr, &noWait) > 0;
+  };
+  const Backup made =
+      backUp(settings.dataDirectory, {destination, std::move(earlier), interrupted});
+  for (const std::filesystem::path& file : made.damaged) {
+    fmt::print(stderr, "{} is damaged, and was left out. {}\n", file.string(), remedyFor(file));
+  }
+  fmt::print("Archives copied: {}. ", made.copied);
+  if (made.shared > 0) fmt::print("Shared with the earlier backup: {}. ", made.shared);
+  fmt::print("To restore, use {} as BENCHWARMER_DATA_DIR.\n", destination);
   return 0;
 }
 
@@ -119,6 +140,9 @@ int runServerCommand(const std::vector<std::string_view>& arguments) {
   if (is("doctor")) return runDoctor(settings());
   if (is("reindex")) return reindex(settings());
   if (is("backup", 1) && !arguments[1].starts_with('-')) return backUpTo(settings(), arguments[1]);
+  if (is("backup", 3) && !arguments[1].starts_with('-') && arguments[2] == "--since") {
+    return backUpTo(settings(), arguments[1], arguments[3]);
+  }
   if (is("--version")) return std::puts("benchwarmer-server " BENCHWARMER_VERSION) < 0 ? 1 : 0;
   const bool askedForHelp = arguments.back() == "--help" || arguments.back() == "-h";
   fmt::print(askedForHelp ? stdout : stderr, "{}", kUsage);

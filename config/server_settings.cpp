@@ -58,9 +58,10 @@ struct Variables {
     if (digits.empty()) return fallback;
     int value = 0;
     const char* end = digits.data() + digits.size();
-    if (std::from_chars(digits.data(), end, value).ptr != end || value < least || value > kMaxCount) {
-      throw ConfigError(
-          fmt::format("{} must be a whole number from {} to {}, not {}", name, least, kMaxCount, digits));
+    if (std::from_chars(digits.data(), end, value).ptr != end || value < least ||
+        value > kMaxCount) {
+      throw ConfigError(fmt::format("{} must be a whole number from {} to {}, not {}", name, least,
+                                    kMaxCount, digits));
     }
     return value;
   }
@@ -68,7 +69,8 @@ struct Variables {
 
 bool isSpelledWith(std::string_view text, std::string_view marks) {
   return !text.empty() && std::ranges::all_of(text, [&](char letter) {
-    return std::isalnum(static_cast<unsigned char>(letter)) != 0 || marks.find(letter) != marks.npos;
+    return std::isalnum(static_cast<unsigned char>(letter)) != 0 ||
+           marks.find(letter) != marks.npos;
   });
 }
 
@@ -82,8 +84,10 @@ void checkToken(const UploadToken& token, const char* variable, size_t place) {
   if (isQuote(secret.front()) || isQuote(secret.back())) {
     refuse("the token begins or ends with a quotation mark, so write it without");
   }
-  if (!std::ranges::all_of(secret, [](unsigned char letter) { return std::isgraph(letter) != 0; })) {
-    refuse("a token is of ASCII letters, digits and marks, with no spaces; commas separate entries");
+  if (!std::ranges::all_of(secret,
+                           [](unsigned char letter) { return std::isgraph(letter) != 0; })) {
+    refuse(
+        "a token is of ASCII letters, digits and marks, with no spaces; commas separate entries");
   }
   for (const std::string_view entry : token.scope) {
     const size_t slash = entry.find('/');
@@ -91,8 +95,9 @@ void checkToken(const UploadToken& token, const char* variable, size_t place) {
         (slash == entry.npos || isSpelledWith(entry.substr(slash + 1), "-_."))) {
       continue;
     }
-    refuse("a scope is OWNER, for all of that owner's repositories, or OWNER/REPOSITORY, with no "
-           "quotation marks and no *");
+    refuse(
+        "a scope is OWNER, for all of that owner's repositories, or OWNER/REPOSITORY, with no "
+        "quotation marks and no *");
   }
 }
 
@@ -101,7 +106,8 @@ std::vector<std::string> readAllowedOwners(const Variables& variables) {
   auto owners = splitSetting(boost::to_lower_copy(variables.text(kName)), ", \t\r\n");
   for (const std::string& owner : owners) {
     if (isSpelledWith(owner, "-_")) continue;
-    throw ConfigError(fmt::format("{} takes names of users and organisations, not {}", kName, owner));
+    throw ConfigError(
+        fmt::format("{} takes names of users and organisations, not {}", kName, owner));
   }
   return owners;
 }
@@ -190,7 +196,8 @@ ServerSettings readServerSettings(const std::function<const char*(const char*)>&
   settings.pruneAfterDays =
       variables.count("BENCHWARMER_PRUNE_AFTER_DAYS", settings.pruneAfterDays);
   // A weekly report compares the runs of the week before it.
-  settings.thinAfterDays = variables.count("BENCHWARMER_THIN_AFTER_DAYS", settings.thinAfterDays, 14);
+  settings.thinAfterDays =
+      variables.count("BENCHWARMER_THIN_AFTER_DAYS", settings.thinAfterDays, 14);
   settings.reconcileSeconds =
       variables.seconds("BENCHWARMER_RECONCILE_SECONDS", settings.reconcileSeconds);
   settings.commandsPerHour =

@@ -36,7 +36,7 @@ struct ServerSettings {
   int64_t maxUploadBytes = int64_t{2} << 30;
   int64_t maxConnections = 1000;
   int64_t timeoutSeconds = 60;
-  int64_t pruneAfterDays = 0;    // For these two, 0 keeps everything.
+  int64_t pruneAfterDays = 0;  // For these two, 0 keeps everything.
   int64_t thinAfterDays = 0;
   double reconcileSeconds = 60;  // Between the bot's passes. Its other waits scale with this.
   int64_t commandsPerHour = 30;  // For one person in one repository.

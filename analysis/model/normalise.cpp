@@ -98,10 +98,11 @@ void normaliseDeclarations(Module& module) {
   for (const Declaration& declaration : module.declarations) {
     checkListedOnce(names, declaration.name, module.name);
     checkModuleName(declaration.helperOfModule);
-    for (const double figure : {declaration.heartbeats.value_or(0), declaration.seconds.value_or(0),
-                                declaration.kernelHeartbeats, declaration.largestTaskHeartbeats,
-                                declaration.maxHeartbeats, static_cast<double>(declaration.line),
-                                static_cast<double>(declaration.endLine), static_cast<double>(declaration.tokens)}) {
+    for (const double figure :
+         {declaration.heartbeats.value_or(0), declaration.seconds.value_or(0),
+          declaration.kernelHeartbeats, declaration.largestTaskHeartbeats,
+          declaration.maxHeartbeats, static_cast<double>(declaration.line),
+          static_cast<double>(declaration.endLine), static_cast<double>(declaration.tokens)}) {
       checkFigure(figure, declaration.name);
     }
   }
@@ -119,9 +120,9 @@ void normaliseModule(Module& module) {
   normaliseNamedFigures(module.categorySeconds, module.name, "categories");
   checkCount(module.imports.size(), bounds::kModules, module.name, "imports");
   for (const Import& import : module.imports) {
- checkModuleName(import.module);
- checkFigure(import.line, module.name);
-}
+    checkModuleName(import.module);
+    checkFigure(import.line, module.name);
+  }
   normaliseDeclarations(module);
 }
 

@@ -7,6 +7,8 @@
 
 #include "analysis/support/error.hpp"
 #include "analysis/support/text.hpp"
+#include "storage/database/database.hpp"
+#include "storage/runs/records.hpp"
 
 namespace benchwarmer::http {
 namespace {
@@ -31,6 +33,12 @@ Response explainException(const Request& request, std::string& failure) {
   } catch (const InputError& error) {
     failure = error.what();
     return errorResponse(400, failure);
+  } catch (const DamagedArchive& error) {
+    failure = error.what();
+    return errorResponse(500, failure);
+  } catch (const DamagedDatabase& error) {
+    failure = error.what();
+    return errorResponse(503, "one of the server's databases is damaged: /health says more");
   } catch (const std::exception& error) {
     failure = error.what();
     const auto* system = dynamic_cast<const std::system_error*>(&error);

@@ -4,7 +4,7 @@
 
 #include "analysis/support/error.hpp"
 #include "analysis/support/json.hpp"
-#include "storage/runs/run_store.hpp"
+#include "storage/runs/data_directory.hpp"
 #include "storage/system/files.hpp"
 
 namespace benchwarmer {
@@ -17,7 +17,9 @@ AppCredentials readStoredCredentials(const fs::path& file) {
             stored["webhookSecret"].string(), stored["clientId"].stringOr(),
             stored["clientSecret"].stringOr()};
   } catch (const InputError& error) {
-    throw InputError(fmt::format("{}: {}", file.string(), error.what()));
+    throw InputError(fmt::format(
+        "{} is damaged ({}): restore it from a backup, or delete it and create a new App",
+        file.string(), error.what()));
   }
 }
 

@@ -32,7 +32,7 @@ bool Access::mayReadUnasked(const http::Request& request, const Repository& repo
                             Purpose purpose) const {
   if (anyoneMayRead(repository, purpose)) return true;
   const UploadToken* token = tokenOf(request);
-  return token != nullptr && tokenCovers(*token, repository);
+  return token != nullptr && covers(token->scope, repository);
 }
 
 bool Access::mayRead(const http::Request& request, const Repository& repository,
@@ -44,8 +44,9 @@ bool Access::mayRead(const http::Request& request, const Repository& repository,
 }
 
 std::optional<Repository> Access::findReadable(const http::Request& request, std::string_view owner,
-                                               std::string_view name, Purpose purpose) const {
-  auto repository = store_.findRepository(owner, name);
+                                               std::string_view name, Purpose purpose,
+                                               std::string_view commit) const {
+  auto repository = store_.followName(owner, name, commit);
   return repository && mayRead(request, *repository, purpose) ? repository : std::nullopt;
 }
 
@@ -68,13 +69,6 @@ bool Access::acceptsPass(std::string_view pass, const Repository& repository,
   UnixTime expiry = 0;
   std::from_chars(pass.data(), pass.data() + pass.size(), expiry);
   return expiry > currentTime() && secretsEqual(pass, issuePass(repository, commit, expiry));
-}
-
-bool tokenCovers(const UploadToken& token, const RepositoryFacts& repository) {
-  const auto names = [&](const std::string& entry) {
-    return entry == toLower(repository.owner) || entry == toLower(repository.fullName());
-  };
-  return token.scope.empty() || std::any_of(token.scope.begin(), token.scope.end(), names);
 }
 
 }  // namespace benchwarmer

@@ -28,10 +28,11 @@ class Access {
                       Purpose purpose) const;
   bool anyoneMayRead(const Repository& repository, Purpose purpose) const;
 
-  // Nothing if it does not exist or may not be read: answer both alike.
+  // Nothing if it does not exist or may not be read: answer both alike. A former name counts, as in
+  // RunStore::followName().
   std::optional<Repository> findReadable(const http::Request& request, std::string_view owner,
-                                         std::string_view name,
-                                         Purpose purpose = Purpose::browse) const;
+                                         std::string_view name, Purpose purpose = Purpose::browse,
+                                         std::string_view commit = "") const;
 
   // The upload token that the request bears, or null.
   const UploadToken* tokenOf(const http::Request& request) const;
@@ -57,7 +58,5 @@ class Access {
   RunStore& store_;
   std::string passKey_;
 };
-
-bool tokenCovers(const UploadToken& token, const RepositoryFacts& repository);
 
 }  // namespace benchwarmer

@@ -42,9 +42,10 @@ class RunnerBinary {
 };
 
 http::Response listCacheDigests(Services& services, const http::Request& request) {
+  // Not by a former name, which may be another repository's by now.
   const auto repository =
-      services.access.findReadable(request, request.parameter("owner"), request.parameter("name"));
-  if (!repository) return http::notFound();
+      services.store.findRepository(request.parameter("owner"), request.parameter("name"));
+  if (!repository || !services.access.mayRead(request, *repository)) return http::notFound();
   const auto digests = services.store.trustedCacheDigests(*repository, request.query("base"));
   return http::textResponse(200, fmt::format("{}", fmt::join(digests, ",")));
 }

@@ -1,5 +1,6 @@
 #include "bot/routes/services.hpp"
 
+#include "bot/operations/damage.hpp"
 #include "bot/operations/log.hpp"
 #include "bot/operations/stored_secret.hpp"
 #include "bot/routes/routes.hpp"
@@ -31,7 +32,8 @@ std::filesystem::path madeTokenFile(const ServerSettings& settings) {
 }
 
 void logSkippedArchive(const std::filesystem::path& file, std::string_view cause) {
-  logWarning("skipped a broken archive", {{"file", file.native()}, {"cause", cause}});
+  logWarning("skipped a broken archive",
+             {{"file", file.native()}, {"cause", cause}, {"remedy", kBrokenArchiveRemedy}});
 }
 
 }  // namespace benchwarmer

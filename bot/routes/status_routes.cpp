@@ -1,12 +1,16 @@
+#include "bot/operations/damage.hpp"
 #include "bot/operations/metrics.hpp"
 #include "bot/routes/routes.hpp"
 
 namespace benchwarmer {
 
 void addStatusRoutes(Services& services) {
-  const auto healthy = [](const http::Request&) { return http::textResponse(200, "ok"); };
+  const auto health = [](const http::Request&) {
+    const std::string damage = describeDamage();
+    return damage.empty() ? http::textResponse(200, "ok") : http::textResponse(503, damage);
+  };
   services.router.add(
-      {.method = "GET", .pattern = "/health", .handler = healthy, .shortcut = healthy});
+      {.method = "GET", .pattern = "/health", .handler = health, .shortcut = health});
 
   services.router.get("/-/metrics", [&services](const http::Request&) {
     setGauge(

@@ -63,8 +63,8 @@ Upload statedUpload(const http::Request& request) {
 
 void authorise(const Services& services, const http::Request& request, Upload& upload) {
   if (const UploadToken* token = services.access.tokenOf(request)) {
-    upload.speaksFor = [token](const RepositoryFacts& facts) { return tokenCovers(*token, facts); };
-    if (upload.speaksFor(upload.repository)) return;
+    upload.scope = token->scope;
+    if (covers(upload.scope, upload.repository)) return;
     throw http::Error(403, "this token may not upload to " + upload.repository.fullName());
   }
   const auto grant = services.authoriseUpload
@@ -103,6 +103,7 @@ http::Response receiveUpload(Services& services, const http::Request& request) {
   }
   Upload upload = statedUpload(request);
   authorise(services, request, upload);
+  services.store.conceal(upload);  // Before the body, which the disk may have no room for.
 
   const TemporaryDirectory spool(spoolDirectory(services.settings.dataDirectory));
   upload.file = spool.path() / "upload";

@@ -3,12 +3,19 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <iterator>
+
 #include "analysis/report/units.hpp"
 #include "analysis/support/text.hpp"
 #include "bot/github/transport.hpp"
 #include "bot/operations/app_slot.hpp"
+#include "bot/operations/damage.hpp"
 #include "bot/setup/diagnosis.hpp"
 #include "bot/setup/manifest.hpp"
+#include "storage/database/database.hpp"
+#include "storage/runs/data_directory.hpp"
+#include "storage/runs/inspection.hpp"
 #include "storage/system/files.hpp"
 
 namespace benchwarmer {
@@ -29,7 +36,36 @@ Diagnosis diagnoseDisk(const ServerSettings& settings) {
       fmt::format("{} free in {}", report::formatBytes(free), folder.string());
   if (free >= static_cast<double>(settings.maxUploadBytes)) return {"Disk", Health::good, finding};
   return {"Disk", Health::doubtful, finding + ", which is less than the largest upload",
-          "Free some space, or set BENCHWARMER_PRUNE_AFTER_DAYS."};
+          "Free some space, or set BENCHWARMER_PRUNE_AFTER_DAYS or BENCHWARMER_THIN_AFTER_DAYS."};
+}
+
+std::vector<Diagnosis> diagnoseStoredData(const fs::path& data) {
+  constexpr size_t kMostArchivesNamed = 20;
+  std::vector<Diagnosis> found;
+  for (const fs::path& file : databasesIn(data)) {
+    try {
+      Database(file).check();
+    } catch (const DamagedDatabase& error) {
+      found.push_back({"Data", Health::bad, fmt::format("a database is damaged: {}", error.what()),
+                       std::string(remedyFor(file))});
+    }
+  }
+  const ArchiveInspection archives = inspectArchives(data);
+  for (size_t i = 0; i < std::min(archives.broken.size(), kMostArchivesNamed); ++i) {
+    const auto& [file, cause] = archives.broken[i];
+    found.push_back({"Data", Health::bad, fmt::format("{}: {}", file.string(), cause)});
+  }
+  if (!archives.broken.empty()) {
+    found.push_back(
+        {"Data", Health::bad,
+         fmt::format("{} of {} runs are damaged", archives.broken.size(), archives.runs),
+         kBrokenArchiveRemedy});
+  }
+  if (found.empty()) {
+    found.push_back(
+        {"Data", Health::good, fmt::format("no damage; runs stored: {}", archives.runs)});
+  }
+  return found;
 }
 
 Diagnosis diagnoseBaseUrl(const std::string& url, bool hasApp) {
@@ -41,6 +77,9 @@ Diagnosis diagnoseBaseUrl(const std::string& url, bool hasApp) {
   const std::string cure = "Start the server, and point BENCHWARMER_BASE_URL or the proxy at it.";
   try {
     const github::HttpResponse reply = github::exchange({.url = url + "/health"});
+    if (reply.status == 503 && reply.body.find(" is damaged") != std::string::npos) {
+      return {"Base URL", Health::bad, url + "/health reports damage", shorten(reply.body, 1000)};
+    }
     if (reply.status != 200 || trim(reply.body) != "ok") {
       return {"Base URL", Health::bad,
               fmt::format("{}/health answers {}, and not with ok", url, reply.status), cure};
@@ -60,7 +99,11 @@ Diagnosis diagnoseBaseUrl(const std::string& url, bool hasApp) {
 
 int runDoctor(const ServerSettings& settings) {
   const auto app = AppSlot(settings).get();
-  std::vector<Diagnosis> found = {diagnoseDisk(settings), diagnoseBaseUrl(settings.baseUrl, !!app)};
+  std::vector<Diagnosis> found = {diagnoseDisk(settings)};
+  if (found[0].health != Health::bad) {
+    std::ranges::move(diagnoseStoredData(settings.dataDirectory), std::back_inserter(found));
+  }
+  found.push_back(diagnoseBaseUrl(settings.baseUrl, !!app));
   if (app) {
     for (Diagnosis& diagnosis : diagnoseApp(settings, *app)) found.push_back(std::move(diagnosis));
   } else {

@@ -61,6 +61,11 @@ void Installations::sync(int64_t installation) {
   for (const InstalledRepository& known : ledger_.repositoriesOf(installation)) {
     if (!current.contains(known.id)) lost.push_back(known.id);
   }
+  // First, since on a full disk all that follows may fail.
+  for (const int64_t id : lost) services_.store.conceal(id);
+  for (const auto& [id, repository] : current) {
+    if (repository.isPrivate) services_.store.conceal(id);
+  }
   for (const int64_t id : lost) hide(id);
   for (const auto& entry : current) expose(entry.second, askedAt);
   ledger_.transaction([&] {
@@ -94,10 +99,7 @@ void Installations::hide(int64_t repositoryId) {
 void Installations::notePrivate(int64_t repositoryId) {
   const std::lock_guard lock(mutex_);
   notedPrivateAt_[repositoryId] = Clock::now();
-  std::optional<Repository> known = services_.store.findRepository(repositoryId);
-  if (!known || known->visibility == Visibility::knownPrivate) return;
-  known->visibility = Visibility::knownPrivate;
-  services_.store.updateRepository(*known);
+  services_.store.conceal(repositoryId);
 }
 
 }  // namespace benchwarmer::bot

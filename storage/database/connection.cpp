@@ -13,9 +13,17 @@ constexpr int kBusyMilliseconds = 30'000;
 
 [[noreturn]] void throwSqlError(const SQLite::Exception& error, const std::string& file) {
   const int code = error.getErrorCode();
-  if (code == SQLITE_FULL) throw std::system_error(ENOSPC, std::generic_category(), file);
+  const int detail = error.getExtendedErrorCode();
+  if (code == SQLITE_FULL || detail == SQLITE_IOERR_SHMSIZE || detail == SQLITE_IOERR_SHMOPEN) {
+    throw std::system_error(ENOSPC, std::generic_category(), file);
+  }
   const std::string message = fmt::format("{}: {}", file, error.what());
   if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB) throw DamagedDatabase(message);
+  if (code == SQLITE_BUSY) {
+    throw std::runtime_error(
+        message +
+        " by another process; one that started on a full disk keeps it so until it next writes");
+  }
   throw std::runtime_error(message);
 }
 
@@ -49,9 +57,9 @@ SqlRow readRow(const SQLite::Statement& statement) {
 
 }  // namespace
 
-SqlConnection::SqlConnection(const std::filesystem::path& file) try
+SqlConnection::SqlConnection(const std::filesystem::path& file, bool alone) try
     : database_(file.native(), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE | SQLite::OPEN_NOMUTEX,
-                kBusyMilliseconds) {
+                kBusyMilliseconds, alone ? "unix-excl" : "") {
   runScript(
       "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA journal_size_limit = 8000000");
 } catch (const SQLite::Exception& error) {

@@ -12,7 +12,9 @@ namespace benchwarmer {
 // One connection and its prepared statements, for one thread at a time. It throws as Database does.
 class SqlConnection {
  public:
-  explicit SqlConnection(const std::filesystem::path& file);
+  // Processes share a database through a small file beside it. If `alone`, memory stands in for
+  // that file, and other processes are locked out.
+  SqlConnection(const std::filesystem::path& file, bool alone);
 
   void runScript(const std::string& sql);
   SqlResult run(std::string_view sql, std::initializer_list<SqlArgument> arguments);

@@ -55,12 +55,15 @@ struct SqlResult {
 
 // One SQLite file, for any number of threads. Readers never wait for the writer, and what has been
 // committed survives a power cut. A full disk throws std::system_error, and any other failure
-// std::runtime_error.
+// std::runtime_error. It opens even on a full disk, but other processes are then locked out until
+// its next write succeeds.
 class Database {
  public:
   // Makes the file and its folder, then runs the scripts that it has not yet seen. Append to
   // `migrations`; never edit a released one. A file from a later release is refused.
   Database(const std::filesystem::path& file, const std::vector<std::string_view>& migrations);
+  // Opens a file as it is, of whatever release.
+  explicit Database(const std::filesystem::path& file);
   ~Database();
 
   // Returns the number of rows changed.
@@ -95,7 +98,22 @@ class Database {
   // Grows after each write that this object commits.
   uint64_t writeCount() const;
 
+  // Writes a consistent copy. Other processes may be using the database.
+  void copyTo(const std::filesystem::path& file);
+
+  // Reads every page. Throws DamagedDatabase.
+  void check();
+  // For damage that SQLite does not notice, inside a value.
+  [[noreturn]] void throwDamaged(std::string_view cause);
+  // Whether any call has thrown DamagedDatabase.
+  bool isDamaged() const;
+
+  // Replaces the file by a new one, which `fill` writes as a transaction. Other threads wait.
+  void beginAnew(const std::vector<std::string_view>& migrations,
+                 const std::function<void()>& fill);
+
  private:
+  void migrate(const std::vector<std::string_view>& migrations);
   SqlResult run(std::string_view sql, std::initializer_list<SqlArgument> arguments);
 
   struct State;
@@ -108,8 +126,11 @@ class DamagedDatabase : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-// Writes a consistent copy of a database that other processes may be using.
-void copyDatabase(const std::filesystem::path& from, const std::filesystem::path& to);
+// The files of this process's open databases that have shown damage.
+std::vector<std::filesystem::path> damagedDatabases();
+
+// Renames a database that is not open, with its journal, in place of any that has the new name.
+void renameDatabase(const std::filesystem::path& from, const std::filesystem::path& to);
 
 // Removes a database that is not open, with its journal.
 void removeDatabase(const std::filesystem::path& file);

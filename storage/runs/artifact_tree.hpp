@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
 #include <vector>
 
 #include "storage/runs/records.hpp"
@@ -14,10 +15,18 @@ struct RunNote {
   CommitFacts commit;
   bool trusted = true;
   UnixTime uploadedAt = 0;
+  int64_t uploadMicrosecond = 0;
+  uintmax_t archiveBytes = 0;  // 0 if unknown.
+  std::string summary;         // Only once the run is thinned: it stands in for the archive.
+
+  bool isThinned() const { return !summary.empty(); }
 };
 
-// Paths from `root`.
+// The path from `root` of each archive, and of each that only a note is left of.
 std::vector<std::filesystem::path> listArchives(const std::filesystem::path& root);
+
+// Whether the archive or its note exists.
+bool isInTree(const std::filesystem::path& archive);
 
 // 0 unless the file is named as an archive is.
 int archiveNumber(const std::filesystem::path& archive);

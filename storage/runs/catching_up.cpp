@@ -1,12 +1,37 @@
 // Brings archives that are in the tree, but not in the index, into the index.
+#include <algorithm>
+#include <chrono>
+#include <set>
+
 #include "analysis/support/text.hpp"
 #include "storage/archive/artifact.hpp"
+#include "storage/runs/index_schema.hpp"
+#include "storage/runs/module_codec.hpp"
 #include "storage/runs/store_state.hpp"
 #include "storage/system/files.hpp"
 
 namespace benchwarmer {
 
-// Reads only notes, which is quick, and settles whose each archive is and who may see it.
+// Settles whose each archive is, and who may see it.
+void RunStore::State::claimPending(std::list<Pending>& found) {
+  for (const Pending& entry : found) {
+    if (entry.note.repository.key != 0) repositories.restore(entry.note.repository);
+  }
+  std::set<std::pair<int64_t, std::string>> folders;
+  for (Pending& entry : found) {
+    Repository& repository = entry.note.repository;
+    if (repository.key == 0) repository = repositories.ensure(repository.owner, repository.name);
+    folders.emplace(repository.key,
+                    entry.archive.parent_path().parent_path().lexically_relative(root));
+  }
+  // Earlier notes list no former names, but archives lie under the name that they were sent to.
+  for (const auto& [key, fullName] : folders) {
+    auto repository = repositories.byKey(key);
+    if (repository && addFormerName(*repository, fullName)) repositories.revise(*repository);
+  }
+}
+
+// Reads only notes, which is quick.
 void RunStore::State::findPending() {
   std::vector<fs::path> unknown;
   for (const fs::path& relative : listArchives(root)) {
@@ -15,27 +40,57 @@ void RunStore::State::findPending() {
   const std::lock_guard guard(writing);
   std::list<Pending> found;
   for (const fs::path& archive : unknown) {
+    if (runs.contains(archive)) continue;
     try {
-      if (!runs.contains(archive)) found.push_back({archive, readNote(archive)});
+      RunNote note = readNote(archive);
+      if (note.isThinned() || fs::exists(archive)) found.push_back({archive, std::move(note)});
     } catch (const std::exception& error) {
       if (onSkipped) onSkipped(archive, error.what());
     }
   }
-  index->transaction([&] {
-    for (const Pending& entry : found) {
-      if (entry.note.repository.key != 0) repositories.restore(entry.note.repository);
-    }
-    for (Pending& entry : found) {
-      Repository& repository = entry.note.repository;
-      if (repository.key == 0) repository = repositories.ensure(repository.owner, repository.name);
-    }
-  });
-  found.sort([](const Pending& left, const Pending& right) {
-    return std::tie(left.note.uploadedAt, left.archive) <
-           std::tie(right.note.uploadedAt, right.archive);
-  });
+  if (!found.empty()) index->transaction([&] { claimPending(found); });
+  found.sort();
   pending = std::move(found);
   anyPending = !pending.empty();
+}
+
+void RunStore::State::noteCodecVersion() {
+  index->execute("INSERT INTO module_codec (version) VALUES (?)", moduleCodecVersion());
+}
+
+// Notes lack what GitHub said of commits and repositories that have no run, so whatever can still
+// be read of that is carried over.
+void RunStore::State::rebuildIndex() {
+  const std::lock_guard guard(writing);
+  std::vector<Repository> known;
+  std::map<int64_t, std::vector<CommitFacts>> commits;
+  try {
+    known = repositories.all();
+    for (const Repository& one : known) commits[one.key] = repositories.commits(one.key);
+  } catch (const DamagedDatabase&) {
+    // The notes alone are enough.
+  }
+  index->beginAnew(kIndexMigrations, [&] {
+    noteCodecVersion();
+    // Caches know runs by their ids, so none may come again.
+    const auto now = std::chrono::system_clock::now().time_since_epoch();
+    index->execute("INSERT INTO sqlite_sequence (name, seq) VALUES ('runs', ?)",
+                   std::chrono::floor<std::chrono::microseconds>(now).count());
+    for (const Repository& repository : known) repositories.restore(repository);
+    findPending();
+    std::set<int64_t> withRuns;
+    for (const Pending& entry : pending) withRuns.insert(entry.note.repository.key);
+    for (const Repository& repository : known) {
+      if (!withRuns.contains(repository.key)) {
+        if (!repository.installed) repositories.erase(repository);
+        continue;
+      }
+      for (const CommitFacts& commit : commits[repository.key]) {
+        repositories.describe(repository.key, commit);
+      }
+    }
+  });
+  for (Slot& slot : slots) ++slot.historyStamp;
 }
 
 size_t RunStore::State::indexPending(const std::function<bool(const Pending&)>& wanted,
@@ -58,27 +113,30 @@ bool RunStore::State::indexOne(const fs::path& archive) {
   std::string cause;
   try {
     const std::lock_guard turn(reading);
-    artifact = readArtifact(archive);
+    if (fs::exists(archive)) artifact = readArtifact(archive);
   } catch (const std::exception& error) {
     cause = error.what();
   }
   const std::lock_guard guard(writing);
-  const auto entry = std::find_if(pending.begin(), pending.end(),
-                                  [&](const Pending& other) { return other.archive == archive; });
+  const auto entry = std::ranges::find(pending, archive, &Pending::archive);
   if (entry == pending.end()) return false;
+  RunNote& note = entry->note;
+  const bool readable = artifact || note.isThinned();
   if (artifact) {
-    const int64_t key = entry->note.repository.key;
-    artifact->run.commit = entry->note.commit.sha;
-    insert(archive, entry->note, *artifact);
-    if (entry->note.repository.revision != 0 && !fs::exists(noteFile(archive))) {
-      refreshNote(archive, key);
+    artifact->run.commit = note.commit.sha;
+    note.summary.clear();  // Thinning was interrupted, or the archive has been put back.
+  }
+  if (readable) {
+    insert(archive, note, artifact ? &*artifact : nullptr);
+    if (note.repository.revision != 0 && !fs::exists(noteFile(archive))) {
+      refreshNote(archive, note.repository.key);
     }
   } else if (onSkipped) {
-    onSkipped(archive, cause);
+    onSkipped(archive, cause.empty() ? "it is missing" : cause);
   }
   pending.erase(entry);
   anyPending = !pending.empty();
-  return artifact.has_value();
+  return readable;
 }
 
 std::vector<StoredRun> RunStore::State::runsOf(const Repository& repository,
@@ -92,11 +150,20 @@ std::vector<StoredRun> RunStore::State::runsOf(const Repository& repository,
 
 size_t RunStore::catchUp(const std::stop_token& stop) {
   if (!state_->anyPending) state_->findPending();
-  const size_t indexed = state_->indexPending([](const State::Pending&) { return true; }, stop);
-  if (stop.stop_requested()) return indexed;
+  const size_t indexed =
+      state_->indexPending([&](const State::Pending&) { return !isIndexDamaged(); }, stop);
+  if (stop.stop_requested() || isIndexDamaged()) return indexed;
   state_->index->execute("INSERT OR IGNORE INTO caught_up VALUES (1)");
-  state_->refreshStaleNotes();
+  state_->saveChanges();
   return indexed;
+}
+
+void RunStore::rebuildIndex() {
+  state_->rebuildIndex();
+}
+
+bool RunStore::isIndexDamaged() const {
+  return state_->index->isDamaged();
 }
 
 bool RunStore::isCatchingUp() const {

@@ -1,6 +1,7 @@
 #include "storage/runs/commit_order.hpp"
 
 #include <algorithm>
+#include <span>
 #include <tuple>
 #include <unordered_map>
 
@@ -41,31 +42,36 @@ std::vector<HistoryPoint> inCommitOrder(std::vector<StoredRun> runs,
 
   struct Entry {
     CommitPlace* place;
-    int64_t firstRunId;
     UnixTime time;
-    StoredRun* run;
+    std::span<StoredRun> runs;
+
+    auto rank() const {
+      return std::tie(place->time, place->depth, runs[0].uploadedAt, runs[0].uploadMicrosecond);
+    }
   };
   std::vector<Entry> entries;
   for (StoredRun& run : runs) {
     CommitPlace& place = places[run.commit];
     if (place.time == 0) place.time = run.uploadedAt;
     if (entries.empty() || entries.back().place != &place) {
-      entries.push_back({&place, run.id, place.time});
+      entries.push_back({&place, place.time, {&run, 1}});
+    } else {
+      entries.back().runs = {entries.back().runs.data(), &run + 1};
     }
-    entries.back().run = &run;
   }
   for (const Entry& entry : entries) settle(*entry.place, places);
-  std::sort(entries.begin(), entries.end(), [](const Entry& left, const Entry& right) {
-    return std::tie(left.place->time, left.place->depth, left.firstRunId) <
-           std::tie(right.place->time, right.place->depth, right.firstRunId);
-  });
+  std::ranges::stable_sort(entries, {}, &Entry::rank);
 
-  std::vector<HistoryPoint> points;
-  points.reserve(entries.size());
-  for (const Entry& entry : entries) {
-    CommitFacts commit = entry.place->facts ? *entry.place->facts : CommitFacts{entry.run->commit};
+  std::vector<HistoryPoint> points(entries.size());
+  for (size_t i = entries.size(); i-- > 0;) {
+    const Entry& entry = entries[i];
+    StoredRun* chosen = &entry.runs.back();
+    for (StoredRun& run : entry.runs) {
+      if (i + 1 < points.size() && run.method == points[i + 1].run.method) chosen = &run;
+    }
+    CommitFacts commit = entry.place->facts ? *entry.place->facts : CommitFacts{chosen->commit};
     commit.committedAt = entry.time;
-    points.push_back({std::move(commit), std::move(*entry.run)});
+    points[i] = {std::move(commit), std::move(*chosen)};
   }
   return points;
 }

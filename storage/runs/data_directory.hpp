@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <optional>
+#include <vector>
 
 #include "storage/system/file_lock.hpp"
 
@@ -21,6 +22,14 @@ inline std::filesystem::path spoolDirectory(const std::filesystem::path& dataDir
   return stateDirectory(dataDirectory) / "spool";
 }
 
+std::vector<std::filesystem::path> databasesIn(const std::filesystem::path& dataDirectory);
+
+// Readable by its owner alone.
+void makeStateDirectory(const std::filesystem::path& dataDirectory);
+
+// Throws unless a server, ours or classic, has kept something there.
+void requireDataDirectory(const std::filesystem::path& dataDirectory);
+
 // Makes the directory and its private state folder, and clears what an earlier process left in the
 // spool. Throws if another process holds it.
 class DataDirectoryLock {
@@ -30,9 +39,5 @@ class DataDirectoryLock {
  private:
   std::optional<FileLock> lock_;
 };
-
-// Makes `destination`, which must not exist, a data directory that holds all that had been
-// acknowledged when the call began. A server may be running. Returns the number of archives.
-size_t backUp(const std::filesystem::path& dataDirectory, const std::filesystem::path& destination);
 
 }  // namespace benchwarmer

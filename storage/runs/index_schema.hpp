@@ -81,6 +81,79 @@ inline const std::vector<std::string_view> kIndexMigrations = {R"(
     module INTEGER,
     PRIMARY KEY (repository, name, run)) WITHOUT ROWID;
   CREATE INDEX runs_in_history ON runs (repository, id) WHERE trusted AND NOT partial
+)",
+                                                               R"(
+  -- The runs are read again from their archives, in the background.
+  DELETE FROM caught_up;
+  DROP TABLE module_changes;
+  DROP TABLE modules;
+  DROP TABLE run_contents;
+  DROP TABLE runs;
+  -- Untrusted uploads had a say in these. What trusted ones said is in their notes.
+  DELETE FROM commits WHERE title = '';
+
+  -- Both are lists, separated by spaces.
+  ALTER TABLE repositories ADD id_scope TEXT NOT NULL DEFAULT '';
+  ALTER TABLE repositories ADD former_names TEXT NOT NULL DEFAULT '';
+  UPDATE repositories SET id_scope = lower(owner) WHERE github_id != 0 AND NOT installed;
+  CREATE INDEX renamed_repositories ON repositories (former_names) WHERE former_names != '';
+
+  -- An index that another codec wrote is rebuilt.
+  CREATE TABLE module_codec (version TEXT NOT NULL);
+
+  CREATE TABLE runs (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    repository INTEGER NOT NULL REFERENCES repositories ON DELETE CASCADE,
+    sha TEXT NOT NULL,
+    number INTEGER NOT NULL,
+    trusted INTEGER NOT NULL,
+    partial INTEGER NOT NULL,
+    thinned INTEGER NOT NULL,
+    uploaded_at INTEGER NOT NULL,
+    upload_microsecond INTEGER NOT NULL,
+    archive TEXT NOT NULL UNIQUE,  -- From the data directory.
+    cache_digest TEXT NOT NULL,
+    summary TEXT NOT NULL);  -- See run_summary.hpp.
+  CREATE INDEX runs_by_commit ON runs (repository, sha);
+  CREATE INDEX runs_by_time ON runs (repository, uploaded_at, upload_microsecond);
+  CREATE INDEX whole_runs_in_history ON runs (repository, id)
+    WHERE trusted AND NOT partial AND NOT thinned;
+
+  -- Links name a run by its number, so a pruned run's is not given again.
+  CREATE TABLE pruned_runs (
+    repository INTEGER NOT NULL REFERENCES repositories ON DELETE CASCADE,
+    sha TEXT NOT NULL,
+    number INTEGER NOT NULL,
+    PRIMARY KEY (repository, sha, number)) WITHOUT ROWID;
+
+  -- Blobs from here on are as packed_bytes.hpp makes them.
+  CREATE TABLE run_contents (
+    run INTEGER PRIMARY KEY REFERENCES runs ON DELETE CASCADE,
+    versions BLOB NOT NULL,   -- A JSON array: the id of each of its modules.
+    contents BLOB NOT NULL);  -- The rest of the artifact, as JSON.
+
+  CREATE TABLE module_names (
+    id INTEGER PRIMARY KEY,
+    repository INTEGER NOT NULL REFERENCES repositories ON DELETE CASCADE,
+    name TEXT NOT NULL,
+    UNIQUE (repository, name));
+
+  CREATE TABLE modules (
+    id INTEGER PRIMARY KEY,
+    name INTEGER NOT NULL REFERENCES module_names ON DELETE CASCADE,
+    digest BLOB NOT NULL,
+    reference INTEGER,  -- The whole module that this is encoded against. NULL if it is whole itself.
+    source_hash TEXT NOT NULL,  -- Only if it is whole.
+    encoded BLOB NOT NULL,
+    UNIQUE (name, digest));
+  CREATE INDEX whole_modules ON modules (name, source_hash) WHERE reference IS NULL;
+
+  -- How each complete, trusted run differs from the one indexed before it. NULL: the module left.
+  CREATE TABLE module_changes (
+    name INTEGER NOT NULL REFERENCES module_names ON DELETE CASCADE,
+    run INTEGER NOT NULL,
+    module INTEGER,
+    PRIMARY KEY (name, run)) WITHOUT ROWID
 )"};
 
 }  // namespace benchwarmer

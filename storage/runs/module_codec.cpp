@@ -1,44 +1,96 @@
 #include "storage/runs/module_codec.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
+#include <concepts>
 #include <stdexcept>
+#include <tuple>
+#include <utility>
 
 namespace benchwarmer {
 namespace {
 
+// Raise it with any change to this file's format. Each index is then rebuilt at its next start.
+constexpr int kModuleFormat = 2;
+
+template <typename Type, typename Plain>
+concept MaybeConst = std::same_as<std::remove_const_t<Type>, Plain>;
+
 // These name every field once, for both directions, and stop compiling when the model gains one.
-// To change them is to change the index's format, which takes a migration that empties it.
-template <typename Coder, typename ImportType>
-void codeImport(Coder& code, ImportType& import) {
+// The fields that change from build to build come first, so that their flags fit in one byte.
+auto storedFieldsOf(MaybeConst<Import> auto& import) {
   auto& [name, isPublic, isMeta, importsAll, line] = import;
-  code(name, isPublic, isMeta, importsAll, line);
+  return std::tie(name, isPublic, isMeta, importsAll, line);
 }
 
-template <typename Coder, typename DeclarationType>
-void codeDeclaration(Coder& code, DeclarationType& declaration) {
+auto storedFieldsOf(MaybeConst<Declaration> auto& declaration) {
   auto& [name, line, heartbeats, seconds, estimated, kernel, largestTask, limit, kind, text,
          statement, tokens, isPrivate, hasSorry, helperOf, helperOfModule, endLine] = declaration;
-  code(name, line, heartbeats, seconds, estimated, kernel, largestTask, limit, kind, text,
-       statement, tokens, isPrivate, hasSorry, helperOf, helperOfModule, endLine);
+  return std::tie(heartbeats, seconds, kernel, largestTask, estimated, name, line, limit, kind,
+                  text, statement, tokens, isPrivate, hasSorry, helperOf, helperOfModule, endLine);
 }
 
-template <typename Coder, typename ModuleType>
-void codeModule(Coder& code, ModuleType& module) {
-  code(module.name, module.path, module.sourceHash, module.error);
-  for (const MetricRow& row : kMetrics) code(module[row.metric]);
-  code(module.usesModuleSystem, module.imports, module.categorySeconds, module.declarations,
-       module.linterHeartbeats, module.kind, module.tokens);
+// A type with a base class has no structured binding, so its members are counted instead.
+template <typename Type>
+constexpr bool kHasOverThirteenParts = requires {
+  Type{{}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}, {}};
+};
+static_assert(!kHasOverThirteenParts<Module>, "add the new field below, and raise kModuleFormat");
+
+template <MaybeConst<Module> Type>
+auto storedFieldsOf(Type& module) {
+  std::conditional_t<std::is_const_v<Type>, const Figures, Figures>& figures = module;
+  return std::tie(figures, module.categorySeconds, module.linterHeartbeats, module.declarations,
+                  module.name, module.path, module.sourceHash, module.error,
+                  module.usesModuleSystem, module.imports, module.kind, module.tokens);
 }
 
-// A number begins with one of these, or else is its thousandths plus kFirstThousandths.
-enum NumberTag : uint64_t { kAbsent, kRawBits, kUsualLimit, kFirstThousandths };
+template <typename Type>
+concept StoredByField = requires(Type value) {
+  storedFieldsOf(value);
+};
+
+template <typename Type>
+concept StoredAsInteger = std::integral<Type> || std::is_enum_v<Type>;
+
+// A figure is one of these, or else its step in thousandths, from kFirstStep on.
+enum FigureTag : uint64_t { kAbsent, kStepInBits, kFirstStep };
+
+// Nothing if the number is no whole count of them.
+std::optional<uint64_t> exactThousandths(double number) {
+  const double thousandths = std::round(number * 1000);
+  if (!(thousandths >= 0 && thousandths < 1e15 && thousandths / 1000 == number)) return {};
+  return static_cast<uint64_t>(thousandths);
+}
+
+// A short step in either direction gives a small number. Both wrap around.
+uint64_t stepBetween(uint64_t from, uint64_t to) {
+  const uint64_t step = to - from;
+  return (step << 1) ^ (0 - (step >> 63));
+}
+
+uint64_t afterStep(uint64_t from, uint64_t step) {
+  return from + ((step >> 1) ^ (0 - (step & 1)));
+}
+
+using NamedFigures = std::map<std::string, double>;
 
 class ModuleEncoder {
  public:
-  template <typename... Fields>
-  void operator()(const Fields&... fields) {
-    (put(fields), ...);
+  // A flag for each field that differs, and then those fields.
+  template <StoredByField Type>
+  void put(const Type& value, const Type& reference) {
+    const auto now = storedFieldsOf(value);
+    const auto before = storedFieldsOf(reference);
+    [&]<size_t... Index>(std::index_sequence<Index...>) {
+      const uint64_t changed =
+          ((static_cast<uint64_t>(std::get<Index>(now) != std::get<Index>(before)) << Index) | ...);
+      putVarint(changed);
+      (((changed >> Index & 1) != 0 ? put(std::get<Index>(now), std::get<Index>(before)) : void()),
+       ...);
+    }
+    (std::make_index_sequence<std::tuple_size_v<decltype(now)>>());
   }
 
   std::string bytes;
@@ -49,63 +101,81 @@ class ModuleEncoder {
     bytes += static_cast<char>(value);
   }
 
-  void put(bool flag) { putVarint(flag ? 1 : 0); }
-  void put(int64_t number) { putVarint(static_cast<uint64_t>(number)); }
-  void put(DeclarationKind kind) { put(static_cast<int>(kind)); }
-  void put(StepKind kind) { put(static_cast<int>(kind)); }
-  void put(int number) { putVarint(static_cast<unsigned>(number)); }
-  void put(const std::optional<double>& number) { number ? put(*number) : putVarint(kAbsent); }
-  void put(const Import& import) { codeImport(*this, import); }
-  void put(const Declaration& declaration) { codeDeclaration(*this, declaration); }
-
-  void put(double number) {
-    if (number == kDefaultMaxHeartbeats) return putVarint(kUsualLimit);
-    const double thousandths = std::round(number * 1000);
-    if (thousandths >= 0 && thousandths < 1e15 && thousandths / 1000 == number) {
-      return putVarint(static_cast<uint64_t>(thousandths) + kFirstThousandths);
-    }
-    putVarint(kRawBits);
-    putVarint(std::bit_cast<uint64_t>(number));
+  template <StoredAsInteger Type>
+  void put(const Type& value, const Type& reference) {
+    putVarint(stepBetween(static_cast<uint64_t>(reference), static_cast<uint64_t>(value)));
   }
 
-  // Neighbouring names share a namespace, so only what differs from the last text is written.
-  void put(const std::string& text) {
-    const size_t shared =
-        std::mismatch(text.begin(), text.end(), last_.begin(), last_.end()).first - text.begin();
+  void put(std::optional<double> figure, std::optional<double> reference) {
+    if (!figure) return putVarint(kAbsent);
+    const double before = reference.value_or(0);
+    if (const auto thousandths = exactThousandths(*figure)) {
+      putVarint(kFirstStep + stepBetween(exactThousandths(before).value_or(0), *thousandths));
+    } else {
+      putVarint(kStepInBits);
+      putVarint(stepBetween(std::bit_cast<uint64_t>(before), std::bit_cast<uint64_t>(*figure)));
+    }
+  }
+
+  void put(const Figures& figures, const Figures& reference) {
+    for (const MetricRow& row : kMetrics) put(figures[row.metric], reference[row.metric]);
+  }
+
+  void put(const std::string& text, const std::string& reference) {
+    const size_t shared = std::ranges::mismatch(text, reference).in1 - text.begin();
     putVarint(shared);
     putVarint(text.size() - shared);
     bytes.append(text, shared);
-    last_ = text;
   }
 
-  void put(const std::map<std::string, double>& entries) {
-    putVarint(entries.size());
-    for (const auto& [name, number] : entries) (*this)(name, number);
+  // A name is its place in the reference, from 1, or else 0 and its text.
+  void put(const NamedFigures& figures, const NamedFigures& reference) {
+    putVarint(figures.size());
+    auto known = reference.begin();
+    size_t place = 1;
+    std::string lastSpelled;
+    for (const auto& [name, figure] : figures) {
+      for (; known != reference.end() && known->first < name; ++known) ++place;
+      const bool isKnown = known != reference.end() && known->first == name;
+      putVarint(isKnown ? place : 0);
+      if (!isKnown) put(name, std::exchange(lastSpelled, name));
+      put(figure, isKnown ? known->second : 0);
+    }
   }
 
+  // Past the reference's end, an item is set against its neighbour, whose namespace it shares.
   template <typename Item>
-  void put(const std::vector<Item>& items) {
+  void put(const std::vector<Item>& items, const std::vector<Item>& reference) {
+    const Item none{};
     putVarint(items.size());
-    for (const Item& item : items) put(item);
+    for (size_t i = 0; i < items.size(); ++i) {
+      put(items[i], i < reference.size() ? reference[i] : i > 0 ? items[i - 1] : none);
+    }
   }
 
-  void put(const SharedList<Declaration>& declarations) { put(declarations.items()); }
-
-  std::string_view last_;
+  void put(const SharedList<Declaration>& list, const SharedList<Declaration>& reference) {
+    put(list.items(), reference.items());
+  }
 };
 
+// Each take() is given the reference, and changes it into the value.
 class ModuleDecoder {
  public:
   explicit ModuleDecoder(std::string_view bytes) : bytes_(bytes) {}
 
-  template <typename... Fields>
-  void operator()(Fields&... fields) {
-    (take(fields), ...);
+  template <StoredByField Type>
+  void take(Type& value) {
+    uint64_t changed = takeVarint();
+    const auto takeIfChanged = [&](auto& field) {
+      if ((changed & 1) != 0) this->take(field);
+      changed >>= 1;
+    };
+    std::apply([&](auto&... fields) { (takeIfChanged(fields), ...); }, storedFieldsOf(value));
   }
 
  private:
   static void require(bool sound) {
-    if (!sound) throw std::runtime_error("the index is damaged: run `benchwarmer-server reindex`");
+    if (!sound) throw std::runtime_error("a module cannot be decoded");
   }
 
   uint64_t takeVarint() {
@@ -125,66 +195,96 @@ class ModuleDecoder {
     return count;
   }
 
-  std::optional<double> takeNumber() {
-    const uint64_t tag = takeVarint();
-    if (tag >= kFirstThousandths) return static_cast<double>(tag - kFirstThousandths) / 1000;
-    if (tag == kUsualLimit) return kDefaultMaxHeartbeats;
-    if (tag == kRawBits) return std::bit_cast<double>(takeVarint());
-    return std::nullopt;
+  template <StoredAsInteger Type>
+  void take(Type& value) {
+    value = static_cast<Type>(afterStep(static_cast<uint64_t>(value), takeVarint()));
   }
 
-  void take(bool& flag) { flag = takeVarint() != 0; }
-  void take(int64_t& number) { number = static_cast<int64_t>(takeVarint()); }
-  void take(DeclarationKind& kind) { kind = static_cast<DeclarationKind>(takeVarint()); }
-  void take(StepKind& kind) { kind = static_cast<StepKind>(takeVarint()); }
-  void take(int& number) { number = static_cast<int>(takeVarint()); }
-  void take(double& number) { number = takeNumber().value_or(0); }
-  void take(std::optional<double>& number) { number = takeNumber(); }
-  void take(Import& import) { codeImport(*this, import); }
-  void take(Declaration& declaration) { codeDeclaration(*this, declaration); }
+  void take(std::optional<double>& figure) {
+    const double before = figure.value_or(0);
+    const uint64_t tag = takeVarint();
+    if (tag == kAbsent) {
+      figure.reset();
+    } else if (tag == kStepInBits) {
+      figure = std::bit_cast<double>(afterStep(std::bit_cast<uint64_t>(before), takeVarint()));
+    } else {
+      const uint64_t from = exactThousandths(before).value_or(0);
+      figure = static_cast<double>(afterStep(from, tag - kFirstStep)) / 1000;
+    }
+  }
 
-  void take(SharedList<Declaration>& declarations) { take(declarations.edit()); }
+  void take(double& number) {
+    std::optional<double> figure = number;
+    take(figure);
+    number = figure.value_or(0);
+  }
+
+  void take(Figures& figures) {
+    for (const MetricRow& row : kMetrics) take(figures[row.metric]);
+  }
 
   void take(std::string& text) {
     const uint64_t shared = takeVarint();
     const size_t fresh = takeCount();
-    require(shared <= last_.size());
-    last_.resize(shared);
-    text = last_.append(bytes_.substr(0, fresh));
+    require(shared <= text.size());
+    std::string exact(shared + fresh, '\0');  // Appending could double its capacity.
+    text.copy(exact.data(), shared);
+    bytes_.copy(exact.data() + shared, fresh);
     bytes_.remove_prefix(fresh);
+    text.swap(exact);
   }
 
-  void take(std::map<std::string, double>& entries) {
-    std::string name;
+  void take(NamedFigures& figures) {
+    NamedFigures reference = std::exchange(figures, {});
+    auto known = reference.begin();
+    uint64_t knownPlace = 1;
+    std::string lastSpelled;
     for (size_t left = takeCount(); left > 0; --left) {
-      take(name);
-      take(entries[name]);
+      const uint64_t place = takeVarint();
+      if (place == 0) {
+        take(lastSpelled);
+        take(figures.emplace_hint(figures.end(), lastSpelled, 0)->second);
+        continue;
+      }
+      for (; known != reference.end() && knownPlace < place; ++known) ++knownPlace;
+      require(known != reference.end());
+      ++knownPlace;
+      take(figures.insert(figures.end(), reference.extract(known++))->second);
     }
   }
 
   template <typename Item>
   void take(std::vector<Item>& items) {
+    const size_t known = items.size();
     items.resize(takeCount());
-    for (Item& item : items) take(item);
+    for (size_t i = 0; i < items.size(); ++i) {
+      if (i >= known && i > 0) items[i] = items[i - 1];
+      take(items[i]);
+    }
   }
 
+  void take(SharedList<Declaration>& declarations) { take(declarations.edit()); }
+
   std::string_view bytes_;
-  std::string last_;
 };
 
 }  // namespace
 
-std::string encodeModule(const Module& module) {
+std::string encodeModule(const Module& module, const Module& reference) {
   ModuleEncoder encoder;
-  codeModule(encoder, module);
+  encoder.put(module, reference);
   return std::move(encoder.bytes);
 }
 
-Module decodeModule(std::string_view bytes) {
-  Module module;
-  ModuleDecoder decoder(bytes);
-  codeModule(decoder, module);
-  return module;
+Module decodeModule(std::string_view bytes, Module reference) {
+  ModuleDecoder(bytes).take(reference);
+  return reference;
+}
+
+std::string moduleCodecVersion() {
+  std::string version = std::to_string(kModuleFormat);
+  for (const MetricRow& row : kMetrics) version.append(" ").append(row.totalKey);
+  return version;
 }
 
 }  // namespace benchwarmer

@@ -19,6 +19,21 @@ std::string printableName(std::string_view text) {
 
 }  // namespace
 
+bool covers(const Scope& scope, const RepositoryFacts& repository) {
+  return scope.empty() || std::ranges::any_of(scope, [&](const std::string& entry) {
+           return entry == toLower(repository.owner) || entry == toLower(repository.fullName());
+         });
+}
+
+const std::filesystem::path& soundArchive(const StoredRun& run) {
+  std::error_code missing;
+  if (std::filesystem::file_size(run.archive, missing) == run.archiveBytes) return run.archive;
+  throw DamagedArchive(fmt::format(
+      "the archive of run {} of commit {} is {} on the server's disk: measure the commit again, or "
+      "restore the file that `benchwarmer-server doctor` names from a backup",
+      run.number, run.commit, missing ? "missing" : "damaged"));
+}
+
 CommitFacts overlay(CommitFacts known, const CommitFacts& news) {
   constexpr size_t kMaxTitleBytes = 300;
   if (!news.parent.empty()) known.parent = toLower(news.parent);

@@ -4,8 +4,10 @@
 #include <filesystem>
 #include <map>
 #include <optional>
+#include <stdexcept>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "analysis/graph/totals.hpp"
 #include "analysis/model/evidence.hpp"
@@ -28,10 +30,19 @@ struct RepositoryFacts {
   bool operator==(const RepositoryFacts&) const = default;
 };
 
+// Owners and `owner/name`s, in lower case. Empty for every repository.
+using Scope = std::vector<std::string>;
+
+bool covers(const Scope& scope, const RepositoryFacts& repository);
+
 struct Repository : RepositoryFacts {
   int64_t key = 0;       // The store's own. Keep `githubId`, not this, in other databases.
   int64_t revision = 0;  // Grows with each change.
   bool gone = false;     // Deleted, or its name now belongs to another.
+  Scope idScope;         // What those who stated its id had a say over. The id counts only there.
+  std::vector<std::string> formerNames;  // As `owner/name`, in lower case, the oldest first.
+
+  bool operator==(const Repository&) const = default;
 };
 
 // All but `sha` are optional.
@@ -48,6 +59,14 @@ struct CommitFacts {
 // `known`, with those fields of `news` that are not empty.
 CommitFacts overlay(CommitFacts known, const CommitFacts& news);
 
+struct Upload {
+  RepositoryFacts repository;  // As the uploader states it; `installed` if the App does instead.
+  CommitFacts commit;
+  bool trusted = false;
+  std::filesystem::path file;  // On the data directory's file system. The caller removes it.
+  Scope scope;                 // Of the uploader's token. It must cover the repository.
+};
+
 // A run's entry in the index.
 struct StoredRun {
   int64_t id = 0;  // Changes when the index is rebuilt. The commit and `number` do not.
@@ -55,29 +74,39 @@ struct StoredRun {
   std::string commit;
   int number = 0;  // Among the runs of its commit, from 1.
   bool trusted = false;
+  bool thinned = false;  // Only this entry is left of it.
   bool full = false;     // No module was carried over.
   bool partial = false;  // The build failed.
   RunFormat format = RunFormat::native;
+  int method = kMethod;
   UnixTime uploadedAt = 0;
+  int64_t uploadMicrosecond = 0;  // Within that second.
   std::string toolchain;
   std::string comparedWith;
   Totals totals;
   std::filesystem::path archive;
+  uintmax_t archiveBytes = 0;
   std::map<std::string, double> benchmarkSeconds;  // Medians, of the benchmarks that worked.
 };
+
+// Its message names the remedy, and no path of the server's.
+class DamagedArchive : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+// The run's archive. Throws DamagedArchive if it is missing, or not of the size that was uploaded.
+const std::filesystem::path& soundArchive(const StoredRun& run);
 
 struct HistoryPoint {
   CommitFacts commit;  // Where `committedAt` is unknown, it is the time of the first upload.
   StoredRun run;
 };
 
-// What one module or declaration cost at one commit. A declaration has only the first two figures.
-struct CostPoint {
+// What one module or declaration cost at one commit. A declaration has heartbeats and wall seconds.
+struct CostPoint : Figures {
   HistoryPoint at;
-  std::optional<double> heartbeats;
-  std::optional<double> seconds;
-  std::optional<double> cpuSeconds;
-  std::optional<double> peakMemoryBytes;
+  std::optional<double> seconds;  // The same as `wallSeconds`.
 };
 
 // These also guarantee that the text is safe as one part of a path.

@@ -1,94 +1,47 @@
 // Follows a repository through renames, transfers, deletion and changes of visibility. A change
 // takes effect in the index at once, and is then copied to the note beside each archive.
 #include "analysis/support/error.hpp"
-#include "analysis/support/text.hpp"
 #include "storage/runs/store_state.hpp"
 #include "storage/system/files.hpp"
 
 namespace benchwarmer {
-namespace {
 
-bool sameName(const RepositoryFacts& left, const RepositoryFacts& right) {
-  return toLower(left.fullName()) == toLower(right.fullName());
+KnownRepositories RunStore::State::lookUp(const RepositoryFacts& facts) {
+  return {repositories.byName(facts.owner, facts.name), repositories.byId(facts.githubId)};
 }
 
-bool alreadySays(const Repository& known, const RepositoryFacts& facts) {
-  return !known.gone && static_cast<const RepositoryFacts&>(known) == facts;
-}
-
-}  // namespace
-
-Repository RunStore::State::applyFacts(RepositoryFacts facts) {
-  const auto named = repositories.byName(facts.owner, facts.name);
-  const bool adopts = named && named->githubId == 0;
-  Repository repository =
-      repositories.byId(facts.githubId).value_or(adopts ? *named : Repository{});
-  // To lose sight of a private repository is not to learn that it has opened.
-  if (facts.visibility == Visibility::unknown &&
-      repository.visibility == Visibility::knownPrivate) {
-    facts.visibility = Visibility::knownPrivate;
-  }
-  const bool displaces = named && named->key != repository.key;
-  if (!displaces && alreadySays(repository, facts)) return repository;
-
+Repository RunStore::State::apply(Ruling ruling) {
+  if (!ruling.changes) return ruling.repository;
   index->transaction([&] {
-    if (displaces && !adopts) {
-      Repository displaced = *named;
-      displaced.gone = true;
-      repositories.revise(displaced);
+    if (ruling.displaced) {
+      ruling.displaced->gone = true;
+      repositories.revise(*ruling.displaced);
     }
-    repository = repositories.revise({facts, repository.key, repository.revision});
+    ruling.repository = repositories.revise(ruling.repository);
   });
-  if (displaces && adopts) absorb(*named, repository);
-  return repository;
-}
-
-// An upload may have been on its way for hours, so it never overrules the App, except to hide.
-Repository RunStore::State::repositoryFor(const Upload& upload) {
-  RepositoryFacts stated = upload.repository;
-  auto known = repositories.byId(stated.githubId);
-  if (known && upload.speaksFor && !upload.speaksFor(*known)) {
-    stated.githubId = 0;
-    known.reset();
-  }
-  const auto named = repositories.byName(stated.owner, stated.name);
-  if (known && known->gone && sameName(*known, stated)) return *known;
-  if (!known && stated.githubId == 0) known = repositories.ensure(stated.owner, stated.name);
-  if (!stated.installed && named && named->installed && !(known && known->installed)) known = named;
-  if (!known) return applyFacts(stated);
-  if (known->gone && known->installed) return *known;
-
-  RepositoryFacts facts = *known;
-  if (!known->installed && !sameName(*known, stated)) {
-    facts.owner = stated.owner;
-    facts.name = stated.name;
-  }
-  if (stated.visibility == Visibility::knownPrivate ||
-      (stated.visibility == Visibility::knownPublic && !known->installed)) {
-    facts.visibility = stated.visibility;
-  }
-  return applyFacts(facts);
+  if (ruling.absorbed) absorb(*ruling.absorbed, ruling.repository);
+  return ruling.repository;
 }
 
 // The heir reads the archives anew, as pending ones.
 void RunStore::State::absorb(const Repository& nameless, const Repository& heir) {
   std::list<Pending> inherited;
   for (const fs::path& archive : archivesOf(nameless.key)) {
-    if (!fs::exists(archive)) continue;
+    if (!isInTree(archive)) continue;
     refreshNote(archive, heir.key);
-    inherited.push_front({archive, readNote(archive), true});
+    inherited.push_back({archive, readNote(archive), true});
   }
   repositories.erase(nameless);
   pending.remove_if(
       [&](const Pending& entry) { return entry.note.repository.key == nameless.key; });
+  inherited.sort();
   pending.splice(pending.end(), inherited);
   anyPending = !pending.empty();
 }
 
 std::vector<fs::path> RunStore::State::archivesOf(int64_t key) {
   const std::lock_guard guard(writing);
-  std::vector<fs::path> archives;
-  for (const StoredRun& run : runs.recent(key)) archives.push_back(run.archive);
+  std::vector<fs::path> archives = runs.archives(key);
   for (const Pending& entry : pending) {
     if (entry.note.repository.key == key) archives.push_back(entry.archive);
   }
@@ -98,7 +51,7 @@ std::vector<fs::path> RunStore::State::archivesOf(int64_t key) {
 void RunStore::State::refreshNote(const fs::path& archive, int64_t key) {
   const std::lock_guard guard(writing);
   const auto repository = repositories.byKey(key);
-  if (!repository || !fs::exists(archive)) return;
+  if (!repository || !isInTree(archive)) return;
   try {
     const RunNote before = readNote(archive);
     RunNote note = before;
@@ -112,41 +65,74 @@ void RunStore::State::refreshNote(const fs::path& archive, int64_t key) {
   }
 }
 
-void RunStore::State::refreshStaleNotes() {
+// The slow part of a change, for after `writing` is released.
+void RunStore::State::saveChanges() {
+  if (repositories.hasConcealed()) {
+    const std::lock_guard guard(writing);
+    repositories.saveConcealed();
+  }
   while (const auto repository = repositories.withStaleNotes()) {
     for (const fs::path& archive : archivesOf(repository->key)) {
       refreshNote(archive, repository->key);
     }
     repositories.markNoted(*repository);
   }
+  indexPending([](const Pending& entry) { return entry.inherited; });
 }
 
-// The slow part of a change, for after `writing` is released.
-void RunStore::State::settleChange() {
-  refreshStaleNotes();
-  indexPending([](const Pending& entry) { return entry.inherited; });
+void RunStore::State::trySavingChanges() {
+  try {
+    saveChanges();
+  } catch (const std::runtime_error&) {
+    // The change has taken effect. RunStore::saveChanges() writes the rest, or names the cause.
+  }
+}
+
+void RunStore::State::conceal(const Repository& repository) {
+  if (repository.key == 0 || repository.visibility == Visibility::knownPrivate) return;
+  repositories.conceal(repository.key);
+  ++concealments;
+  trySavingChanges();
+}
+
+void RunStore::saveChanges() {
+  state_->saveChanges();
+}
+
+void RunStore::conceal(int64_t githubId) {
+  for (const Repository& repository : state_->repositories.byId(githubId)) {
+    state_->conceal(repository);
+  }
+}
+
+void RunStore::conceal(const Upload& upload) {
+  if (upload.repository.visibility != Visibility::knownPrivate) return;
+  const Ruling ruling = ruleOnUpload(upload, state_->lookUp(upload.repository));
+  if (const auto known = state_->repositories.byKey(ruling.repository.key)) state_->conceal(*known);
+  if (ruling.absorbed) state_->conceal(*ruling.absorbed);
 }
 
 Repository RunStore::updateRepository(const RepositoryFacts& facts) {
   requireRepositoryName(facts.owner, facts.name);
-  auto repository = state_->repositories.byId(facts.githubId);
-  if (!repository || !alreadySays(*repository, facts)) {
+  Ruling ruling = ruleOnGithub(facts, state_->lookUp(facts));
+  if (ruling.changes) {
     const std::lock_guard guard(state_->writing);
-    repository = state_->applyFacts(facts);
+    state_->repositories.saveConcealed();
+    ruling.repository = state_->apply(ruleOnGithub(facts, state_->lookUp(facts)));
   }
-  state_->settleChange();
-  return *repository;
+  state_->trySavingChanges();
+  return ruling.repository;
 }
 
 void RunStore::removeRepository(int64_t githubId) {
   {
     const std::lock_guard guard(state_->writing);
-    auto repository = state_->repositories.byId(githubId);
+    auto repository = vouchedFor(state_->repositories.byId(githubId));
     if (!repository) return;
     repository->gone = true;
     state_->repositories.revise(*repository);
   }
-  state_->refreshStaleNotes();
+  state_->trySavingChanges();
 }
 
 void RunStore::describeCommits(const Repository& repository,
@@ -156,8 +142,8 @@ void RunStore::describeCommits(const Repository& repository,
   state_->index->transaction([&] {
     for (const CommitFacts& commit : commits) {
       if (!state_->repositories.describe(repository.key, commit)) continue;
-      for (const StoredRun& run : state_->runs.ofCommit(repository.key, commit.sha)) {
-        state_->refreshNote(run.archive, repository.key);
+      for (const fs::path& archive : state_->runs.archives(repository.key, commit.sha)) {
+        state_->refreshNote(archive, repository.key);
       }
     }
   });

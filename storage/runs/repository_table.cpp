@@ -1,23 +1,32 @@
 #include "storage/runs/repository_table.hpp"
 
+#include <fmt/format.h>
+
+#include <algorithm>
+
 #include "analysis/support/text.hpp"
 #include "storage/system/digest.hpp"
 
 namespace benchwarmer {
 namespace {
 
-const std::string kSelectRepositories =
-    "SELECT owner, name, github_id, visibility, installed, key, revision, gone FROM repositories ";
 const std::string kSelectCommits =
     "SELECT sha, parent, committed_at, title, pull_request FROM commits WHERE repository = ? ";
 
-std::optional<Repository> toRepository(const std::optional<SqlRow>& row) {
-  if (!row) return std::nullopt;
-  return Repository{{row->text(0), row->text(1), row->integer(2),
-                     static_cast<Visibility>(row->integer(3)), row->integer(4) != 0},
-                    row->integer(5),
-                    row->integer(6),
-                    row->integer(7) != 0};
+std::vector<std::string> namesIn(const std::string& list) {
+  std::vector<std::string> names;
+  for (const std::string_view name : split(list, ' ')) {
+    if (!name.empty()) names.emplace_back(name);
+  }
+  return names;
+}
+
+std::string listOfNames(const std::vector<std::string>& names) {
+  return fmt::format("{}", fmt::join(names, " "));
+}
+
+std::optional<Repository> firstRepository(std::vector<Repository> found) {
+  return found.empty() ? std::nullopt : std::optional(std::move(found.front()));
 }
 
 CommitFacts toCommit(const SqlRow& row) {
@@ -31,36 +40,87 @@ int64_t newRepositoryKey() {
 
 }  // namespace
 
+template <typename... Arguments>
+std::vector<Repository> RepositoryTable::select(std::string_view condition,
+                                                const Arguments&... arguments) {
+  // First, since a key leaves the set once its row has been written.
+  std::unique_lock lock(concealedMutex_);
+  const std::set<int64_t> concealed = concealed_;
+  lock.unlock();
+  std::vector<Repository> found;
+  for (const SqlRow& row : index_.query(
+           fmt::format("SELECT owner, name, github_id, visibility, installed, key, revision, gone,"
+                       " id_scope, former_names FROM repositories WHERE {}",
+                       condition),
+           arguments...)) {
+    const int64_t key = row.integer(5);
+    const Visibility visibility = concealed.contains(key) ? Visibility::knownPrivate
+                                                          : static_cast<Visibility>(row.integer(3));
+    found.push_back({{row.text(0), row.text(1), row.integer(2), visibility, row.integer(4) != 0},
+                     key,
+                     row.integer(6),
+                     row.integer(7) != 0,
+                     namesIn(row.text(8)),
+                     namesIn(row.text(9))});
+  }
+  return found;
+}
+
 std::optional<Repository> RepositoryTable::byName(std::string_view owner, std::string_view name) {
-  return toRepository(index_.queryOne(
-      kSelectRepositories + "WHERE owner = ? AND name = ? AND NOT gone ORDER BY revision DESC",
-      owner, name));
+  return firstRepository(
+      select("owner = ? AND name = ? AND NOT gone ORDER BY revision DESC", owner, name));
+}
+
+std::vector<Repository> RepositoryTable::byFormerName(std::string_view owner,
+                                                      std::string_view name) {
+  if (!isOwnerName(owner) || !isRepositoryName(name)) return {};
+  return select(
+      "former_names != '' AND instr(' ' || former_names || ' ', ?) AND NOT gone"
+      " ORDER BY revision DESC",
+      toLower(fmt::format(" {}/{} ", owner, name)));
 }
 
 std::vector<Repository> RepositoryTable::withRuns() {
-  std::vector<Repository> repositories;
-  for (const SqlRow& row :
-       index_.query(kSelectRepositories +
-                    "WHERE NOT gone AND EXISTS "
-                    "(SELECT 1 FROM runs WHERE repository = key) ORDER BY owner, name")) {
-    repositories.push_back(*toRepository(row));
-  }
-  return repositories;
+  return select(
+      "NOT gone AND EXISTS (SELECT 1 FROM runs WHERE repository = key) ORDER BY owner, name");
 }
 
-std::optional<Repository> RepositoryTable::byId(int64_t githubId) {
-  if (githubId == 0) return std::nullopt;
-  return toRepository(index_.queryOne(
-      kSelectRepositories + "WHERE github_id = ? ORDER BY revision DESC", githubId));
+std::vector<Repository> RepositoryTable::byId(int64_t githubId) {
+  if (githubId == 0) return {};
+  return select("github_id = ? ORDER BY revision DESC", githubId);
+}
+
+std::vector<Repository> RepositoryTable::all() {
+  return select("1");
 }
 
 std::optional<Repository> RepositoryTable::byKey(int64_t key) {
-  return toRepository(index_.queryOne(kSelectRepositories + "WHERE key = ?", key));
+  return firstRepository(select("key = ?", key));
 }
 
 std::optional<Repository> RepositoryTable::withStaleNotes() {
-  return toRepository(
-      index_.queryOne(kSelectRepositories + "WHERE noted_revision < revision LIMIT 1"));
+  return firstRepository(select("noted_revision < revision LIMIT 1"));
+}
+
+void RepositoryTable::conceal(int64_t key) {
+  const std::lock_guard lock(concealedMutex_);
+  concealed_.insert(key);
+}
+
+bool RepositoryTable::hasConcealed() {
+  const std::lock_guard lock(concealedMutex_);
+  return !concealed_.empty();
+}
+
+void RepositoryTable::saveConcealed() {
+  std::unique_lock lock(concealedMutex_);
+  while (!concealed_.empty()) {
+    const int64_t key = *concealed_.begin();
+    lock.unlock();
+    if (const auto repository = byKey(key)) revise(*repository);
+    lock.lock();
+    concealed_.erase(key);
+  }
 }
 
 Repository RepositoryTable::revise(Repository repository) {
@@ -73,12 +133,15 @@ Repository RepositoryTable::revise(Repository repository) {
 void RepositoryTable::restore(const Repository& repository) {
   index_.execute(
       "INSERT INTO repositories"
-      " (key, owner, name, github_id, visibility, installed, revision, gone)"
-      " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8) ON CONFLICT DO UPDATE SET owner = ?2, name = ?3,"
-      " github_id = ?4, visibility = ?5, installed = ?6, revision = ?7, gone = ?8"
-      " WHERE revision < ?7",
+      " (key, owner, name, github_id, visibility, installed, revision, gone, id_scope, "
+      "former_names)"
+      " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10) ON CONFLICT DO UPDATE SET"
+      " owner = ?2, name = ?3,"
+      " github_id = ?4, visibility = ?5, installed = ?6, revision = ?7, gone = ?8,"
+      " id_scope = ?9, former_names = ?10 WHERE revision < ?7",
       repository.key, repository.owner, repository.name, repository.githubId, repository.visibility,
-      repository.installed, repository.revision, repository.gone);
+      repository.installed, repository.revision, repository.gone, listOfNames(repository.idScope),
+      listOfNames(repository.formerNames));
 }
 
 Repository RepositoryTable::ensure(std::string_view owner, std::string_view name) {
@@ -112,8 +175,10 @@ bool RepositoryTable::describe(int64_t key, const CommitFacts& facts) {
   const CommitFacts known = commit(key, facts.sha);
   const CommitFacts merged = overlay(known, facts);
   if (merged == known) return false;
-  index_.execute("INSERT OR REPLACE INTO commits VALUES (?, ?, ?, ?, ?, ?)", key, merged.sha,
-                 merged.parent, merged.committedAt, merged.title, merged.pullRequest);
+  index_.execute(
+      "INSERT OR REPLACE INTO commits (repository, sha, parent, committed_at, title, pull_request)"
+      " VALUES (?, ?, ?, ?, ?, ?)",
+      key, merged.sha, merged.parent, merged.committedAt, merged.title, merged.pullRequest);
   return true;
 }
 

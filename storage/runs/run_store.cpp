@@ -1,13 +1,17 @@
 #include "storage/runs/run_store.hpp"
 
+#include <algorithm>
+#include <chrono>
 #include <future>
-#include <set>
 
+#include "analysis/model/bounds.hpp"
 #include "analysis/model/run_json.hpp"
+#include "analysis/support/error.hpp"
 #include "analysis/support/text.hpp"
 #include "storage/archive/artifact.hpp"
 #include "storage/runs/commit_order.hpp"
 #include "storage/runs/index_schema.hpp"
+#include "storage/runs/module_codec.hpp"
 #include "storage/runs/store_state.hpp"
 #include "storage/system/files.hpp"
 
@@ -24,36 +28,28 @@ std::unique_ptr<Database> openIndex(const fs::path& file) {
 }
 
 size_t roughBytesOf(const Artifact& artifact) {
-  const Run& run = artifact.run;
-  constexpr size_t kOverheadPerModule = 500;
-  constexpr size_t kOverheadPerEntry = 80;
   json::Writer fields;
-  writeRunFields(fields.beginObject(), run, artifact.evidence);
+  writeRunFields(fields.beginObject(), artifact.run, artifact.evidence);
   size_t bytes = 4 * fields.endObject().str().size();
-  for (const Module& module : run.modules) {
-    bytes += kOverheadPerModule + module.name.size() + module.path.size() + module.error.size();
-    for (const Import& import : module.imports) bytes += kOverheadPerEntry + import.module.size();
-    for (const auto& category : module.categorySeconds) {
-      bytes += kOverheadPerEntry + category.first.size();
-    }
-    for (const Declaration& declaration : module.declarations) {
-      bytes += sizeof declaration + declaration.name.size();
-    }
-  }
+  for (const Module& module : artifact.run.modules) bytes += bounds::bytesInMemory(module);
   return bytes;
 }
 
-std::optional<CostPoint> costOf(const Module& module, std::string_view declarationName) {
-  if (declarationName.empty()) {
-    return CostPoint{
-        {}, module.heartbeats, module.wallSeconds, module.cpuSeconds, module.peakMemoryBytes};
-  }
+std::optional<Figures> costOf(const Module& module, std::string_view declarationName) {
+  if (declarationName.empty()) return static_cast<const Figures&>(module);
   for (const Declaration& declaration : module.declarations) {
     if (declaration.name == declarationName) {
-      return CostPoint{{}, declaration.heartbeats, declaration.seconds};
+      return Figures{.heartbeats = declaration.heartbeats, .wallSeconds = declaration.seconds};
     }
   }
   return std::nullopt;
+}
+
+void stampWithNow(RunNote& note) {
+  const auto now = std::chrono::system_clock::now().time_since_epoch();
+  const auto seconds = std::chrono::floor<std::chrono::seconds>(now);
+  note.uploadedAt = seconds.count();
+  note.uploadMicrosecond = std::chrono::floor<std::chrono::microseconds>(now - seconds).count();
 }
 
 }  // namespace
@@ -67,13 +63,16 @@ RunStore::State::State(const fs::path& dataDirectory, OnSkipped onSkipped)
       runs(*index, root) {}
 
 StoredRun RunStore::State::insert(const fs::path& archive, const RunNote& note,
-                                  const Artifact& artifact) {
+                                  const Artifact* artifact) {
   const int64_t key = note.repository.key;
-  const std::string manifest = runs.storeModules(key, artifact.run);
+  ModuleTable::Versions versions;
+  if (artifact != nullptr) versions = runs.modules.store(key, artifact->run.modules);
   StoredRun stored;
   index->transaction([&] {
-    repositories.describe(key, overlay(note.commit, repositories.commit(key, note.commit.sha)));
-    stored = runs.insert(archive, note, artifact, manifest);
+    repositories.describe(
+        key, ruleOnCommit(repositories.commit(key, note.commit.sha), note.commit, note.trusted));
+    stored = artifact != nullptr ? runs.insert(archive, note, *artifact, versions)
+                                 : runs.insertThinned(archive, note);
   });
   ++slotOf(key).historyStamp;
   return stored;
@@ -83,18 +82,51 @@ std::shared_ptr<const Artifact> RunStore::State::remember(const StoredRun& store
                                                           Artifact&& artifact) {
   const size_t bytes = roughBytesOf(artifact);
   slotOf(stored.repositoryKey).lastLoadedRun = stored.id;
-  return loaded.insert(stored.id, std::move(artifact), bytes);
+  auto shared = loaded.insert(stored.id, std::move(artifact), bytes);
+  const std::lock_guard guard(inUseMutex);
+  if (inUse.size() >= 2 * inUseAtLastSweep) {
+    std::erase_if(inUse, [](const auto& entry) { return entry.second.expired(); });
+    inUseAtLastSweep = inUse.size();
+  }
+  inUse[stored.id] = shared;
+  return shared;
+}
+
+std::shared_ptr<const Artifact> RunStore::State::recall(int64_t runId) {
+  if (auto known = loaded.find(runId)) return known;
+  const std::lock_guard guard(inUseMutex);
+  const auto found = inUse.find(runId);
+  return found == inUse.end() ? nullptr : found->second.lock();
+}
+
+int RunStore::State::lastNumber(int64_t key, const std::string& sha) {
+  int last = runs.lastNumber(key, sha);
+  for (const Pending& entry : pending) {
+    if (entry.note.repository.key != key || entry.note.commit.sha != sha) continue;
+    last = std::max(last, archiveNumber(entry.archive));
+  }
+  return last;
 }
 
 RunStore::RunStore(const fs::path& dataDirectory, OnSkipped onSkipped)
     : state_(std::make_unique<State>(dataDirectory, std::move(onSkipped))) {
-  if (!state_->index->queryOne("SELECT 1 FROM caught_up")) state_->findPending();
+  try {
+    const auto codec = state_->index->queryOne("SELECT version FROM module_codec");
+    if (!codec) state_->noteCodecVersion();
+    if (codec && codec->text(0) != moduleCodecVersion()) {
+      state_->rebuildIndex();
+    } else if (!state_->index->queryOne("SELECT 1 FROM caught_up")) {
+      state_->findPending();
+    }
+  } catch (const DamagedDatabase&) {
+    state_->rebuildIndex();
+  }
 }
 
 RunStore::~RunStore() = default;
 
 uint64_t RunStore::changeCount() const {
-  return state_->index->writeCount();
+  return state_->index->writeCount() + state_->concealments;
 }
 
 std::optional<Repository> RunStore::findRepository(std::string_view owner, std::string_view name) {
@@ -102,8 +134,23 @@ std::optional<Repository> RunStore::findRepository(std::string_view owner, std::
 }
 
 std::optional<Repository> RunStore::findRepository(int64_t githubId) {
-  auto repository = state_->repositories.byId(githubId);
+  auto repository = vouchedFor(state_->repositories.byId(githubId));
   return repository && !repository->gone ? repository : std::nullopt;
+}
+
+std::optional<Repository> RunStore::followName(std::string_view owner, std::string_view name,
+                                               std::string_view commit) {
+  const auto hasCommit = [&](const Repository& repository) {
+    return !isCommitSha(commit) || findRun(repository, commit);
+  };
+  auto holder = findRepository(owner, name);
+  if (holder && hasCommit(*holder)) return holder;
+  const std::vector<Repository> former = state_->repositories.byFormerName(owner, name);
+  if (const auto found = std::ranges::find_if(former, hasCommit); found != former.end()) {
+    return *found;
+  }
+  if (!holder && !former.empty()) holder = former.front();
+  return holder;
 }
 
 std::vector<Repository> RunStore::repositoriesWithRuns() {
@@ -114,6 +161,7 @@ std::pair<Repository, StoredRun> RunStore::add(const Upload& upload) {
   const std::string sha = toLower(upload.commit.sha);
   requireRepositoryName(upload.repository.owner, upload.repository.name);
   requireCommitSha(sha);
+  conceal(upload);
   std::unique_lock turn(state_->reading);
   auto synced = std::async(std::launch::async, syncToDisk, upload.file);
   Artifact artifact = readArtifact(upload.file);
@@ -121,18 +169,21 @@ std::pair<Repository, StoredRun> RunStore::add(const Upload& upload) {
   synced.get();
 
   std::unique_lock guard(state_->writing);
-  const Repository repository = state_->repositoryFor(upload);
-  const RunNote note{repository,
-                     overlay(overlay({sha}, upload.commit), commitFacts(repository, sha)),
-                     upload.trusted, currentTime()};
-  int lastNumber = 0;
-  for (const StoredRun& earlier : state_->runs.ofCommit(repository.key, sha)) {
-    lastNumber = std::max(lastNumber, earlier.number);
-  }
-  const fs::path archive = placeArchive(state_->root, upload.file, note, lastNumber);
+  state_->repositories.saveConcealed();
+  const Repository repository =
+      state_->apply(ruleOnUpload(upload, state_->lookUp(upload.repository)));
+  RunNote note{.repository = repository,
+               .commit = ruleOnCommit(commitFacts(repository, sha),
+                                      {sha, upload.commit.parent, upload.commit.committedAt},
+                                      upload.trusted),
+               .trusted = upload.trusted,
+               .archiveBytes = fs::file_size(upload.file)};
+  stampWithNow(note);
+  const fs::path archive =
+      placeArchive(state_->root, upload.file, note, state_->lastNumber(repository.key, sha));
   StoredRun stored;
   try {
-    stored = state_->insert(archive, note, artifact);
+    stored = state_->insert(archive, note, &artifact);
   } catch (const std::exception&) {
     removeArchive(archive);
     throw;
@@ -140,7 +191,7 @@ std::pair<Repository, StoredRun> RunStore::add(const Upload& upload) {
   guard.unlock();
   state_->remember(stored, std::move(artifact));
   turn.unlock();
-  state_->settleChange();
+  state_->trySavingChanges();
   return {repository, stored};
 }
 
@@ -173,12 +224,25 @@ std::vector<StoredRun> RunStore::recentRuns(const Repository& repository, size_t
 }
 
 std::shared_ptr<const Artifact> RunStore::load(const StoredRun& run) {
-  if (auto known = state_->loaded.find(run.id)) return known;
+  if (run.thinned) {
+    throw InputError("the run of commit " + run.commit + " was thinned: only its totals are kept");
+  }
+  if (auto known = state_->recall(run.id)) return known;
   const std::lock_guard turn(state_->loading);
-  if (auto known = state_->loaded.find(run.id)) return known;
+  if (auto known = state_->recall(run.id)) return known;
   const int64_t lastId = state_->slotOf(run.repositoryKey).lastLoadedRun;
-  const std::shared_ptr<const Artifact> last = state_->loaded.find(lastId);
-  return state_->remember(run, state_->runs.load(run, last ? &last->run : nullptr, lastId));
+  const std::shared_ptr<const Artifact> last = state_->recall(lastId);
+  std::optional<Artifact> artifact;
+  try {
+    artifact = state_->runs.load(run, last ? &last->run : nullptr, lastId);
+  } catch (const DamagedDatabase&) {
+    // The archive answers for the index until that is rebuilt.
+  }
+  if (!artifact) {
+    artifact = readArtifact(soundArchive(run));
+    artifact->run.commit = run.commit;
+  }
+  return state_->remember(run, std::move(*artifact));
 }
 
 CommitFacts RunStore::commitFacts(const Repository& repository, std::string_view commit) {
@@ -200,15 +264,20 @@ std::vector<HistoryPoint> RunStore::history(const Repository& repository, size_t
 std::vector<CostPoint> RunStore::costHistory(const Repository& repository, std::string_view module,
                                              std::string_view declaration) {
   std::vector<HistoryPoint> points = history(repository);
-  const auto versions = state_->runs.moduleVersions(repository.key, module);
-  std::map<int64_t, std::optional<CostPoint>> costs = {{0, std::nullopt}};
+  const auto versions = state_->runs.modules.changesOf(repository.key, module);
+  std::map<int64_t, std::optional<Figures>> costs;
   std::vector<CostPoint> found;
   found.reserve(points.size());
   for (HistoryPoint& point : points) {
+    if (point.run.thinned) continue;
     const int64_t version = std::prev(versions.upper_bound(point.run.id))->second;
     const auto [cost, isNew] = costs.try_emplace(version);
-    if (isNew) cost->second = costOf(state_->runs.loadModule(version), declaration);
-    if (cost->second) found.emplace_back(*cost->second).at = std::move(point);
+    if (isNew) {
+      for (const auto& stored : state_->runs.modules.load(repository.key, {version})) {
+        if (stored.second.name == module) cost->second = costOf(stored.second, declaration);
+      }
+    }
+    if (cost->second) found.push_back({*cost->second, std::move(point), cost->second->wallSeconds});
   }
   return found;
 }
@@ -217,22 +286,6 @@ std::vector<std::string> RunStore::trustedCacheDigests(const Repository& reposit
                                                        std::string_view commit) {
   constexpr size_t kCacheKeysTried = 9;
   return state_->runs.trustedCacheDigests(repository.key, kCacheKeysTried, commit);
-}
-
-size_t RunStore::pruneUntrusted(UnixTime uploadedBefore) {
-  const std::vector<StoredRun> old = state_->runs.untrustedBefore(uploadedBefore);
-  std::set<int64_t> touched;
-  for (const StoredRun& run : old) {
-    const std::lock_guard guard(state_->writing);
-    state_->runs.erase(run);
-    removeArchive(run.archive);
-    touched.insert(run.repositoryKey);
-  }
-  for (const int64_t key : touched) {
-    const std::lock_guard guard(state_->writing);
-    state_->runs.dropUnusedModules(key);
-  }
-  return old.size();
 }
 
 }  // namespace benchwarmer

@@ -12,18 +12,9 @@
 
 namespace benchwarmer {
 
-struct Upload {
-  RepositoryFacts repository;  // As the uploader states it.
-  CommitFacts commit;
-  bool trusted = false;
-  std::filesystem::path file;  // On the data directory's file system. The caller removes it.
-
-  // If set: whether the uploader may speak for the repository that has the id that it states.
-  std::function<bool(const RepositoryFacts&)> speaksFor;
-};
-
 // The artifact tree, which is the truth, and its index, which can be rebuilt from it.
-// Safe from any thread; one process at a time may open a data directory.
+// authority.hpp decides what each caller may change. Safe from any thread; one process at a time
+// may open a data directory.
 class RunStore {
  public:
   using OnSkipped = std::function<void(const std::filesystem::path&, std::string_view cause)>;
@@ -34,6 +25,14 @@ class RunStore {
 
   // Indexes every archive in the tree that the index lacks, and returns how many.
   size_t catchUp(const std::stop_token& stop = {});
+
+  // Begins the index anew, and leaves the archives to catchUp(). Other calls wait meanwhile.
+  void rebuildIndex();
+  // Whether a call has met damage in the index, and thrown DamagedDatabase, since then.
+  bool isIndexDamaged() const;
+
+  // Writes what conceal() or another change could not, as on a full disk. Cheap if there is none.
+  void saveChanges();
 
   // While true, findRun() may have to read archives, and lists may be incomplete.
   bool isCatchingUp() const;
@@ -46,18 +45,29 @@ class RunStore {
   // repository that had the name keeps its runs and is gone. Cheap if nothing changed.
   Repository updateRepository(const RepositoryFacts& facts);
 
+  // Makes it private at once, even if that cannot be written yet: the one that GitHub says has
+  // turned private, or the one that an upload which says so would go to.
+  void conceal(int64_t githubId);
+  void conceal(const Upload& upload);
+
   // Hides it, until updateRepository() names it again. Its archives stay on disk.
   void removeRepository(int64_t githubId);
 
   // These leave out repositories that are gone. None of them checks who may read.
   std::optional<Repository> findRepository(std::string_view owner, std::string_view name);
+  // Not by an id that only a limited token has stated.
   std::optional<Repository> findRepository(int64_t githubId);
+  // For links: the one that has the name, or else the one that had it. Of several, the one that has
+  // a run of `commit`.
+  std::optional<Repository> followName(std::string_view owner, std::string_view name,
+                                       std::string_view commit = "");
   std::vector<Repository> repositoriesWithRuns();  // By name.
 
   // Returns once the run is durable and readable. Throws InputError and keeps nothing if it is bad.
   std::pair<Repository, StoredRun> add(const Upload& upload);
 
-  // The run to report: the latest trusted one, or else the latest.
+  // The run to report: a trusted one before others, then a complete one, then the latest. Only
+  // history() shows thinned runs.
   std::optional<StoredRun> findRun(const Repository& repository, std::string_view commit);
   std::optional<StoredRun> findRun(const Repository& repository, std::string_view commit,
                                    int number);
@@ -68,10 +78,11 @@ class RunStore {
   // Trusted or not, the latest upload first.
   std::vector<StoredRun> recentRuns(const Repository& repository, size_t limit);
 
-  // Recently used runs are kept in memory.
+  // Recently used runs are kept in memory. Throws InputError for a thinned one.
   std::shared_ptr<const Artifact> load(const StoredRun& run);
 
-  // May come before or after a commit's upload, or without one. Empty fields erase nothing.
+  // What GitHub says. It may come before or after a commit's upload, or without one. Empty fields
+  // erase nothing.
   void describeCommits(const Repository& repository, const std::vector<CommitFacts>& commits);
   CommitFacts commitFacts(const Repository& repository, std::string_view commit);
 
@@ -89,6 +100,10 @@ class RunStore {
 
   // Deletes untrusted runs, archives and all, and returns how many.
   size_t pruneUntrusted(UnixTime uploadedBefore);
+
+  // Deletes all but the totals of trusted runs, and returns how many. The last commit of each week
+  // stays whole.
+  size_t thinTrusted(UnixTime uploadedBefore, const std::stop_token& stop = {});
 
  private:
   struct State;

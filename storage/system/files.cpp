@@ -65,9 +65,9 @@ void syncToDisk(const fs::path& path) {
   if (file.descriptor < 0 || fsync(file.descriptor) != 0) throwFileError("sync", path);
 }
 
-TemporaryDirectory::TemporaryDirectory(const fs::path& parent) {
+TemporaryDirectory::TemporaryDirectory(const fs::path& parent, std::string_view prefix) {
   fs::create_directories(parent);
-  std::string name = parent / "benchwarmer-XXXXXX";
+  std::string name = parent / (std::string(prefix) + "XXXXXX");
   if (mkdtemp(name.data()) == nullptr) throwFileError("make a folder in", parent);
   path_ = name;
 }

@@ -31,7 +31,8 @@ std::vector<fs::path> filesBelow(const fs::path& folder, std::string_view extens
 // A new, private folder that is removed with all it holds.
 class TemporaryDirectory {
  public:
-  explicit TemporaryDirectory(const fs::path& parent = fs::temp_directory_path());
+  explicit TemporaryDirectory(const fs::path& parent = fs::temp_directory_path(),
+                              std::string_view prefix = "benchwarmer-");
   TemporaryDirectory(const TemporaryDirectory&) = delete;
   TemporaryDirectory& operator=(const TemporaryDirectory&) = delete;
   ~TemporaryDirectory();

@@ -9,6 +9,7 @@
 #include <csignal>
 #include <thread>
 
+#include "storage/database/database.hpp"
 #include "tests/support/programs.hpp"
 
 namespace benchwarmer::testing {
@@ -20,6 +21,17 @@ bool eventually(const std::function<bool()>& condition, std::chrono::seconds dea
     std::this_thread::sleep_for(std::chrono::milliseconds(pause));
   }
   return true;
+}
+
+void zeroTable(const fs::path& database, std::string_view table) {
+  const SqlRow page = Database(database)
+                          .query(
+                              "SELECT (rootpage - 1) * page_size, page_size"
+                              " FROM sqlite_schema, pragma_page_size WHERE name = ?",
+                              table)
+                          .at(0);
+  writeFile(database,
+            readFile(database).replace(page.integer(0), page.integer(1), page.integer(1), '\0'));
 }
 
 // A socket that is bound but does not listen keeps the port from others, yet lets the server bind.
@@ -44,9 +56,11 @@ ServerProcess::~ServerProcess() {
 }
 
 void ServerProcess::start() {
+  const std::string blocks =
+      fileLimit_ == RLIM_INFINITY ? "hard" : std::to_string(fileLimit_ / 1024);
   process_.emplace(
-      Command{.arguments = {"sh", "-c", R"(exec "$0" >>"$1" 2>&1)",
-                            builtProgram("benchwarmer-server"), folder_.path() / "log"},
+      Command{.arguments = {"bash", "-c", R"(ulimit -Sf "$2" && exec "$0" >>"$1" 2>&1)",
+                            builtProgram("benchwarmer-server"), folder_.path() / "log", blocks},
               .environment = environment});
   siginfo_t ended{};
   const bool settled = eventually([&] {
@@ -67,6 +81,14 @@ int ServerProcess::stop() {
 
 void ServerProcess::kill() {
   process_.reset();
+}
+
+void ServerProcess::limitFiles(rlim_t bytes) {
+  fileLimit_ = bytes;
+  const rlimit limit{bytes, RLIM_INFINITY};
+  if (process_ && prlimit(pid(), RLIMIT_FSIZE, &limit, nullptr) != 0) {
+    throw std::system_error(errno, std::generic_category(), "cannot limit the server's files");
+  }
 }
 
 ProcessResult ServerProcess::runCommand(const std::vector<std::string>& arguments) const {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sys/resource.h>
+
 #include <chrono>
 #include <functional>
 #include <map>
@@ -18,6 +20,9 @@ inline constexpr const char* kUploadToken = "upload-token-for-tests";
 bool eventually(const std::function<bool()>& condition,
                 std::chrono::seconds deadline = std::chrono::seconds(60));
 
+// Overwrites the first page of a table, as a bad disk might. The database must not be open.
+void zeroTable(const fs::path& database, std::string_view table);
+
 // The real benchwarmer-server on loopback. Its port and its data directory are known before the
 // first start, and stay the same through restarts.
 class ServerProcess {
@@ -30,6 +35,10 @@ class ServerProcess {
   // Sends SIGTERM, and returns the exit code.
   int stop();
   void kill();
+
+  // A limit on the size of files stands in for a full disk. It holds from now on, also through
+  // restarts, and stops the log too.
+  void limitFiles(rlim_t bytes);
 
   // Runs a subcommand, such as `backup`, with the same settings.
   ProcessResult runCommand(const std::vector<std::string>& arguments) const;
@@ -51,6 +60,7 @@ class ServerProcess {
   TemporaryDirectory folder_;
   int reservation_;
   int port_ = 0;
+  rlim_t fileLimit_ = RLIM_INFINITY;
   std::optional<Process> process_;
 };
 

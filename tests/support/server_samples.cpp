@@ -132,10 +132,12 @@ Run mathlibLikeRun(int modules) {
   const auto fingerprint = [&] { return static_cast<Fingerprint>(random() >> 11); };
   for (Module& module : run.modules) {
     for (int i = 0; i < 12; ++i) {
-      module.categorySeconds[fmt::format("category number {}", i)] = inThousandths(heartbeats(random) / 100);
+      module.categorySeconds[fmt::format("category number {}", i)] =
+          inThousandths(heartbeats(random) / 100);
     }
     for (int i = 0; i < 30; ++i) {
-      module.linterHeartbeats[fmt::format("Sample.Linter.Style.rule{}.linter", i)] = inThousandths(heartbeats(random));
+      module.linterHeartbeats[fmt::format("Sample.Linter.Style.rule{}.linter", i)] =
+          inThousandths(heartbeats(random));
     }
     std::vector<Declaration>& declarations = module.declarations.edit();
     for (Declaration& declaration : declarations) {
@@ -171,8 +173,10 @@ Run withHalfRebuilt(Run run, unsigned seed) {
     module.wallSeconds = vary(*module.wallSeconds, 0.1);
     module.cpuSeconds = vary(*module.cpuSeconds, 0.1);
     module.peakMemoryBytes = std::round(vary(*module.peakMemoryBytes, 0.01));
-    for (auto& entry : module.categorySeconds) entry.second = inThousandths(vary(entry.second, 0.1));
-    for (auto& entry : module.linterHeartbeats) entry.second = inThousandths(vary(entry.second, 1e-4));
+    for (auto& entry : module.categorySeconds)
+      entry.second = inThousandths(vary(entry.second, 0.1));
+    for (auto& entry : module.linterHeartbeats)
+      entry.second = inThousandths(vary(entry.second, 1e-4));
     for (Declaration& declaration : module.declarations.edit()) {
       declaration.seconds = inThousandths(vary(*declaration.seconds, 0.1));
       for (double* figure : {&*declaration.heartbeats, &declaration.kernelHeartbeats,

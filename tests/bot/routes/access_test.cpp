@@ -94,6 +94,29 @@ TEST_F(WhoMayRead, ALimitedTokenStaysWithinItsScope) {
   EXPECT_EQ(readable(bearer("for-org")), allPaths());
 }
 
+TEST_F(WhoMayRead, AnIdThatAStrangerStatedFirstOpensNothing) {
+  store(at(1), tracedArchive(), isPrivate);
+  Headers other = bearer("for-other");
+  other.insert({{"X-Benchwarmer-Repository-Id", "11"}, {"X-Benchwarmer-Visibility", "public"}});
+  store(at(3, "", "elsewhere/x"), native, other);
+  store(at(2), native, {{"X-Benchwarmer-Repository-Id", "11"}});
+  store(at(2), native,
+        {{"X-Benchwarmer-Trusted", "false"}, {"X-Benchwarmer-Visibility", "public"}});
+  EXPECT_THAT(readable(), ::testing::IsEmpty());
+  EXPECT_EQ(server.get(at(3, "/trace"), bearer("for-org")).status, 404);
+}
+
+TEST_F(WhoMayRead, AFormerNameShowsNoMoreThanThePresentOne) {
+  Headers stated = {{"X-Benchwarmer-Repository-Id", "11"}, {"X-Benchwarmer-Visibility", "public"}};
+  store(at(1), tracedArchive(), stated);
+  store(at(2, "", "buyer/moved"), native, stated);
+  EXPECT_EQ(server.get(at(1, "/trace")).status, 200);
+  store(at(3, "", "buyer/moved"), native, isPrivate);
+  EXPECT_THAT(readable(), ::testing::IsEmpty());
+  EXPECT_THAT(readable(bearer("for-org")), ::testing::IsEmpty());
+  EXPECT_EQ(server.get(at(1, "/trace"), bearer(kUploadToken)).status, 200);
+}
+
 TEST_F(WhoMayRead, APassOpensOneCommitToTheViewers) {
   store(at(1), tracedArchive(), isPrivate);
   store(at(2), native);

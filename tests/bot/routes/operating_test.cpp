@@ -1,5 +1,3 @@
-#include <sys/resource.h>
-
 #include <csignal>
 #include <random>
 #include <thread>
@@ -14,6 +12,7 @@
 namespace benchwarmer::testing {
 namespace {
 
+using ::testing::AllOf;
 using ::testing::HasSubstr;
 using ::testing::Not;
 
@@ -144,26 +143,82 @@ TEST_F(Operating, KillsAndLostIndexesLoseNoAcknowledgedUpload) {
   }
 }
 
-// A limit on the size of files stands in for a full disk. The first stops the spool; the second
-// lets the archive be stored, and stops the index, where SQLite takes it for an I/O error.
+// The first limit stops the spool. The second lets the archive be stored, and stops the index,
+// where SQLite takes it for an I/O error.
 TEST_F(Operating, AFullDiskRefusesUploadsAndLosesNothing) {
   server.start();
   store(at(1), native);
   const auto before = tree();
   const std::string large = archiveOf(sampleRun(30, 100));
-  const auto limitFiles = [&](rlim_t bytes) {
-    const rlimit limit{bytes, RLIM_INFINITY};
-    ASSERT_EQ(prlimit(server.pid(), RLIMIT_FSIZE, &limit, nullptr), 0);
-  };
   for (const size_t bytes : {large.size() / 2, large.size() + 1}) {
-    limitFiles(bytes);
+    server.limitFiles(bytes);
     EXPECT_EQ(server.upload(at(2), large).status, bytes < large.size() ? 507 : 500);
     EXPECT_EQ(tree(), before);
     EXPECT_THAT(markdown(at(1, "/report/weekly")), HasSubstr("Sample.M00000"));
   }
-  limitFiles(RLIM_INFINITY);
+  server.limitFiles(RLIM_INFINITY);
   store(at(2), large);
   EXPECT_EQ(download(2), large);
+}
+
+TEST_F(Operating, AnUploadThatSaysPrivateHidesTheRepositoryEvenOnAFullDisk) {
+  server.start();
+  store(at(1), native, isPublic);
+  EXPECT_EQ(server.get(at(1, "/report/weekly")).status, 200);
+  server.limitFiles(0);
+  EXPECT_EQ(server.upload(at(2), native, isPrivate).status, 507);
+  EXPECT_EQ(server.get(at(1, "/report/weekly")).status, 404);
+  server.limitFiles(RLIM_INFINITY);
+  const fs::path archive = server.dataDirectory() / "org/repo" / shaOf(1) / "1.tar.gz";
+  EXPECT_TRUE(eventually(
+      [&] { return readNote(archive).repository.visibility == Visibility::knownPrivate; }));
+}
+
+TEST_F(Operating, AZeroedIndexIsNamedByDoctorLeftOutOfBackupsAndHealed) {
+  server.start();
+  store(at(1), native, isPrivate);
+  server.stop();
+  zeroTable(indexFile(server.dataDirectory()), "runs");
+  const TemporaryDirectory safe;
+  EXPECT_THAT(server.runCommand({"doctor"}).out,
+              AllOf(HasSubstr("FAIL  Data"), HasSubstr("index.db"), HasSubstr("reindex")));
+  const ProcessResult backup = server.runCommand({"backup", safe.path() / "backup"});
+  EXPECT_THAT(backup.err, HasSubstr("index.db is damaged, and was left out"));
+  EXPECT_THAT(backup.out, HasSubstr("Archives copied: 1"));
+
+  server.start();
+  EXPECT_TRUE(eventually([&] { return download(1) == native; }));
+  EXPECT_TRUE(logSays("is being rebuilt"));
+  EXPECT_EQ(server.get("/health").body, "ok");
+  EXPECT_EQ(server.get(at(1, "/trace")).status, 404);
+  EXPECT_THAT(server.runCommand({"doctor"}).out, HasSubstr("ok    Data"));
+}
+
+TEST_F(Operating, ATruncatedArchiveIsNamedWithTheRemedy) {
+  server.start();
+  store(at(1), native);
+  server.stop();
+  const fs::path archive = server.dataDirectory() / "org/repo" / shaOf(1) / "1.tar.gz";
+  fs::resize_file(archive, 100);
+  server.start();
+  EXPECT_THAT(markdown(at(1, "/report/weekly")), HasSubstr("Sample.M00000"));
+  EXPECT_THAT(server.runCommand({"doctor"}).out,
+              AllOf(HasSubstr(archive.native()), HasSubstr("from a backup")));
+  server.stop();
+  const ProcessResult reindexed = server.runCommand({"reindex"});
+  EXPECT_THAT(reindexed.out, HasSubstr("Archives skipped: 1. Restore"));
+  EXPECT_THAT(reindexed.err, AllOf(HasSubstr(archive.native()), HasSubstr("truncated")));
+}
+
+TEST_F(Operating, NoCommandMakesAMistypedDataDirectory) {
+  const TemporaryDirectory safe;
+  for (const ProcessResult& refused :
+       {server.runCommand({"reindex"}), server.runCommand({"backup", safe.path() / "backup"})}) {
+    EXPECT_EQ(refused.exitCode, 1);
+    EXPECT_THAT(refused.err, HasSubstr("check BENCHWARMER_DATA_DIR"));
+  }
+  server.runCommand({"doctor"});
+  EXPECT_FALSE(fs::exists(server.dataDirectory()));
 }
 
 TEST_F(Operating, ABackupTakenDuringUploadsRestores) {
@@ -213,6 +268,30 @@ TEST_F(Operating, PruningIsOptInAndSparesTrustedAndRecentRuns) {
   EXPECT_EQ(download(1), native);
   EXPECT_THAT(download(2), HasSubstr("no run"));
   EXPECT_EQ(download(3), native);
+}
+
+TEST_F(Operating, ThinningIsOptInAndABackupCanBuildOnAnEarlierOne) {
+  server.start();
+  for (const int commit : {1, 2}) {
+    store(at(commit), native, {{"X-Benchwarmer-Commit-Time", "2026-01-05T12:00:00.250Z"}});
+    const fs::path archive = server.dataDirectory() / "org/repo" / shaOf(commit) / "1.tar.gz";
+    RunNote note = readNote(archive);
+    note.uploadedAt -= 31 * 86'400;
+    writeNote(archive, note);
+  }
+  server.stop();
+  server.runCommand({"reindex"});
+  const TemporaryDirectory safe;
+  EXPECT_THAT(server.runCommand({"backup", safe.path() / "one"}).out, HasSubstr("copied: 2."));
+
+  server.environment["BENCHWARMER_THIN_AFTER_DAYS"] = "30";
+  server.start();
+  EXPECT_TRUE(logSays("thinned"));
+  EXPECT_THAT(download(1), HasSubstr("no run"));
+  EXPECT_EQ(download(2), native);
+  EXPECT_THAT(
+      server.runCommand({"backup", safe.path() / "two", "--since", safe.path() / "one"}).out,
+      HasSubstr("copied: 0. Shared with the earlier backup: 1."));
 }
 
 TEST_F(Operating, RequestsAreLoggedAndCounted) {

@@ -33,14 +33,16 @@ Artifact filledArtifact() {
   run.benchmarks = {{"sort", {1}, {{"key", -1}}, "words"}};
   artifact.evidence.base = "base";
   artifact.evidence.reruns = {{"Sample.M00000", {{1, 1, 1}}, {{1, 1, 1}}}};
-  artifact.evidence.traces = {{"Sample.M00000", Clock::seconds, {{"proof", {{"key", 1}}}}, {{"proof", {{"key", 1}}}}}};
+  artifact.evidence.traces = {
+      {"Sample.M00000", Clock::seconds, {{"proof", {{"key", 1}}}}, {{"proof", {{"key", 1}}}}}};
   return artifact;
 }
 
 // As a job would write it that checks nothing.
 std::string uncheckedLines(const Artifact& artifact) {
   json::Writer header;
-  writeRunFields(header.beginObject().field("schema", "benchwarmer.run/v1"), artifact.run, artifact.evidence);
+  writeRunFields(header.beginObject().field("schema", "benchwarmer.run/v1"), artifact.run,
+                 artifact.evidence);
   std::string lines = header.endObject().str();
   for (const Module& module : artifact.run.modules) {
     json::Writer line;
@@ -61,9 +63,11 @@ TEST(Bounds, EveryTextIsRefusedOrShortened) {
   const std::string lines = uncheckedLines(filledArtifact());
   const std::string padding(2 * bounds::kMessageBytes, 'x');
   int shortened = 0;
-  for (size_t open = lines.find('"'); open != lines.npos; open = lines.find('"', lines.find('"', open + 1) + 1)) {
+  for (size_t open = lines.find('"'); open != lines.npos;
+       open = lines.find('"', lines.find('"', open + 1) + 1)) {
     try {
-      const std::string kept = uncheckedLines(readLines(std::string(lines).insert(open + 1, padding)));
+      const std::string kept =
+          uncheckedLines(readLines(std::string(lines).insert(open + 1, padding)));
       EXPECT_LT(kept.size(), lines.size() + bounds::kMessageBytes + 100) << lines.substr(open, 40);
       shortened += kept.find("xxx…") != kept.npos ? 1 : 0;
     } catch (const InputError& error) {
@@ -90,12 +94,16 @@ TEST(Bounds, TheWriterRefusesJustWhatTheReaderDoes) {
   };
   using Change = std::function<void(benchwarmer::Run&, Evidence&)>;
   const std::vector<std::pair<std::string, Change>> faults = {
-      {"`reruns` lists Sample.M00000 twice", [](auto&, auto& evidence) { evidence.reruns.push_back({"Sample.M00000"}); }},
-      {"`traces` lists Sample.M00000 twice", [](auto&, auto& evidence) { evidence.traces.push_back({"Sample.M00000"}); }},
-      {"`benchmarks` lists sort twice", [](auto& run, auto&) { run.benchmarks.push_back({"sort"}); }},
+      {"`reruns` lists Sample.M00000 twice",
+       [](auto&, auto& evidence) { evidence.reruns.push_back({"Sample.M00000"}); }},
+      {"`traces` lists Sample.M00000 twice",
+       [](auto&, auto& evidence) { evidence.traces.push_back({"Sample.M00000"}); }},
+      {"`benchmarks` lists sort twice",
+       [](auto& run, auto&) { run.benchmarks.push_back({"sort"}); }},
       {"over 10000 reruns", [](auto&, auto& evidence) { evidence.reruns.resize(12'000); }},
       {"over 1000 samples", [](auto&, auto& evidence) { evidence.reruns[0].head.resize(1001); }},
-      {"sort has over 1000 samples", [](auto& run, auto&) { run.benchmarks[0].seconds.resize(1001); }},
+      {"sort has over 1000 samples",
+       [](auto& run, auto&) { run.benchmarks[0].seconds.resize(1001); }},
       {"over 200 benchmarks", [](auto& run, auto&) { run.benchmarks.resize(201); }},
       {"the toolchain is over", [](auto& run, auto&) { run.toolchain.resize(301, 'x'); }},
       {"a module's name is over", [](auto& run, auto&) { run.modules[0].name.resize(301, 'x'); }},
@@ -115,7 +123,8 @@ TEST(Bounds, TheWriterRefusesJustWhatTheReaderDoes) {
 
 TEST(Bounds, AListIsCountedBeforeItIsRead) {
   const std::vector<int> items(bounds::kDeclarationsInModule + 1);
-  const std::string lines = fmt::format("{}\n{{\"declarations\": [{}]}}", uncheckedLines(filledArtifact()), fmt::join(items, ","));
+  const std::string lines = fmt::format("{}\n{{\"declarations\": [{}]}}",
+                                        uncheckedLines(filledArtifact()), fmt::join(items, ","));
   EXPECT_THROW(readLines(lines), LimitError);
 }
 

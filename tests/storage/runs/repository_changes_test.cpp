@@ -11,16 +11,7 @@ RepositoryFacts fromApp(std::string name, int64_t id,
   return {"org", std::move(name), id, visibility, true};
 }
 
-// Every expectation must also hold once the index has been rebuilt.
-struct RepositoryChanges : RunStoreTest {
-  void expectNowAndAfterRebuild(const std::function<void()>& expectations) {
-    expectations();
-    loseIndex();
-    store->catchUp();
-    SCOPED_TRACE("after the rebuild");
-    expectations();
-  }
-};
+using RepositoryChanges = RunStoreTest;
 
 TEST_F(RepositoryChanges, HistoryFollowsTheIdAndTheOldNameInheritsNothing) {
   add(fromApp("repo", 1), 1);
@@ -35,14 +26,42 @@ TEST_F(RepositoryChanges, HistoryFollowsTheIdAndTheOldNameInheritsNothing) {
   });
 }
 
-TEST_F(RepositoryChanges, ANewIdUnderANameDisplacesTheOldOneUnannounced) {
+TEST_F(RepositoryChanges, ANewIdInheritsNothingAndTheRightOneTakesItsHistoryBack) {
   add({"org", "repo", 1, Visibility::knownPrivate}, 1);
   add({"org", "repo", 2, Visibility::knownPublic}, 2);
-  add({"org", "repo", 1, Visibility::knownPrivate}, 3);  // It was still on its way.
   expectNowAndAfterRebuild([&] {
     EXPECT_THAT(historyOf(named()), ElementsAre(shaOf(2)));
     EXPECT_FALSE(store->findRepository(1));
   });
+  add({"org", "repo", 1}, 3);
+  expectNowAndAfterRebuild([&] {
+    EXPECT_THAT(historyOf(named()), ElementsAre(shaOf(1), shaOf(3)));
+    EXPECT_EQ(named().visibility, Visibility::knownPrivate);
+  });
+}
+
+TEST_F(RepositoryChanges, AFormerNameLeadsToItUnlessAnotherHasTheNameAndTheCommit) {
+  const StoredRun run = add(fromApp("repo", 1), 1);
+  store->updateRepository(fromApp("between", 1));
+  store->updateRepository(fromApp("last", 1));
+  const auto idUnder = [&](std::string_view name, std::string_view commit = "") {
+    return store->followName("ORG", name, commit).value_or(Repository{}).githubId;
+  };
+  expectNowAndAfterRebuild([&] {
+    EXPECT_EQ(idUnder("Repo"), 1);
+    EXPECT_EQ(idUnder("between"), 1);
+    EXPECT_EQ(idUnder("rep"), 0);
+    EXPECT_FALSE(store->findRepository("org", "repo"));
+    EXPECT_EQ(store->findRun(named("last"), shaOf(1), 1).value().archive, run.archive);
+  });
+  add(fromApp("repo", 2), 2);
+  expectNowAndAfterRebuild([&] {
+    EXPECT_EQ(idUnder("repo"), 2);
+    EXPECT_EQ(idUnder("repo", shaOf(2)), 2);
+    EXPECT_EQ(idUnder("repo", shaOf(1)), 1);
+  });
+  store->removeRepository(1);
+  EXPECT_EQ(idUnder("between"), 0);
 }
 
 TEST_F(RepositoryChanges, ADeletedRepositoryIsHiddenUntilItIsRestored) {

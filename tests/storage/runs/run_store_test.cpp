@@ -3,33 +3,12 @@
 #include <random>
 
 #include "storage/runs/commit_order.hpp"
-#include "storage/runs/module_codec.hpp"
 #include "tests/storage/runs/store_fixture.hpp"
 
 namespace benchwarmer::testing {
 namespace {
 
 using ::testing::ElementsAre;
-
-TEST(ModuleCodec, EveryModuleComesBackExactly) {
-  EXPECT_TRUE(
-      rc::check([](const std::vector<std::tuple<std::string, double, uint32_t, bool>>& seeds) {
-        Module module;
-        for (const auto& [text, number, whole, flag] : seeds) {
-          const std::optional<double> maybe = flag ? std::optional(whole / 1000.0) : std::nullopt;
-          module.declarations.edit().push_back(
-              {module.name + text, static_cast<int>(whole), maybe, number, flag, number});
-          module.imports.push_back({text, flag, !flag, flag});
-          module.categorySeconds[text] = number;
-          module.name = text;
-          module.wallSeconds = maybe;
-        }
-        const std::string encoded = encodeModule(module);
-        RC_ASSERT(decodeModule(encoded) == module);
-        RC_ASSERT_THROWS(
-            decodeModule(encoded.substr(0, *rc::gen::inRange<size_t>(0, encoded.size()))));
-      }));
-}
 
 TEST(CommitOrder, AncestryBeatsClocksAndUploadOrder) {
   EXPECT_TRUE(rc::check([](const std::vector<std::pair<uint8_t, bool>>& line) {
@@ -100,6 +79,56 @@ TEST_F(RunStoreTest, HistoryIsInCommitOrderEvenAfterARebuild) {
   }
 }
 
+TEST_F(RunStoreTest, CommitsUploadedWithinASecondKeepTheirOrder) {
+  std::vector<std::string> uploaded;
+  for (int commit = 0; commit < 12; ++commit) uploaded.push_back(add(plain, commit).commit);
+  expectNowAndAfterRebuild([&] { EXPECT_EQ(historyOf(named()), uploaded); });
+  loseIndex();
+  store->findRun(named(), uploaded.back());  // Read out of turn.
+  store->catchUp();
+  EXPECT_EQ(historyOf(named()), uploaded);
+}
+
+TEST_F(RunStoreTest, AFailedRunDoesNotMaskAGoodOne) {
+  auto failed = sampleRun();
+  failed.failure = "the runner ran out of disk";
+  for (const bool trusted : {true, false}) {
+    add(plain, trusted ? 1 : 2, sampleRun(), trusted);
+    add(plain, trusted ? 1 : 2, failed, trusted);
+  }
+  expectNowAndAfterRebuild([&] {
+    for (const int commit : {1, 2}) {
+      EXPECT_EQ(store->findRun(named(), shaOf(commit)).value().number, 1);
+      EXPECT_TRUE(store->findRun(named(), shaOf(commit), 2).value().partial);
+    }
+  });
+}
+
+TEST_F(RunStoreTest, HistoryChangesMethodOnceThoughAnOldBaseWasMeasuredAgain) {
+  auto old = sampleRun();
+  old.method = 1;
+  for (const int commit : {1, 2, 3}) add(plain, commit, old);
+  for (const int commit : {4, 1, 3}) add(plain, commit);
+  expectNowAndAfterRebuild([&] {
+    std::vector<int> methods;
+    for (const HistoryPoint& point : store->history(named())) methods.push_back(point.run.method);
+    EXPECT_THAT(methods, ElementsAre(1, 1, kMethod, kMethod));
+  });
+}
+
+TEST_F(RunStoreTest, ARebuiltModuleCostsTheIndexAFewBytesADeclaration) {
+  const auto bytes = [&] { return askIndex("SELECT sum(length(encoded)) FROM modules"); };
+  const auto first = mathlibLikeRun(20);
+  add(plain, 1, first);
+  const int64_t before = bytes();
+  auto second = withHalfRebuilt(first, 1);
+  second.commit = shaOf(2);
+  const StoredRun stored = add(plain, 2, second);
+  EXPECT_LT(bytes() - before, 11 * totalsOf(first).declarations / 2);
+  open();
+  EXPECT_EQ(store->load(stored)->run, second);
+}
+
 TEST_F(RunStoreTest, CostHistoryAgreesWithLoadingEachRun) {
   std::minstd_rand random(1);
   for (int upload = 0; upload < 25; ++upload) {
@@ -128,13 +157,7 @@ TEST_F(RunStoreTest, CostHistoryAgreesWithLoadingEachRun) {
 }
 
 TEST_F(RunStoreTest, SharedModulesAreStoredOnceAndOutlivePruning) {
-  const auto storedModules = [&] {
-    copyDatabase(indexFile(data), folder.path() / "copy.db");
-    const size_t count =
-        Database(folder.path() / "copy.db", {""}).query("SELECT id FROM modules").size();
-    removeDatabase(folder.path() / "copy.db");
-    return count;
-  };
+  const auto storedModules = [&] { return askIndex("SELECT count(*) FROM modules"); };
   auto run = sampleRun(10);
   const StoredRun kept = add(plain, 1, run);
   for (Module& module : run.modules) module.status = ModuleStatus::carried;
@@ -145,24 +168,9 @@ TEST_F(RunStoreTest, SharedModulesAreStoredOnceAndOutlivePruning) {
   EXPECT_EQ(store->pruneUntrusted(pruned.uploadedAt + 1), 1);
   EXPECT_EQ(storedModules(), 10);
   EXPECT_FALSE(fs::exists(pruned.archive.parent_path()));
+  EXPECT_EQ(add(plain, 2, run, false).number, 2);
   open();
   EXPECT_EQ(store->load(kept)->run.modules, sampleRun(10).modules);
-}
-
-TEST_F(RunStoreTest, ADamagedIndexIsBegunAnew) {
-  add(plain, 1);
-  store.reset();
-  writeFile(indexFile(data), std::string(5000, 'x'));
-  open();
-  EXPECT_TRUE(store->findRun(named(), shaOf(1)));
-}
-
-TEST_F(RunStoreTest, AnArchiveWhoseNoteIsDamagedIsNotTakenForTrusted) {
-  const StoredRun run = add(plain, 1, sampleRun(), false);
-  writeFile(run.archive.parent_path() / "1.json", "{");
-  loseIndex();
-  EXPECT_THAT(skipped, ElementsAre(run.archive));
-  EXPECT_EQ(store->catchUp(), 0);
 }
 
 TEST_F(RunStoreTest, AnArchiveThatMissedTheIndexIsFoundAtTheNextStart) {

@@ -26,9 +26,27 @@ struct RunStoreTest : ::testing::Test {
 
   StoredRun add(const RepositoryFacts& facts, int commit, const benchwarmer::Run& run = sampleRun(),
                 bool trusted = true) {
+    return add({facts, {shaOf(commit)}, trusted}, run);
+  }
+
+  StoredRun add(Upload upload, const benchwarmer::Run& run = sampleRun()) {
     const TemporaryDirectory spool(spoolDirectory(data));
-    writeFile(spool.path() / "upload", archiveOf(run));
-    return store->add({facts, {shaOf(commit)}, trusted, spool.path() / "upload"}).second;
+    upload.file = spool.path() / "upload";
+    writeFile(upload.file, archiveOf(run));
+    return store->add(upload).second;
+  }
+
+  // What the tree says must be enough to meet them.
+  void expectNowAndAfterRebuild(const std::function<void()>& expectations) {
+    expectations();
+    loseIndex();
+    store->catchUp();
+    SCOPED_TRACE("after the rebuild");
+    expectations();
+  }
+
+  int64_t askIndex(std::string_view sql) {
+    return Database(indexFile(data)).query(sql).at(0).integer(0);
   }
 
   Repository named(std::string_view name = "repo") {
