@@ -1,6 +1,5 @@
 #include <cstdio>
 #include <exception>
-#include <filesystem>
 
 #include "runner/cli/commands.hpp"
 #include "runner/measure/lean_wrapper.hpp"
@@ -9,7 +8,7 @@
 int main(int argc, char** argv) try {
   using namespace benchwarmer;
   ignoreOpensslSettings();
-  if (std::filesystem::path(argv[0]).filename() == "lean") return runLeanWrapper(argc, argv);
+  if (isWrapperName(argv[0])) return runWrapper({argv, argv + argc});
   CommandLine program;
   addRunCommand(program);
   addReportCommand(program);
@@ -23,6 +22,7 @@ int main(int argc, char** argv) try {
   addShowCommand(program);
   addBaselineCommand(program);
   addTrendCommand(program);
+  addCleanCommand(program);
   addEnvCommand(program);
   return program.run({argv + 1, argv + argc});
 } catch (const std::exception& error) {

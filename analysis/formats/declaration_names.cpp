@@ -21,13 +21,6 @@ bool isHelperComponent(std::string_view part) {
          part.find_first_not_of("0123456789_") == std::string_view::npos;
 }
 
-bool isDeclarationKeyword(std::string_view token) {
-  constexpr std::array<std::string_view, 14> kKeywords = {
-      "abbrev",    "alias",    "axiom",           "class", "coinductive", "def",       "example",
-      "inductive", "instance", "irreducible_def", "lemma", "opaque",      "structure", "theorem"};
-  return std::find(kKeywords.begin(), kKeywords.end(), token) != kKeywords.end();
-}
-
 // Consumes the binders and the type of an anonymous declaration, and gives them on one line.
 std::string readHeading(std::string_view keyword, SourceTokens& tokens) {
   const std::string_view start = tokens.rest();
@@ -110,6 +103,13 @@ std::vector<std::string> declarationsInTask(std::string_view text) {
     if (seen.insert(owner).second) owners.push_back(std::move(owner));
   }
   return owners;
+}
+
+bool isDeclarationKeyword(std::string_view token) {
+  constexpr std::array<std::string_view, 14> kKeywords = {
+      "abbrev",    "alias",    "axiom",           "class", "coinductive", "def",       "example",
+      "inductive", "instance", "irreducible_def", "lemma", "opaque",      "structure", "theorem"};
+  return std::find(kKeywords.begin(), kKeywords.end(), token) != kKeywords.end();
 }
 
 std::vector<WrittenDeclaration> declarationsInCommand(std::string_view text) {

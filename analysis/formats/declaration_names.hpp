@@ -20,6 +20,8 @@ std::string owningDeclaration(std::string_view constant);
 // [foo._proof_1]", "adding declarations [a, b]" or "compiling: [a]". Empty for any other text.
 std::vector<std::string> declarationsInTask(std::string_view text);
 
+bool isDeclarationKeyword(std::string_view token);
+
 struct WrittenDeclaration {
   // Lacks the enclosing namespace. If anonymous, its heading: "instance : Inhabited Point".
   std::string name;

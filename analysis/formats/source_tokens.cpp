@@ -43,6 +43,13 @@ std::string_view SourceTokens::next() {
   return start.substr(0, start.size() - rest_.size());
 }
 
+std::string_view SourceTokens::nextAtom() {
+  skipSpaceAndComments();
+  const std::string_view atom = rest_.substr(0, rest_.empty() ? 0 : atomLength());
+  advance(atom.size());
+  return atom;
+}
+
 void SourceTokens::advance(size_t bytes) {
   rest_.remove_prefix(std::min(bytes, rest_.size()));
 }

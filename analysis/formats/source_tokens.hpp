@@ -20,6 +20,8 @@ class SourceTokens {
 
   // Empty at the end.
   std::string_view next();
+  // The same, but a bracket is a token by itself.
+  std::string_view nextAtom();
   std::string_view peek() const { return SourceTokens(*this).next(); }
   std::string_view rest() const { return rest_; }
 

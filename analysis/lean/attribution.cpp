@@ -3,13 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <boost/crc.hpp>
+#include <array>
 #include <set>
 #include <span>
 
 #include "analysis/formats/declaration_names.hpp"
 #include "analysis/formats/source_tokens.hpp"
-#include "analysis/lean/ilean.hpp"
+#include "analysis/lean/command_lines.hpp"
+#include "analysis/lean/command_text.hpp"
 #include "analysis/lean/source.hpp"
 #include "analysis/support/text.hpp"
 
@@ -17,206 +18,272 @@ namespace benchwarmer::lean {
 namespace {
 
 using Tree = std::span<const ProfileNode>;
-constexpr std::string_view kHeaderClass = "Elab.definition.header";
 
-// What a node names, as Lean names it but for a private prefix.
-std::vector<std::string_view> constantsIn(const ProfileNode& node) {
-  std::string_view text = node.text;
-  if (node.traceClass == kHeaderClass || consumePrefix(text, "elaborating proof of ")) {
-    return {withoutPrivatePrefix(text)};
+Tree treeOf(const Profile& nodes, const Task& task) {
+  return Tree(nodes).subspan(task.root, nodes[task.root].end - task.root);
+}
+
+struct SourceCommand {
+  Task* task = nullptr;
+  Tree tree;
+  std::string_view text;  // From the source; Lean's printing of it if it was not found there.
+  int firstLine = 0;
+  int lastLine = 0;
+  std::vector<std::string_view> constants;  // All that it is known to define, its own first.
+
+  std::string_view kind() const { return splitOutsideQuotes(tree[0].syntaxKind, '.').back(); }
+};
+
+// Every example and every `#eval` is given the same constant.
+bool isThrowaway(std::string_view constant) {
+  return owningDeclaration(constant) == kExampleName || constant.find("_eval") != constant.npos;
+}
+
+// These only arrange others, and cost next to nothing.
+bool isScaffolding(std::string_view kind) {
+  constexpr std::array<std::string_view, 8> kKinds{
+      "namespace", "section", "end", "universe", "moduleDoc", "set_option", "eoi", "unlock_limits"};
+  return std::ranges::count(kKinds, kind) > 0;
+}
+
+void findSourceTexts(std::vector<SourceCommand>& commands, const ModuleSource& source) {
+  std::vector<std::string_view> printed;
+  for (const SourceCommand& command : commands) {
+    // The end of the file has no text, and yet is not one that Lean failed to print.
+    printed.emplace_back(command.kind() == "eoi" ? " " : command.text);
   }
-  if (node.traceClass != "Kernel" || !consumePrefix(text, "typechecking declarations [")) return {};
-  std::vector<std::string_view> names = splitOutsideQuotes(text.substr(0, text.size() - 1), ',');
-  for (std::string_view& name : names) name = withoutPrivatePrefix(trim(name));
+  const std::vector<int> firstLines =
+      locateCommands(source.compiled.value_or(source.written), printed);
+  const std::vector<std::string_view> lines = splitLines(source.written);
+  std::set<int> starts(firstLines.begin(), firstLines.end());
+  starts.insert(static_cast<int>(lines.size()) + 1);
+  for (size_t i = 0; i < commands.size(); ++i) {
+    if (firstLines[i] == 0 || firstLines[i] > static_cast<int>(lines.size())) continue;
+    SourceCommand& command = commands[i];
+    command.firstLine = firstLines[i];
+    command.lastLine = *starts.upper_bound(command.firstLine) - 1;
+    const std::string_view last = lines[command.lastLine - 1];
+    command.text = {lines[command.firstLine - 1].data(), last.data() + last.size()};
+  }
+}
+
+void findConstants(std::vector<SourceCommand>& commands, const std::vector<Reference>& references) {
+  std::multimap<int, std::string_view> definitions;
+  for (const Reference& reference : references) {
+    if (reference.definedAt != 0) definitions.emplace(reference.definedAt, reference.constant);
+  }
+  for (SourceCommand& command : commands) {
+    for (const Role role : {Role::statement, Role::kernel}) {
+      for (const ProfileNode& node : command.tree) {
+        if (node.role != role) continue;
+        command.constants.insert(command.constants.end(), node.names.begin(), node.names.end());
+      }
+    }
+    for (auto defined = definitions.lower_bound(command.firstLine);
+         defined != definitions.end() && defined->first <= command.lastLine; ++defined) {
+      command.constants.push_back(defined->second);
+    }
+    std::erase_if(command.constants, isThrowaway);
+  }
+}
+
+// The theorems that a command of the project's own making expands to.
+std::vector<std::string> generatedTheorems(Tree tree) {
+  std::vector<std::string> names;
+  for (size_t i = 1; i + 1 < tree.size(); ++i) {
+    if (tree[i].syntaxKind.ends_with("Command.theorem") && tree[i + 1].role == Role::statement) {
+      names.push_back(tree[i + 1].names[0]);
+    }
+  }
   return names;
 }
 
-std::string firstLineOf(const ProfileNode& node) {
-  constexpr size_t kMaxHeadingBytes = 80;
-  if (node.text.starts_with("failed to pretty print")) {
-    return std::string(splitOutsideQuotes(node.syntaxKind, '.').back());
+// Empty for a command that goes by its heading.
+std::vector<std::string> declaredNames(const SourceCommand& command) {
+  const std::vector<WrittenDeclaration> written = declarationsInCommand(command.text);
+  if (written.empty()) return generatedTheorems(command.tree);
+  std::vector<std::string> names;
+  for (const WrittenDeclaration& declaration : written) {
+    auto named = std::ranges::find_if(command.constants, [&](std::string_view constant) {
+      return couldBeNamed(declaration, constant) && std::ranges::count(names, constant) == 0;
+    });
+    // Lean's name for an instance need not follow its text, as where the class is a notation.
+    if (named == command.constants.end() && declaration.name.starts_with("instance")) {
+      named = command.constants.begin();
+    }
+    if (named != command.constants.end()) {
+      names.emplace_back(*named);
+    } else if (!declaration.anonymous) {
+      names.push_back(declaration.name);
+    }
   }
-  std::string_view command = node.text;
-  command.remove_prefix(SourceTokens(command).next().data() - command.data());
-  return shorten(command.substr(0, command.find('\n')), kMaxHeadingBytes);
+  return names;
 }
 
-// Examples and commands such as `#guard` have no name, so their text stands for one.
-std::string headingOf(Tree command) {
-  for (const ProfileNode& node : command) {
-    if (node.traceClass != "Elab.command") continue;
-    if (node.syntaxKind.ends_with(".example")) {
-      const std::vector<WrittenDeclaration> written = declarationsInCommand(node.text);
-      return written.empty() ? std::string(kExampleName) : written[0].name;
-    }
-    const std::string_view first = SourceTokens(node.text).next();
-    if ((first.starts_with('#') && first != "#guard_msgs") || first.starts_with("run_")) {
-      return firstLineOf(node);
-    }
-  }
-  return "";
+void addText(Declaration& group, const Declaration& member) {
+  group.text = (group.text * 3 + member.text) % (Fingerprint{1} << 48) | 1;
+  group.tokens += member.tokens;
+  group.endLine = std::max(group.endLine, member.endLine);
 }
 
 class Attributor {
  public:
-  Attributor(AttributedProfile& result, std::string_view ilean, std::string_view source)
-      : result_(result), lines_(source) {
-    for (const IndexedDeclaration& indexed : readIlean(ilean)) {
-      if (isInternal(indexed.outer)) continue;
-      const size_t owner = declare(indexed.outer, indexed.line);
-      ownerOf_.emplace(indexed.name, owner);
-    }
-    indexedCount_ = result_.declarations.size();
-    for (const Task& task : result_.tasks) {
-      const std::string heading = headingOf(treeOf(task));
-      ++headingCount_[heading.empty() ? firstLineOf(treeOf(task)[0]) : heading];
-    }
-  }
+  Attributor(AttributedProfile& result, const ModuleSource& source)
+      : result_(result), limits_(readLimits(source.written, source.initialLimit)) {}
 
-  Tree treeOf(const Task& task) const {
-    return Tree(result_.nodes).subspan(task.root, result_.nodes[task.root].end - task.root);
-  }
-
-  std::vector<size_t> ownersOfCommand(Tree command) {
-    std::vector<size_t> owners = indexedOwners(command, kHeaderClass);
-    if (owners.empty()) owners = indexedOwners(command, "Kernel");
-    if (owners.empty()) owners = ownersOutsideIndex(command);
-    if (owners.empty()) return owners;
-    // Derived instances and the like belong to the declaration that asked for them.
-    for (const ProfileNode& node : command) {
-      if (node.traceClass != kHeaderClass || isInternal(constantsIn(node)[0])) continue;
-      ownerOf_.emplace(constantsIn(node)[0], owners[0]);
+  void addCommands(const std::vector<SourceCommand>& commands) {
+    for (const SourceCommand& command : commands) ++headingCount_[headingFor(command)];
+    for (const SourceCommand& command : commands) {
+      const std::vector<size_t>& owners = command.task->owners = ownersOf(command);
+      if (command.firstLine == 0) continue;
+      result_.places.push_back(
+          {command.firstLine, command.lastLine, owners, isUsedImplicitly(command.text)});
     }
-    return owners;
-  }
-
-  std::vector<size_t> ownersOfTask(Tree task) const {
-    for (const ProfileNode& node : task) {
-      std::set<size_t> owners;
-      const std::vector<std::string_view> constants = constantsIn(node);
-      for (std::string_view name : constants) {
-        if (isInternal(name) && !ownerOf_.contains(name)) continue;
-        // A helper's name extends its owner's: `foo._proof_1`, `Tree.node.injEq`.
-        while (!ownerOf_.contains(name) && name.find('.') != std::string_view::npos) {
-          name = name.substr(0, name.rfind('.'));
-        }
-        if (const auto found = ownerOf_.find(name); found != ownerOf_.end()) {
-          owners.insert(found->second);
-        }
+    std::ranges::sort(result_.places, {}, &CommandPlace::firstLine);
+    // Derived instances, `where` functions and the like belong to the command that asked for them.
+    for (const SourceCommand& command : commands) {
+      if (command.task->owners.empty()) continue;
+      for (const std::string_view constant : command.constants) {
+        if (!ownerOfConstant(constant)) ownerOf_.emplace(constant, command.task->owners[0]);
       }
-      if (!constants.empty()) return {owners.begin(), owners.end()};
     }
+  }
+
+  std::vector<size_t> ownersOfTask(Tree task) {
+    for (const ProfileNode& node : task) {
+      if (node.names.empty()) continue;
+      std::set<size_t> owners;
+      for (const std::string& name : node.names) {
+        if (const std::optional<size_t> owner = ownerOfConstant(name, true)) owners.insert(*owner);
+      }
+      return {owners.begin(), owners.end()};
+    }
+    if (task[0].role == Role::compiler) return {jointCompiling()};
     return {};
   }
 
  private:
-  static bool isInternal(std::string_view constant) {
-    const std::string owner = owningDeclaration(constant);
-    return owner.empty() || owner == kExampleName;
-  }
-
-  size_t declare(const std::string& name, int line) {
-    const auto [entry, isNew] = ownerOf_.emplace(name, result_.declarations.size());
-    if (isNew) result_.declarations.push_back({.name = name, .line = line});
+  // Where a profile does not say what is compiled, that work is one entry. Its text is that of all
+  // that may be compiled, so that new code can be told from the same code getting dearer.
+  size_t jointCompiling() {
+    const auto [entry, isNew] = ownerOf_.emplace(kJointCompiling, result_.declarations.size());
+    if (!isNew) return entry->second;
+    Declaration joint{.name = entry->first, .maxHeartbeats = 0, .kind = DeclarationKind::command};
+    for (const Declaration& declaration : result_.declarations) {
+      if (declaration.kind != DeclarationKind::proof) addText(joint, declaration);
+    }
+    result_.declarations.push_back(std::move(joint));
     return entry->second;
   }
 
-  std::vector<size_t> indexedOwners(Tree command, std::string_view traceClass) const {
-    std::set<size_t> owners;
-    for (const ProfileNode& node : command) {
-      if (node.traceClass != traceClass) continue;
-      for (const std::string_view name : constantsIn(node)) {
-        const auto found = ownerOf_.find(name);
-        if (found != ownerOf_.end() && found->second < indexedCount_) owners.insert(found->second);
-      }
+  // A helper's name extends its owner's: `foo._proof_1`, `Tree.node.injEq`.
+  std::optional<size_t> ownerOfConstant(std::string_view name, bool orOfPrefix = false) const {
+    if (isThrowaway(name)) return std::nullopt;
+    for (;; name = name.substr(0, name.rfind('.'))) {
+      if (const auto found = ownerOf_.find(name); found != ownerOf_.end()) return found->second;
+      if (!orOfPrefix || name.find('.') == std::string_view::npos) return std::nullopt;
     }
-    return {owners.begin(), owners.end()};
   }
 
-  std::vector<size_t> ownersOutsideIndex(Tree command) {
-    const std::string& text = command[0].text;
-    if (const std::string heading = headingOf(command); !heading.empty()) {
-      return {declare(uniqueName(heading, text), lines_.find(text))};
+  static std::string headingFor(const SourceCommand& command) {
+    return command.text.empty() ? std::string(command.kind()) : headingOf(command.text);
+  }
+
+  std::vector<size_t> ownersOf(const SourceCommand& command) {
+    if (isScaffolding(command.kind())) return {};
+    if (command.kind() == "variable" || command.kind() == "open") {
+      return {joinGroup(fmt::format("{} commands", command.kind()), command)};
     }
-    std::set<std::string_view> names;
-    bool definesSomething = false;
-    for (const ProfileNode& node : command) {
-      const std::vector<std::string_view> constants = constantsIn(node);
-      const bool isHeader = node.traceClass == kHeaderClass;
-      definesSomething = definesSomething || isHeader;
-      if (constants.empty() || isInternal(constants[0])) continue;
-      if (isHeader) names.insert(constants[0]);
-      // A type is checked before anything is derived for it.
-      if (!definesSomething && !declarationsInCommand(text).empty()) {
-        return {declare(std::string(constants[0]), lines_.find(text))};
-      }
+    std::vector<std::string> names = declaredNames(command);
+    if (names.empty()) {
+      names = {headingFor(command)};
+      // Twins are told apart by their text, since their order changes when another is put between.
+      if (headingCount_.at(names[0]) > 1 && !command.text.empty())
+        names[0] = longHeadingOf(command.text);
     }
-    if (names.empty() && !definesSomething) return {};
-    const int line = lines_.find(text);
-    if (names.empty()) return {declare(uniqueName(firstLineOf(command[0]), text), line)};
     std::vector<size_t> owners;
-    for (const std::string_view name : names) {
-      const bool isHelper = name.find('.') != std::string_view::npos &&
-                            names.contains(name.substr(0, name.rfind('.')));
-      if (!isHelper) owners.push_back(declare(std::string(name), line));
-    }
+    for (const std::string& name : names) owners.push_back(declare(name, command));
+    if (owners.size() > 1) separateMembers(owners, command);
     return owners;
   }
 
-  // Twins are told apart by their text, since their order changes when another is put between.
-  std::string uniqueName(std::string heading, std::string_view text) const {
-    if (headingCount_.at(heading) > 1) {
-      boost::crc_16_type checksum;
-      checksum.process_bytes(text.data(), text.size());
-      heading += fmt::format(" ({:04x})", checksum.checksum());
+  size_t declare(const std::string& name, const SourceCommand& command) {
+    Declaration declaration = describeCommand(command.text, command.firstLine);
+    if (command.text.empty()) declaration.text = 0;
+    declaration.name = name;
+    for (int twin = 2; ownerOf_.contains(declaration.name); ++twin) {
+      declaration.name = fmt::format("{} ({})", name, twin);
     }
-    while (ownerOf_.contains(heading)) heading += '\'';
-    return heading;
+    declaration.maxHeartbeats =
+        ownLimitOf(command.text).value_or(std::prev(limits_.upper_bound(declaration.line))->second);
+    ownerOf_.emplace(declaration.name, result_.declarations.size());
+    result_.declarations.push_back(std::move(declaration));
+    return result_.declarations.size() - 1;
+  }
+
+  // A file has many of these, and no one thinks of them singly.
+  size_t joinGroup(const std::string& name, const SourceCommand& command) {
+    const auto found = ownerOf_.find(name);
+    const size_t owner = found == ownerOf_.end() ? declare(name, command) : found->second;
+    Declaration& group = result_.declarations[owner];
+    group.maxHeartbeats = 0;
+    if (found == ownerOf_.end()) return owner;
+    addText(group, describeCommand(command.text, command.firstLine));
+    return owner;
+  }
+
+  // The members of a `mutual` block share its text, but each has its own line and kind.
+  void separateMembers(const std::vector<size_t>& owners, const SourceCommand& command) {
+    SourceTokens tokens(command.text);
+    for (const size_t owner : owners) {
+      std::string_view keyword;
+      while (!(keyword = tokens.next()).empty() && !isDeclarationKeyword(keyword)) {
+      }
+      Declaration& member = result_.declarations[owner];
+      member.statement = 0;
+      if (keyword.empty() || command.firstLine == 0) continue;
+      member.line = command.firstLine +
+                    static_cast<int>(std::count(command.text.data(), keyword.data(), '\n'));
+      member.kind = describeCommand(keyword, 0).kind;
+    }
   }
 
   AttributedProfile& result_;
-  LineFinder lines_;
+  std::map<int, double> limits_;
   std::map<std::string, size_t, std::less<>> ownerOf_;
   std::map<std::string, int> headingCount_;
-  size_t indexedCount_ = 0;
 };
-
-std::optional<double> limitWithin(Tree command) {
-  std::optional<double> limit;
-  for (const ProfileNode& node : command) {
-    if (!node.syntaxKind.ends_with("Command.set_option")) continue;
-    if (const std::optional<double> set = limitSetBy(node.text)) limit = set;
-  }
-  return limit;
-}
 
 }  // namespace
 
-AttributedProfile attribute(Profile nodes, std::string_view ilean, std::string_view source,
-                            double initialLimit) {
+const CommandPlace* AttributedProfile::placeAt(int line) const {
+  const auto after = std::ranges::upper_bound(places, line, {}, &CommandPlace::firstLine);
+  return after == places.begin() ? nullptr : &*std::prev(after);
+}
+
+AttributedProfile attribute(Profile nodes, const std::vector<Reference>& references,
+                            const ModuleSource& source) {
   AttributedProfile result{std::move(nodes)};
   for (size_t root = 0; root < result.nodes.size(); root = result.nodes[root].end) {
     result.tasks.push_back({root});
   }
-  Attributor attributor(result, ilean, source);
-  std::map<size_t, double> ownLimits;
+  std::vector<SourceCommand> commands;
   for (Task& task : result.tasks) {
-    if (result.nodes[task.root].traceClass != "Elab.command") continue;
-    task.owners = attributor.ownersOfCommand(attributor.treeOf(task));
-    if (const std::optional<double> limit = limitWithin(attributor.treeOf(task))) {
-      for (const size_t owner : task.owners) ownLimits[owner] = *limit;
-    }
+    const Tree tree = treeOf(result.nodes, task);
+    if (tree[0].role == Role::command) commands.push_back({&task, tree, tree[0].text});
   }
+  findSourceTexts(commands, source);
+  findConstants(commands, references);
+  Attributor attributor(result, source);
+  attributor.addCommands(commands);
   // Any other root is a lemma that Lean made on demand, and is no more its owner's than its user's.
   for (Task& task : result.tasks) {
-    if (result.nodes[task.root].traceClass != "Elab.async") continue;
-    task.owners = attributor.ownersOfTask(attributor.treeOf(task));
+    const Tree tree = treeOf(result.nodes, task);
+    if (tree[0].role == Role::task || tree[0].role == Role::proof ||
+        tree[0].role == Role::compiler) {
+      task.owners = attributor.ownersOfTask(tree);
+    }
   }
-  const std::map<int, double> limits = readLimits(source, initialLimit);
-  for (Declaration& declaration : result.declarations) {
-    declaration.maxHeartbeats = std::prev(limits.upper_bound(declaration.line))->second;
-  }
-  for (const auto& [owner, limit] : ownLimits) result.declarations[owner].maxHeartbeats = limit;
   return result;
 }
 

@@ -1,16 +1,15 @@
 #include "analysis/lean/costs.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
-
-#include "analysis/formats/source_tokens.hpp"
 
 namespace benchwarmer::lean {
 namespace {
 
 constexpr std::string_view kKernel = "kernel";
 constexpr std::string_view kInstanceSearch = "instance search";
+// Less is only the check of an option that turns the linter off.
+constexpr double kLeastLinterHeartbeats = 1;
 
 double toThousandths(double value) {
   return std::max(std::round(value * 1000) / 1000, 0.0);
@@ -18,13 +17,12 @@ double toThousandths(double value) {
 
 std::string activityOf(const ProfileNode& node, const std::string& outer) {
   if (outer == kInstanceSearch) return outer;
-  if (node.traceClass == "Kernel") return std::string(kKernel);
-  if (node.traceClass.starts_with("Meta.synthInstance")) return std::string(kInstanceSearch);
-  if (node.traceClass.starts_with("Compiler") || node.text == "Lean.compileDecls") {
-    return "compiler";
-  }
-  if (node.traceClass == "Elab.async" && node.text.ends_with("runLintersAsync")) return "linters";
-  if (node.traceClass.starts_with("Elab.def.processPreDef")) return "processing the definition";
+  if (node.role == Role::kernel) return std::string(kKernel);
+  if (node.role == Role::instanceSearch) return std::string(kInstanceSearch);
+  if (node.role == Role::compiler) return "compiler";
+  if (node.role == Role::linting) return "linters";
+  if (node.role == Role::linter) return "linter " + node.names[0];
+  if (node.role == Role::definitionProcessing) return "processing the definition";
   const std::string tactic = tacticOf(node);
   return tactic.empty() ? outer : tactic;
 }
@@ -40,58 +38,51 @@ std::map<std::string, double> activitiesIn(const Profile& nodes, size_t root) {
   return costs;
 }
 
-}  // namespace
+struct TaskCost {
+  double kernel = 0;
+  double compiler = 0;
+  double linters = 0;
+};
 
-std::string tacticOf(const ProfileNode& node) {
-  // These hold other tactics, or are what a macro such as `rw` or `rfl` expands to.
-  constexpr std::array<std::string_view, 16> kStructural{"tacticIterate____",
-                                                         "tacticRepeat_",
-                                                         "tacticSeq",
-                                                         "tacticSeq1Indented",
-                                                         "tacticSeqBracketed",
-                                                         "seq1",
-                                                         "paren",
-                                                         "first",
-                                                         "focus",
-                                                         "withAnnotateState",
-                                                         "«tactic_<;>_»",
-                                                         "allGoals",
-                                                         "anyGoals",
-                                                         "tacticTry_",
-                                                         "case",
-                                                         "withReducible"};
-  constexpr size_t kLongestWord = 20;
-  const std::string_view kind = node.syntaxKind;
-  const std::string_view last = splitOutsideQuotes(kind, '.').back();
-  const bool isTactic = kind.find("Tactic.") != std::string_view::npos ||
-                        last.starts_with("tactic") || last.starts_with("«tactic") ||
-                        kind.starts_with("Aesop.");
-  if (!isTactic || std::ranges::find(kStructural, last) != kStructural.end()) return "";
-  // The first is a quotation, not a tactic that runs; the second is what `have` and `let` become.
-  if (node.text.starts_with("expected type") ||
-      node.text.find("no_implicit_lambda%") < kLongestWord) {
-    return "";
+TaskCost splitCost(const Profile& nodes, size_t root, std::map<std::string, double>& linters) {
+  TaskCost cost;
+  for (size_t i = root; i < nodes[root].end;) {
+    const ProfileNode& node = nodes[i];
+    double* part = node.role == Role::kernel     ? &cost.kernel
+                   : node.role == Role::compiler ? &cost.compiler
+                   : node.role == Role::linter   ? &cost.linters
+                                                 : nullptr;
+    if (part != nullptr) *part += node.total;
+    if (node.role == Role::linter) linters[node.names[0]] += node.total;
+    i = part != nullptr ? node.end : i + 1;
   }
-  const std::string_view word = SourceTokens(node.text).next();
-  const bool printed = !word.empty() && isNameByte(word[0]) && word != "failed";
-  return std::string(printed ? word : last);
+  return cost;
 }
+
+}  // namespace
 
 void addHeartbeats(Module& module, const AttributedProfile& profile) {
   std::vector<Declaration> declarations = profile.declarations;
+  std::map<std::string, double> linters;
   double total = 0;
   for (const Task& task : profile.tasks) {
-    const double cost = std::max(profile.nodes[task.root].total, 0.0);
-    const double kernel = activitiesIn(profile.nodes, task.root)[std::string(kKernel)];
+    const double whole = std::max(profile.nodes[task.root].total, 0.0);
+    total += whole;
+    const TaskCost parts = splitCost(profile.nodes, task.root, linters);
+    const double cost = whole - parts.linters;
     const auto sharers = static_cast<double>(task.owners.size());
-    total += cost;
     for (const size_t owner : task.owners) {
       Declaration& declaration = declarations[owner];
       declaration.heartbeats = declaration.heartbeats.value_or(0) + cost / sharers;
-      declaration.kernelHeartbeats += kernel / sharers;
+      declaration.kernelHeartbeats += parts.kernel / sharers;
       // A proof's task starts with its statement's count; the kernel starts from nothing.
-      declaration.largestTaskHeartbeats += cost - kernel;
+      declaration.largestTaskHeartbeats += cost - parts.kernel - parts.compiler;
     }
+  }
+  module.linterHeartbeats.clear();
+  for (const auto& [name, heartbeats] : linters) {
+    if (heartbeats >= kLeastLinterHeartbeats)
+      module.linterHeartbeats[name] = toThousandths(heartbeats);
   }
   const double working = module.cpuSeconds.value_or(0) * workingShareOf(module);
   std::erase_if(declarations, [](const Declaration& entry) { return !entry.heartbeats; });
@@ -105,6 +96,14 @@ void addHeartbeats(Module& module, const AttributedProfile& profile) {
   std::ranges::stable_sort(declarations, {}, &Declaration::line);
   module.heartbeats = toThousandths(total);
   module.declarations = std::move(declarations);
+}
+
+void markSorries(Module& module, const std::vector<int>& lines) {
+  std::vector<Declaration>& declarations = module.declarations.edit();
+  for (const int line : lines) {
+    const auto after = std::ranges::upper_bound(declarations, line, {}, &Declaration::line);
+    if (after != declarations.begin()) std::prev(after)->hasSorry = true;
+  }
 }
 
 std::vector<Breakdown> breakdownsOf(const AttributedProfile& profile) {

@@ -6,13 +6,15 @@
 
 namespace benchwarmer::lean {
 
-struct IndexedDeclaration {
-  std::string name;   // Without a private prefix.
-  std::string outer;  // The declaration in whose text it stands, as in `where`; else its own name.
-  int line = 0;       // Of the outer one's name.
+// A constant that a module's source defines or mentions. Lines count from 1.
+struct Reference {
+  std::string module;
+  std::string constant;  // Without a private prefix.
+  int definedAt = 0;     // 0 if it is defined elsewhere.
+  std::vector<int> usedAt;
 };
 
-// The declarations that a `.ilean` file lists, in the order of the source.
-std::vector<IndexedDeclaration> readIlean(std::string_view json);
+// Reads the `references` of a `.ilean` file. Its `decls` leave some out, and older files have none.
+std::vector<Reference> readIlean(std::string_view json);
 
 }  // namespace benchwarmer::lean

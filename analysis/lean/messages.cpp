@@ -7,6 +7,20 @@
 #include "analysis/support/text.hpp"
 
 namespace benchwarmer::lean {
+namespace {
+
+template <typename Read>
+void forEachMessage(std::string_view output, Read read) {
+  for (const std::string_view line : splitLines(output)) {
+    try {
+      if (line.starts_with('{')) read(json::Document(line).root());
+    } catch (const InputError&) {
+      // The module's own code printed this line.
+    }
+  }
+}
+
+}  // namespace
 
 std::map<std::string, double> takeCategorySeconds(std::string& errorOutput) {
   const size_t start = errorOutput.rfind("cumulative profiling times:");
@@ -31,22 +45,23 @@ std::map<std::string, double> takeCategorySeconds(std::string& errorOutput) {
 std::string readErrors(std::string_view output, std::string_view path) {
   constexpr size_t kMaxBytes = 2000;
   std::string errors;
-  for (const std::string_view line : splitLines(output)) {
-    if (!line.starts_with('{') || errors.size() > kMaxBytes) continue;
-    try {
-      const json::Document message(line);
-      if (message["severity"].stringOr() != "error") continue;
-      errors += fmt::format("{}:{}:{}: error: {}\n", path, message["pos"]["line"].integerOr(0),
-                            message["pos"]["column"].integerOr(0), message["data"].stringOr());
-    } catch (const InputError&) {
-      // The module's own code printed this line.
-    }
-  }
+  forEachMessage(output, [&](json::View message) {
+    if (message["severity"].stringOr() != "error" || errors.size() > kMaxBytes) return;
+    errors += fmt::format("{}:{}:{}: error: {}\n", path, message["pos"]["line"].integerOr(0),
+                          message["pos"]["column"].integerOr(0), message["data"].stringOr());
+  });
   return shorten(trim(errors), kMaxBytes);
 }
 
-bool ranOutOfHeartbeats(std::string_view output) {
-  return output.find("(deterministic) timeout") != std::string_view::npos;
+std::vector<int> linesWithSorry(std::string_view output) {
+  std::vector<int> lines;
+  forEachMessage(output, [&](json::View message) {
+    const std::string text = message["data"].stringOr();
+    if (text.starts_with("declaration uses") && text.find("sorry") != std::string::npos) {
+      lines.push_back(static_cast<int>(message["pos"]["line"].integerOr(0)));
+    }
+  });
+  return lines;
 }
 
 }  // namespace benchwarmer::lean

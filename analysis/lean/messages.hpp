@@ -3,6 +3,7 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <vector>
 
 // What Lean prints.
 namespace benchwarmer::lean {
@@ -13,6 +14,7 @@ std::map<std::string, double> takeCategorySeconds(std::string& errorOutput);
 // The first few errors in the output of `lean --json`, as Lean would print them for `path`.
 std::string readErrors(std::string_view output, std::string_view path);
 
-bool ranOutOfHeartbeats(std::string_view output);
+// Where Lean warns that a declaration uses `sorry`.
+std::vector<int> linesWithSorry(std::string_view output);
 
 }  // namespace benchwarmer::lean

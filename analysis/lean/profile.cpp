@@ -1,32 +1,12 @@
 #include "analysis/lean/profile.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "analysis/support/error.hpp"
 #include "analysis/support/json.hpp"
-#include "analysis/support/text.hpp"
 
 namespace benchwarmer::lean {
 namespace {
-
-std::string takeLabelPart(std::string_view& label) {
-  const std::string_view part = label.substr(0, label.find(": "));
-  label.remove_prefix(std::min(part.size() + 2, label.size()));
-  return std::string(part);
-}
-
-// "Class: text", or "Class: kind: text" for syntax.
-ProfileNode nodeFor(std::string_view label, size_t depth) {
-  constexpr size_t kMaxTextBytes = 2000;
-  ProfileNode node{.traceClass = takeLabelPart(label), .depth = static_cast<int>(depth)};
-  const bool isSyntax = node.traceClass == "Elab.command" || node.traceClass == "Elab.step";
-  if (isSyntax && label.find(' ') == label.find(": ") + 1) node.syntaxKind = takeLabelPart(label);
-  node.text =
-      node.traceClass == "Elab.command" ? std::string(label) : shorten(label, kMaxTextBytes);
-  return node;
-}
 
 class ThreadReader {
  public:
@@ -50,12 +30,13 @@ class ThreadReader {
       const std::vector<size_t> path = isGap ? std::vector<size_t>() : pathTo(stacks[i]);
       openNodes.resize(std::ranges::mismatch(path, openStacks).in1 - path.begin());
       while (openNodes.size() < path.size()) {
-        profile.push_back(nodeFor(labelOf(path[openNodes.size()]), openNodes.size()));
+        profile.push_back(
+            {readLabel(labelOf(path[openNodes.size()])), static_cast<int>(openNodes.size())});
         openNodes.push_back(profile.size() - 1);
       }
       openStacks = path;
       if (path.empty()) continue;
-      const bool waiting = profile[openNodes.back()].traceClass == "Elab.block";
+      const bool waiting = profile[openNodes.back()].role == Role::waiting;
       const double weight = waiting ? 0 : weights.at(i).number() / unit;
       profile[openNodes.back()].self += weight;
       for (const size_t node : openNodes) {
@@ -104,33 +85,6 @@ Profile readProfile(std::string_view json, Clock clock) {
     ThreadReader(thread).appendTo(profile, unit);
   }
   return profile;
-}
-
-std::vector<std::string> profilerFlags(const std::string& outputFile, Clock clock,
-                                       std::optional<double> threshold) {
-  // In allocations or in milliseconds, which are both a thousandth of our unit.
-  const double least = std::max(threshold.value_or(1e9) * 1000, 1.0);
-  return {"-Dtrace.profiler=true",
-          fmt::format("-Dtrace.profiler.useHeartbeats={}", clock == Clock::heartbeats),
-          fmt::format("-Dtrace.profiler.threshold={:.0f}", least),
-          "-Dtrace.profiler.output=" + outputFile,
-          "-Dtrace.profiler.output.pp=true",
-          "-Dweak.trace.Elab.command=true",
-          "-Dweak.trace.Elab.async=true",
-          "-Dweak.trace.Kernel=true",
-          "-Dweak.trace.Elab.definition.header=true",
-          "-Dprofiler=true",
-          "-Dprofiler.threshold=1000000000"};
-}
-
-std::vector<std::string> tacticFlags() {
-  std::vector<std::string> flags{"-Dweak.trace.Elab.step=true",
-                                 "-Dweak.trace.Elab.step.result=false",
-                                 "-Dweak.trace.Meta.synthInstance=true"};
-  for (const char* inner : {"apply", "instances", "tryResolve", "answer", "resume"}) {
-    flags.push_back(fmt::format("-Dweak.trace.Meta.synthInstance.{}=false", inner));
-  }
-  return flags;
 }
 
 }  // namespace benchwarmer::lean

@@ -6,25 +6,45 @@
 #include <cctype>
 #include <utility>
 
+#include "analysis/formats/declaration_names.hpp"
 #include "analysis/formats/source_tokens.hpp"
 #include "analysis/support/text.hpp"
 
 namespace benchwarmer::lean {
 namespace {
 
-std::string withoutSpace(std::string_view text) {
-  std::string squeezed(text);
-  std::erase_if(squeezed, [](unsigned char c) { return std::isspace(c) != 0; });
-  return squeezed;
-}
-
 bool skipToken(SourceTokens& tokens, std::string_view word) {
   return tokens.peek() == word && !tokens.next().empty();
 }
 
-std::optional<double> readLimitSetting(SourceTokens& tokens) {
-  if (!skipToken(tokens, "maxHeartbeats")) return std::nullopt;
+// Reads on from `token` if that begins a command that sets the limit.
+std::optional<double> readLimitSetting(std::string_view token, SourceTokens& tokens) {
+  if (token == "unlock_limits") return 0;
+  if (token != "set_option" || !skipToken(tokens, "maxHeartbeats")) return std::nullopt;
   return parseNumber(replaceAll(tokens.next(), "_", ""));
+}
+
+struct Guard {
+  std::string_view text;  // From the comment that holds the expected messages up to `in`.
+  std::string_view rest;
+};
+
+std::vector<Guard> guardsIn(std::string_view source) {
+  std::vector<Guard> guards;
+  SourceTokens tokens(source);
+  for (;;) {
+    const std::string_view before = tokens.rest();
+    const std::string_view token = tokens.next();
+    if (token.empty()) return guards;
+    if (token != "#guard_msgs") continue;
+    if (tokens.peek().starts_with('(')) tokens.next();
+    if (!skipToken(tokens, "in")) continue;
+    // Only comments lie between two tokens, and none of them is needed.
+    const std::string_view gap(before.data(), token.data());
+    const size_t comment = std::min(gap.find("/-"), gap.find("--"));
+    const char* start = comment == std::string_view::npos ? token.data() : before.data() + comment;
+    guards.push_back({{start, tokens.rest().data()}, tokens.rest()});
+  }
 }
 
 }  // namespace
@@ -33,12 +53,17 @@ Header readHeader(std::string_view source) {
   SourceTokens tokens(source);
   Header header{.usesModuleSystem = skipToken(tokens, "module")};
   skipToken(tokens, "prelude");
+  int line = 1;
+  const char* counted = source.data();
   for (;;) {
     Import import{.isPublic = skipToken(tokens, "public") || !header.usesModuleSystem,
                   .isMeta = skipToken(tokens, "meta")};
     if (!skipToken(tokens, "import")) return header;
     import.importsAll = skipToken(tokens, "all");
-    import.module = moduleNameOf(relativePathOf(tokens.next()));
+    const std::string_view name = tokens.next();
+    import.module = moduleNameOf(relativePathOf(name));
+    line += static_cast<int>(std::count(std::exchange(counted, name.data()), name.data(), '\n'));
+    import.line = line;
     header.imports.push_back(std::move(import));
   }
 }
@@ -59,9 +84,13 @@ std::string relativePathOf(std::string_view moduleName) {
   return replaceAll(replaceAll(path, kOpenQuote, ""), kCloseQuote, "");
 }
 
-std::optional<double> limitSetBy(std::string_view command) {
+std::optional<double> ownLimitOf(std::string_view command) {
+  std::optional<double> limit;
   SourceTokens tokens(command);
-  return skipToken(tokens, "set_option") ? readLimitSetting(tokens) : std::nullopt;
+  for (std::string_view token; !(token = tokens.next()).empty() && !isDeclarationKeyword(token);) {
+    if (const std::optional<double> set = readLimitSetting(token, tokens)) limit = set;
+  }
+  return limit;
 }
 
 std::map<int, double> readLimits(std::string_view source, double initial) {
@@ -75,9 +104,8 @@ std::map<int, double> readLimits(std::string_view source, double initial) {
       scopes.push_back(scopes.back());
     } else if (token == "end" && scopes.size() > 1) {
       scopes.pop_back();
-    } else if (token == "set_option") {
-      const std::optional<double> limit = readLimitSetting(tokens);
-      if (limit && tokens.peek() != "in") scopes.back() = *limit;
+    } else if (const std::optional<double> limit = readLimitSetting(token, tokens)) {
+      if (tokens.peek() != "in") scopes.back() = *limit;
     }
     if (scopes.back() == limits.rbegin()->second) continue;
     line += static_cast<int>(std::count(std::exchange(counted, token.data()), token.data(), '\n'));
@@ -97,26 +125,28 @@ std::string raiseLimits(std::string text) {
   return text;
 }
 
-LineFinder::LineFinder(std::string_view source) {
-  for (const std::string_view line : splitLines(source)) {
-    lineStarts_.push_back(squeezed_.size());
-    squeezed_ += withoutSpace(line);
-  }
+bool guardsADeclaration(std::string_view source) {
+  return std::ranges::any_of(guardsIn(source), [](const Guard& guard) {
+    SourceTokens tokens(guard.rest);
+    // A command of another kind may pass for one. That costs a pass, and changes no figure.
+    for (std::string_view token; !(token = tokens.next()).empty();) {
+      if (isDeclarationKeyword(token)) return true;
+      if (token.starts_with('#') || token.starts_with("run_")) return false;
+    }
+    return false;
+  });
 }
 
-int LineFinder::find(std::string_view text) {
-  constexpr size_t kLongestProbe = 64;
-  constexpr size_t kShortestProbe = 8;
-  const std::string wanted = withoutSpace(text);
-  for (size_t length = kLongestProbe; length >= kShortestProbe; length /= 2) {
-    const std::string_view probe = std::string_view(wanted).substr(0, length);
-    size_t at = squeezed_.find(probe, cursor_);
-    if (at == std::string::npos) at = squeezed_.find(probe);
-    if (at == std::string::npos) continue;
-    cursor_ = at + 1;
-    return static_cast<int>(std::ranges::upper_bound(lineStarts_, at) - lineStarts_.begin());
+std::string disarmGuards(std::string_view source) {
+  std::string copy;
+  const char* copied = source.data();
+  for (const Guard& guard : guardsIn(source)) {
+    copy.append(copied, guard.text.data());
+    copy.append(std::ranges::count(guard.text, '\n'), '\n');
+    copy += "#guard_msgs (drop all) in set_option Elab.async false in";
+    copied = guard.rest.data();
   }
-  return 0;
+  return copy.append(copied, source.data() + source.size());
 }
 
 }  // namespace benchwarmer::lean

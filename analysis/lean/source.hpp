@@ -22,29 +22,22 @@ Header readHeader(std::string_view source);
 std::string moduleNameOf(std::string_view relativePath);
 std::string relativePathOf(std::string_view moduleName);
 
-// The limit that `command` sets, if it is `set_option maxHeartbeats N`.
-std::optional<double> limitSetBy(std::string_view command);
+// The limit that a command sets for itself, with `set_option maxHeartbeats N in` or `unlock_limits
+// in`.
+std::optional<double> ownLimitOf(std::string_view command);
 
 // The `maxHeartbeats` in force from each line on, through sections and namespaces. It has line 0.
 // A `set_option … in` belongs to one command and is not here.
 std::map<int, double> readLimits(std::string_view source, double initial);
 
 // Makes each `maxHeartbeats` that a source, a setup file or a flag sets ten times as high.
-inline constexpr double kLimitRaise = 10;
 std::string raiseLimits(std::string text);
 
-// Finds where a command stands from its pretty-printed text, whose spacing differs.
-class LineFinder {
- public:
-  explicit LineFinder(std::string_view source);
+// Lean leaves the proof and the kernel's work out of a profile when `#guard_msgs` wraps them.
+bool guardsADeclaration(std::string_view source);
 
-  // 0 if it is not there. Each search starts after the last find, so twins get their own lines.
-  int find(std::string_view text);
-
- private:
-  std::string squeezed_;
-  std::vector<size_t> lineStarts_;
-  size_t cursor_ = 0;
-};
+// The source with each `#guard_msgs` made to accept any message, and to keep its command's work on
+// one thread, where the profile sees it. Every line stays where it was.
+std::string disarmGuards(std::string_view source);
 
 }  // namespace benchwarmer::lean

@@ -22,12 +22,25 @@ std::string onOneLine(std::string_view text) {
 
 // Empty for a node that only passes work on.
 std::string describeStep(const ProfileNode& node) {
-  if (!tacticOf(node).empty()) return onOneLine(node.text);
-  if (node.traceClass == "Elab.definition.header") return "statement";
-  if (node.traceClass == "Kernel") return onOneLine("kernel: " + node.text);
-  if (node.traceClass == "Meta.synthInstance") return onOneLine("instance search: " + node.text);
-  if (node.traceClass.starts_with("Elab.") && !node.traceClass.starts_with("Elab.def.")) return "";
-  return onOneLine(node.traceClass + ": " + node.text);
+  const std::string tactic = tacticOf(node);
+  if (!tactic.empty()) return node.text.empty() ? tactic : onOneLine(node.text);
+  switch (node.role) {
+    case Role::statement:
+      return "statement";
+    case Role::kernel:
+      return onOneLine("kernel: " + node.text);
+    case Role::compiler:
+      return node.names.empty() ? "" : "compiler";
+    case Role::linter:
+      return onOneLine("linter " + node.names[0]);
+    case Role::instanceSearch:
+      return onOneLine("instance search: " + node.text);
+    case Role::definitionProcessing:
+    case Role::other:
+      return onOneLine(node.traceClass + ": " + node.text);
+    default:
+      return "";
+  }
 }
 
 // The nearest nodes at or below `index` that are worth a line.

@@ -116,7 +116,11 @@ struct Machine {
 enum class RunFormat { native, classic };
 
 // How far down a run's heartbeats can be believed, which depends on its Lean.
-enum class Detail { declarations, modules };
+enum class Detail {
+  declarations,
+  modules,
+  jointCompiling,  // Declarations, but compiling them is one entry in each module.
+};
 
 struct Run {
   RunFormat format = RunFormat::native;

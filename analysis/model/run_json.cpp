@@ -15,7 +15,8 @@ namespace {
 constexpr std::array<std::string_view, 4> kStatusNames{"measured", "carried", "untraced", "failed"};
 constexpr std::array<std::string_view, 2> kClockNames{"heartbeats", "seconds"};
 constexpr std::array<std::string_view, 2> kFormatNames{"native", "classic"};
-constexpr std::array<std::string_view, 2> kDetailNames{"declarations", "modules"};
+constexpr std::array<std::string_view, 3> kDetailNames{"declarations", "modules",
+                                                       "joint_compiling"};
 constexpr std::array<std::string_view, 3> kStepNames{"lean", "compile_c", "link"};
 constexpr std::array<std::string_view, 4> kKindNames{"unknown", "proof", "definition", "command"};
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "analysis/lean/messages.hpp"
+#include "analysis/lean/source.hpp"
 #include "analysis/support/text.hpp"
 
 namespace benchwarmer {
@@ -21,16 +22,18 @@ TracedFile traceDeeply(const LeanCall& call, Clock clock, std::optional<double> 
   const fs::path profile = folder.path() / "profile.json";
   const fs::path ilean = folder.path() / "index.ilean";
   const std::string source = readFile(call.source());
-  Command shallow = call.with(lean::profilerFlags(profile, clock, threshold));
+  Command shallow = call.profiled(profile, clock, threshold);
   shallow.arguments.insert(shallow.arguments.end(), {"-i", ilean});
   // Short terms are quick to print, but would change the messages that a test expects.
   if (source.find("#guard_msgs") == std::string::npos) {
     shallow.arguments.emplace_back("-Dpp.maxSteps=60");
   }
-  ProcessResult result = runTraced({shallow});
-  if (result.exitCode != 0 && lean::ranOutOfHeartbeats(result.out)) {
-    result = runTraced(LeanCall{shallow}.withRaisedLimits(folder.path()));
-  }
+  LeanCall compiled{shallow};
+  std::optional<ProcessResult> asWritten;
+  if (!lean::guardsADeclaration(source)) asWritten = runTraced(compiled);
+  const bool needsCopy = !asWritten || (asWritten->exitCode != 0 && !asWritten->timedOut);
+  if (needsCopy) compiled = compiled.onTolerantCopy(folder.path());
+  ProcessResult result = needsCopy ? runTraced(compiled) : *asWritten;
   TracedFile traced{.categorySeconds = lean::takeCategorySeconds(result.err),
                     .usage = result.usage};
   if (result.exitCode != 0) {
@@ -41,8 +44,10 @@ TracedFile traceDeeply(const LeanCall& call, Clock clock, std::optional<double> 
                                       lean::readErrors(result.out, name), trim(result.err)));
   }
   traced.firefoxProfile = readFile(profile);
-  traced.profile = lean::attribute(lean::readProfile(traced.firefoxProfile, clock), readFile(ilean),
-                                   source, call.maxHeartbeats());
+  const std::string compiledSource = readFile(compiled.source());
+  traced.profile = lean::attribute(lean::readProfile(traced.firefoxProfile, clock),
+                                   lean::readIlean(readFile(ilean)),
+                                   {source, compiledSource, call.maxHeartbeats()});
   return traced;
 }
 

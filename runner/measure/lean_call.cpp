@@ -3,10 +3,13 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "analysis/lean/labels.hpp"
 #include "analysis/lean/source.hpp"
 #include "analysis/support/json.hpp"
 #include "analysis/support/text.hpp"
+#include "runner/measure/compiler_steps.hpp"
 #include "runner/measure/lean_wrapper.hpp"
+#include "runner/measure/toolchain_check.hpp"
 
 namespace benchwarmer {
 
@@ -45,9 +48,17 @@ Command LeanCall::with(const std::vector<std::string>& flags) const {
   return extended;
 }
 
-LeanCall LeanCall::withRaisedLimits(const fs::path& folder) const {
+Command LeanCall::profiled(const std::string& outputFile, Clock clock,
+                           std::optional<double> threshold) const {
+  std::vector<std::string> flags = lean::profilerFlags(outputFile, clock, threshold);
+  if (fs::exists(plugin)) flags.push_back("--plugin=" + plugin.native());
+  return with(flags);
+}
+
+LeanCall LeanCall::onTolerantCopy(const fs::path& folder) const {
   const auto copyOf = [&](const fs::path& file) {
-    writeFile(folder / file.filename(), lean::raiseLimits(readFile(file)));
+    const std::string text = lean::raiseLimits(readFile(file));
+    writeFile(folder / file.filename(), file == source() ? lean::disarmGuards(text) : text);
     return folder / file.filename();
   };
   LeanCall raised = *this;
@@ -84,11 +95,12 @@ void saveLeanCall(const LeanCall& call, const fs::path& folder) {
 }
 
 LeanCall captureLeanCall(const Workspace& workspace, const fs::path& file, const fs::path& folder) {
+  checkToolchain(workspace);
   Command lake = wrappedLakeCommand(workspace, {"lean", file}, folder);
   lake.err = Output::merge;
   outputOf(lake);
   const json::Document saved(readFile(folder / "call.json"));
-  LeanCall call{{.directory = workspace.project.directory}};
+  LeanCall call{{.directory = workspace.project.directory}, pluginIn(buildFolderOf(workspace))};
   for (const json::View argument : saved["arguments"].items()) {
     call.command.arguments.push_back(argument.string());
   }

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/model/evidence.hpp"
 #include "runner/project/workspace.hpp"
 
 namespace benchwarmer {
@@ -11,15 +12,19 @@ namespace benchwarmer {
 // How Lake calls `lean` on one file, with the lakefile's options and the imports' places.
 struct LeanCall {
   Command command;
+  fs::path plugin;  // Ours. A profiled call loads it, if it is there.
 
   std::optional<std::string> valueOf(std::string_view flag) const;
   fs::path source() const;  // Empty if the call compiles nothing.
   double maxHeartbeats() const;
   Command with(const std::vector<std::string>& flags) const;
+  Command profiled(const std::string& outputFile, Clock clock,
+                   std::optional<double> threshold = {}) const;
 
-  // The profiler's own allocations count as heartbeats, and can push a proof over its limit.
-  // This call has higher limits, through copies in `folder`, and writes only an .ilean file there.
-  LeanCall withRaisedLimits(const fs::path& folder) const;
+  // The profiler's own allocations can push a proof over its limit, and it swallows the traces that
+  // a test may expect. This call compiles a copy in `folder` that has higher limits and accepts any
+  // message. It writes only an .ilean file, also in `folder`.
+  LeanCall onTolerantCopy(const fs::path& folder) const;
 };
 
 // Asks Lake how it would compile `file`, building its imports if need be. The call writes no build

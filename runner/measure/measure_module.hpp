@@ -5,7 +5,7 @@
 namespace benchwarmer {
 
 // Makes Lake's call under the profiler and writes a draft record. Lake sees the output and the exit
-// code of a plain call. `product` is the .olean file's path within the project's library.
-int measureModule(const LeanCall& call, const fs::path& product, const fs::path& repository);
+// code of a plain call. The call's .olean file lies within `library`.
+int measureModule(const LeanCall& call, const fs::path& library, const fs::path& repository);
 
 }  // namespace benchwarmer

@@ -10,8 +10,11 @@
 #include "analysis/model/normalise.hpp"
 #include "analysis/report/units.hpp"
 #include "analysis/support/text.hpp"
+#include "runner/measure/compiler_steps.hpp"
+#include "runner/measure/helpers.hpp"
 #include "runner/measure/lean_wrapper.hpp"
 #include "runner/measure/records.hpp"
+#include "runner/measure/toolchain_check.hpp"
 #include "runner/project/git.hpp"
 #include "runner/project/lake.hpp"
 #include "runner/project/manifest.hpp"
@@ -32,9 +35,7 @@ Run emptyRun(const Project& project) {
 
 Command measuringLake(const Workspace& workspace) {
   emptyArtifactCache(workspace);
-  Command lake = wrappedLakeCommand(workspace, {});
-  isolateArtifactCache(workspace, lake);
-  return lake;
+  return wrappedLakeCommand(workspace, {});
 }
 
 // Adds to the run those of the modules that have a record, and returns those that Lake finished
@@ -114,15 +115,25 @@ Run measureProject(const Workspace& workspace, bool full) {
   run.toolchain = workspace.toolchain;
   run.unmetToolchain = workspace.unmetToolchain;
   run.dependencies = readManifest(workspace.project).revisions;
+  try {
+    run.detail = checkToolchain(workspace);
+  } catch (const std::runtime_error& error) {
+    run.failure = shorten(error.what(), kMaxFailureBytes);
+    return run;
+  }
   settleDrafts(workspace);
 
   // The first build does what a plain one would, and tells which modules the targets have.
   showProgress("Building");
-  LakeLog log = buildTargets(workspace, measuringLake(workspace), targets);
+  CompilerSteps steps(workspace);
+  Command lake = measuringLake(workspace);
+  lake.onLine = [&](std::string_view line) { steps.readLine(line); };
+  LakeLog log = buildTargets(workspace, std::move(lake), targets);
   std::vector<std::string> unmeasured =
       collectModules(workspace, log, ownModulesIn(workspace, log), full, run);
-  if (!unmeasured.empty()) {
-    if (!full) {
+  const bool staleSteps = log.exitCode == 0 && steps.invalidateUnmeasured(full);
+  if (!unmeasured.empty() || staleSteps) {
+    if (!full && !unmeasured.empty()) {
       note(fmt::format("{} must be built again, having been built without being measured",
                        report::counted(unmeasured.size(), "module")));
     }
@@ -135,7 +146,9 @@ Run measureProject(const Workspace& workspace, bool full) {
   }
   run.failure = describeFailure(run, log, unmeasured);
   if (run.failure.empty()) run.unbuiltSources = findUnbuiltSources(workspace.project, run);
+  std::ranges::move(steps.collect(), std::back_inserter(run.modules));
   normalise(run);
+  findHelpers(run, workspace.library);
   return run;
 }
 

@@ -74,7 +74,10 @@ LakeLog buildTargets(const Workspace& workspace, Command lake,
   LakeLog log;
   lake.err = Output::merge;
   lake.keepsOnlyEnd = true;
-  lake.onLine = [&](std::string_view line) { readLakeLine(line, log); };
+  lake.onLine = [&log, callers = std::move(lake.onLine)](std::string_view line) {
+    readLakeLine(line, log);
+    if (callers) callers(line);
+  };
   log.exitCode = runProcess(std::move(lake)).exitCode;
   checkTargets(workspace, targets, log);
   return log;

@@ -10,8 +10,8 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
   const std::vector<std::string_view> files = split({data, size}, '\0');
   if (files.size() != 3) return 0;
   try {
-    const lean::AttributedProfile profile =
-        lean::attribute(lean::readProfile(files[0], Clock::heartbeats), files[1], files[2]);
+    const lean::AttributedProfile profile = lean::attribute(
+        lean::readProfile(files[0], Clock::heartbeats), lean::readIlean(files[1]), {files[2]});
     Module module;
     lean::addHeartbeats(module, profile);
     lean::buildTraceTree(profile, "", {});

@@ -21,7 +21,8 @@ void applyWord(std::string_view word, Module& module) {
     module.declarations.edit().push_back({.name = std::string(word.substr(0, equals)),
                                           .line = static_cast<int>(module.declarations.size()) + 1,
                                           .heartbeats = heartbeats,
-                                          .largestTaskHeartbeats = heartbeats});
+                                          .largestTaskHeartbeats = heartbeats,
+                                          .kind = DeclarationKind::proof});
   }
 }
 

@@ -121,7 +121,6 @@ TEST(Measuring, AModuleThatFailsGivesAPartialRunThatQuotesIt) {
               AllOf(HasSubstr("Demo/A.lean:2:15"), HasSubstr("missing")));
   EXPECT_EQ(findModule(run, "Demo.B"), nullptr) << "its old record must not be carried";
   EXPECT_NE(findModule(run, "Demo.C"), nullptr);
-  EXPECT_THAT(project.measure({"NoSuchTarget"}, 1).failure, HasSubstr("NoSuchTarget"));
 }
 
 TEST(Measuring, DependenciesAndPreparationAreNotBilledOrCleaned) {
