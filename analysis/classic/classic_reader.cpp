@@ -7,6 +7,7 @@
 #include "analysis/classic/lakeprof.hpp"
 #include "analysis/classic/profile.hpp"
 #include "analysis/lean/source.hpp"
+#include "analysis/model/bounds.hpp"
 #include "analysis/model/normalise.hpp"
 #include "analysis/support/error.hpp"
 #include "analysis/support/text.hpp"
@@ -14,7 +15,6 @@
 namespace benchwarmer {
 namespace {
 
-constexpr size_t kMaxClassicDeclarations = 5'000'000;
 constexpr std::string_view kProfileSuffix = ".profile";
 
 class ClassicReader : public RunReader {
@@ -58,7 +58,7 @@ class ClassicReader : public RunReader {
     } else if (inProfiles && name.ends_with(kProfileSuffix) && !name.starts_with('.')) {
       name.remove_suffix(kProfileSuffix.size());
       std::vector<Declaration>& rows = profiles_[toValidUtf8(name)];
-      rows = classic::readProfile(source, kMaxClassicDeclarations - declarations_);
+      rows = classic::readProfile(source, bounds::kDeclarations - declarations_);
       declarations_ += rows.size();
     }
   }

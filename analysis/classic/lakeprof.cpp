@@ -7,6 +7,7 @@
 #include "analysis/formats/console_text.hpp"
 #include "analysis/formats/lake_output.hpp"
 #include "analysis/formats/line_reader.hpp"
+#include "analysis/model/bounds.hpp"
 #include "analysis/support/error.hpp"
 #include "analysis/support/json.hpp"
 #include "analysis/support/text.hpp"
@@ -36,8 +37,8 @@ std::optional<double> parseLakeDuration(std::string_view text) {
 }
 
 ModuleBuild& addModule(ModuleBuilds& modules, std::string_view name) {
-  if (modules.size() >= kMaxModules) {
-    throw LimitError(fmt::format("it names more than {} modules", kMaxModules));
+  if (modules.size() >= bounds::kModules) {
+    throw LimitError(fmt::format("it names more than {} modules", bounds::kModules));
   }
   return modules[toValidUtf8(name)];
 }

@@ -10,8 +10,6 @@
 // The two files that lakeprof writes.
 namespace benchwarmer::classic {
 
-inline constexpr size_t kMaxModules = 200'000;
-
 struct ModuleBuild {
   std::optional<double> seconds;
   bool failed = false;

@@ -41,8 +41,9 @@ bool isThrowaway(std::string_view constant) {
 
 // These only arrange others, and cost next to nothing.
 bool isScaffolding(std::string_view kind) {
-  constexpr std::array<std::string_view, 8> kKinds{
-      "namespace", "section", "end", "universe", "moduleDoc", "set_option", "eoi", "unlock_limits"};
+  constexpr std::array<std::string_view, 11> kKinds{
+      "namespace", "section",       "end",     "universe", "moduleDoc", "set_option",
+      "eoi",       "unlock_limits", "include", "omit",     "export"};
   return std::ranges::count(kKinds, kind) > 0;
 }
 

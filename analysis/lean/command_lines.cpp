@@ -71,7 +71,8 @@ class CommandFinder {
       const auto length =
           static_cast<size_t>(std::ranges::mismatch(probe, text).in1 - probe.begin());
       if (length == probe.size()) return index;
-      if (step < kNearLines && length > bestLength && length >= lines_[index].first.size()) {
+      if (index >= from && step < kNearLines && length > bestLength &&
+          length >= lines_[index].first.size()) {
         best = index;
         bestLength = length;
       }

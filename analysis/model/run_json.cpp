@@ -34,7 +34,7 @@ template <typename Read>
 auto readEach(json::View array, Read read) {
   std::vector<decltype(read(array))> list;
   const std::vector<json::View> items = array.items();
-  list.reserve(items.size());
+  list.reserve(std::min<size_t>(items.size(), 100'000));  // A long list may be of bad items.
   for (const json::View item : items) list.push_back(read(item));
   return list;
 }
