@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <boost/algorithm/string/trim.hpp>
 #include <charconv>
 #include <cmath>
@@ -15,6 +17,13 @@ std::optional<double> parsePercentage(std::string_view text) {
   const auto [stop, error] = std::from_chars(digits.data(), end, percent);
   if (error != std::errc() || stop != end || !std::isfinite(percent) || percent < 0) return {};
   return percent / 100;
+}
+
+std::string whyPercentageIsAmbiguous(std::string_view text) {
+  const double percent = parsePercentage(text).value_or(0) * 100;
+  if (percent == 0 || percent >= 1 || text.find('%') != text.npos) return "";
+  return fmt::format(R"(written "{0:g}%" or "{1:g}%": {0:g} could mean either)", percent,
+                     percent * 100);
 }
 
 }  // namespace benchwarmer

@@ -12,6 +12,7 @@
 #include <map>
 #include <sstream>
 
+#include "analysis/model/bounds.hpp"
 #include "analysis/support/nearest_word.hpp"
 #include "config/toml.hpp"
 
@@ -20,6 +21,7 @@ namespace {
 
 // Each dot of a key is a level of recursion in the parser.
 constexpr std::ptrdiff_t kMaxDots = 2'000;
+constexpr const char* kAuto = "auto";
 constexpr int kMinutesPerDay = 24 * 60;
 constexpr std::array kWeekdays = {"Monday", "Tuesday",  "Wednesday", "Thursday",
                                   "Friday", "Saturday", "Sunday"};
@@ -74,23 +76,30 @@ struct TomlSetting {
   }
 
   int count(int least) const {
+    constexpr auto kMost = static_cast<int64_t>(bounds::kSamples);
     const int64_t number = value.value_exact<int64_t>().value_or(-1);
-    if (number < least || number > 10'000) {
-      expected(fmt::format("a whole number from {} to 10000", least));
+    if (number < least || number > kMost) {
+      expected(fmt::format("a whole number from {} to {}", least, kMost));
     }
     return static_cast<int>(number);
   }
 
   double percentage() const {
-    if (value.is_number()) {
-      const double percent = amount();
-      if (percent == 0 || percent >= 1) return percent / 100;
-      expected(fmt::format(R"(written "{0:g}%" or "{1:g}%": {0:g} could mean either)", percent,
-                           percent * 100));
-    }
-    const std::optional<double> fraction = parsePercentage(value.value_or(std::string()));
+    const std::string typed =
+        value.is_number() ? fmt::to_string(amount()) : value.value_or(std::string());
+    const std::optional<double> fraction = parsePercentage(typed);
     if (!fraction) expected(R"(a percentage such as "5%")");
+    if (const std::string doubt = whyPercentageIsAmbiguous(typed); !doubt.empty()) expected(doubt);
     return *fraction;
+  }
+
+  std::optional<double> percentageOrOff() const {
+    return isOff() ? std::nullopt : std::optional(percentage());
+  }
+
+  std::optional<double> amountOrAuto() const {
+    if (boost::iequals(boost::trim_copy(value.value_or(std::string())), kAuto)) return std::nullopt;
+    return amount();
   }
 
   std::string folder() const {
@@ -132,13 +141,18 @@ void readSettings(const toml::table& table, const SettingReaders& readers, std::
 
 BenchmarkConfig readBenchmarkConfig(const toml::table& table) {
   BenchmarkConfig benchmark;
+  const auto readName = [&](const TomlSetting& setting) {
+    benchmark.name = setting.text();
+    if (benchmark.name.size() <= bounds::kBenchmarkNameBytes) return;
+    setting.expected(fmt::format("at most {} bytes long", bounds::kBenchmarkNameBytes));
+  };
   const auto readCommand = [&](const TomlSetting& setting) {
     benchmark.command = setting.value.is_string()
                             ? std::vector<std::string>{"sh", "-c", setting.text()}
                             : setting.filledList();
   };
   readSettings(table,
-               {{"name", [&](auto& setting) { benchmark.name = setting.text(); }},
+               {{"name", readName},
                 {"command", readCommand},
                 {"samples", [&](auto& setting) { benchmark.samples = setting.count(1); }},
                 {"warmup", [&](auto& setting) { benchmark.warmup = setting.count(0); }}},
@@ -155,6 +169,9 @@ std::vector<BenchmarkConfig> readBenchmarkConfigs(const TomlSetting& setting) {
   std::vector<BenchmarkConfig> benchmarks;
   for (const toml::node& item : *setting.value.as_array()) {
     if (!item.is_table()) setting.expected(kForm);
+    if (benchmarks.size() == bounds::kBenchmarks) {
+      rejectAt(item.source(), fmt::format("there may be {} benchmarks at most", benchmarks.size()));
+    }
     BenchmarkConfig benchmark = readBenchmarkConfig(*item.as_table());
     if (std::ranges::count(benchmarks, benchmark.name, &BenchmarkConfig::name) > 0) {
       rejectAt(item.source(), fmt::format("two benchmarks are named '{}'", benchmark.name));
@@ -198,9 +215,6 @@ std::string toWeekdayText(int minute) {
 
 RepositoryConfig parseRepositoryConfig(std::string_view toml, RepositoryConfig defaults) {
   RepositoryConfig config = std::move(defaults);
-  const auto readGate = [&](const TomlSetting& setting) {
-    config.gate = setting.isOff() ? std::nullopt : std::optional(setting.percentage());
-  };
   const auto readWeekly = [&](const TomlSetting& setting) {
     config.weeklyMinute = setting.isOff() ? std::nullopt : std::optional(setting.minuteOfWeek());
   };
@@ -210,8 +224,9 @@ RepositoryConfig parseRepositoryConfig(std::string_view toml, RepositoryConfig d
        {"targets", [&](auto& setting) { config.targets = setting.list(); }},
        {"prepare", [&](auto& setting) { config.prepare = setting.list(); }},
        {"threshold", [&](auto& setting) { config.threshold = setting.percentage(); }},
-       {"floor", [&](auto& setting) { config.floorHeartbeats = setting.amount(); }},
-       {"gate", readGate},
+       {"floor", [&](auto& setting) { config.floorHeartbeats = setting.amountOrAuto(); }},
+       {"gate", [&](auto& setting) { config.gate = setting.percentageOrOff(); }},
+{"budget", [&](auto& setting) { config.budget = setting.percentageOrOff(); }},
        {"confirm-seconds", [&](auto& setting) { config.confirmSeconds = setting.amount(); }},
        {"benchmark", [&](auto& setting) { config.benchmarks = readBenchmarkConfigs(setting); }},
        {"enabled", [&](auto& setting) { config.enabled = setting.flag(); }},
@@ -235,8 +250,9 @@ std::string formatRepositoryConfig(const RepositoryConfig& config) {
                     {"targets", toTomlList(config.targets)},
                     {"prepare", toTomlList(config.prepare)},
                     {"threshold", toPercentText(config.threshold)},
-                    {"floor", config.floorHeartbeats},
+                    {"floor", kAuto},
                     {"gate", false},
+{"budget", false},
                     {"confirm-seconds", config.confirmSeconds},
                     {"benchmark", std::move(benchmarks)},
                     {"enabled", config.enabled},
@@ -244,6 +260,8 @@ std::string formatRepositoryConfig(const RepositoryConfig& config) {
                     {"runs-on", toTomlList(config.runsOn)},
                     {"forks-run-on", toTomlList(config.forksRunOn)},
                     {"weekly", false}};
+  if (config.floorHeartbeats) table.insert_or_assign("floor", *config.floorHeartbeats);
+  if (config.budget) table.insert_or_assign("budget", toPercentText(*config.budget));
   if (config.gate) table.insert_or_assign("gate", toPercentText(*config.gate));
   if (config.weeklyMinute) table.insert_or_assign("weekly", toWeekdayText(*config.weeklyMinute));
   std::ostringstream out;

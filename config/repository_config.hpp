@@ -32,8 +32,9 @@ struct RepositoryConfig {
   std::vector<std::string> prepare;  // Shell commands, run before measuring and not billed.
 
   double threshold = 0.02;
-  double floorHeartbeats = 100;
+  std::optional<double> floorHeartbeats;  // Without one, it follows the size of the project.
   std::optional<double> gate;
+  std::optional<double> budget;  // The share by which the total may grow, new code included.
   double confirmSeconds = 300;  // The time that reruns may take.
 
   std::vector<BenchmarkConfig> benchmarks;
@@ -56,5 +57,8 @@ std::string formatRepositoryConfig(const RepositoryConfig& config);
 
 // "5%" and "5" are both 0.05.
 std::optional<double> parsePercentage(std::string_view text);
+
+// A bare 0.05 may mean 5%. Gives the words that follow "must be", or nothing if there is no doubt.
+std::string whyPercentageIsAmbiguous(std::string_view text);
 
 }  // namespace benchwarmer

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <vector>
+
 #include "analysis/report/document.hpp"
 #include "analysis/report/units.hpp"
 #include "analysis/support/text.hpp"
@@ -100,6 +102,15 @@ std::string cancelled(const std::string& sha) {
 
 std::string nothingToCancel() {
   return "Nothing is being measured here, so there is nothing to cancel.";
+}
+
+std::string gateResult(const Gate& gate, const std::string& whyItFails) {
+  if (!gate.isSet()) return "";
+  std::vector<std::string> parts;
+  if (gate.regression) parts.push_back(fmt::format("gate of {:g}%", *gate.regression * 100));
+  if (gate.budget) parts.push_back(fmt::format("budget of {:g}%", *gate.budget * 100));
+  return fmt::format("\nThe {} {}\n", fmt::join(parts, " with a "),
+                     whyItFails.empty() ? "**passed**." : "**failed**. " + prose(whyItFails));
 }
 
 }  // namespace benchwarmer::replies

@@ -2,6 +2,8 @@
 
 #include <string>
 
+#include "analysis/comparison/comparison.hpp"
+
 // Answers to `!bench` that are the same with the App and without it, in markdown.
 namespace benchwarmer::replies {
 
@@ -30,5 +32,8 @@ std::string lookUpRefused(const std::string& cause);
 std::string superseded(const std::string& sha);
 std::string cancelled(const std::string& sha);
 std::string nothingToCancel();
+
+// A paragraph to follow a report. Empty if there is no gate.
+std::string gateResult(const Gate& gate, const std::string& whyItFails);
 
 }  // namespace benchwarmer::replies

@@ -10,16 +10,20 @@
 #include <limits>
 #include <system_error>
 
+#include "analysis/support/nearest_word.hpp"
 #include "analysis/support/text.hpp"
 #include "config/repository_config.hpp"
+#include "runner/cli/shared_options.hpp"
 #include "runner/system/progress.hpp"
 #include "runner/system/timings.hpp"
+#include "storage/history/history.hpp"
 
 namespace benchwarmer {
 namespace {
 
 constexpr const char* kGlobalOptionsHelp =
-    "Every command also takes --json, --verbose, --timings, --offline, --database FILE and -C DIR.";
+    "Every command also takes --json, --markdown, --verbose, --timings, --offline,\n"
+    "--database FILE and -C DIR.";
 
 // `parse(text, value)` returns false for text that is not what is `expected`.
 template <typename Value, typename Parse>
@@ -36,6 +40,30 @@ CLI::Option* addParsedOption(CLI::App& app, const std::string& usage, const std:
     return true;
   };
   return app.add_option(name, store, help)->type_name(usage.substr(space + 1));
+}
+
+// Names the first word that is no command or no option, with what it may have been meant for.
+std::optional<std::string> explainLeftOver(const CLI::App& program) {
+  const std::vector<std::string> leftOver = program.remaining(true);
+  if (leftOver.empty()) return std::nullopt;
+  const std::string word = leftOver.front().substr(0, leftOver.front().find('='));
+  const std::vector<CLI::App*> chosen = program.get_subcommands();
+  const bool isOption = word.starts_with("--");
+  if (!isOption && !chosen.empty()) return std::nullopt;
+  std::vector<std::string_view> known;
+  if (isOption) {
+    for (const CLI::App* app : {&program, chosen.empty() ? &program : chosen.front()}) {
+      for (const CLI::Option* option : app->get_options()) {
+        known.insert(known.end(), option->get_lnames().begin(), option->get_lnames().end());
+      }
+    }
+  } else {
+    for (const CLI::App* app : program.get_subcommands({})) known.emplace_back(app->get_name());
+  }
+  const std::string dashes = isOption ? "--" : "";
+  const std::optional<std::string> nearest = nearestWord(word.substr(dashes.size()), known);
+  return fmt::format("there is no {} '{}'.{}", isOption ? "option" : "command", word,
+                     nearest ? fmt::format(" Did you mean '{}{}'?", dashes, *nearest) : "");
 }
 
 }  // namespace
@@ -89,18 +117,38 @@ Subcommand& Subcommand::option(const std::string& usage, std::vector<std::string
 
 Subcommand& Subcommand::percentage(const std::string& usage, std::optional<double>& value,
                                    const std::string& help) {
-  const auto parse = [](const std::string& text, std::optional<double>& out) {
+  const auto parse = [usage](const std::string& text, std::optional<double>& out) {
+    if (const std::string doubt = whyPercentageIsAmbiguous(text); !doubt.empty()) {
+      throw UsageError(fmt::format("{} must be {}", usage.substr(0, usage.find(' ')), doubt));
+    }
     out = parsePercentage(text);
     return out.has_value();
   };
-  addParsedOption(app_, usage, help, "a percentage such as 5%", value, parse)
-      ->default_str(value ? fmt::format("{:g}%", *value * 100) : "");
+  addParsedOption(app_, usage, help, "a percentage such as 5%", value, parse);
   return *this;
 }
 
-Subcommand& Subcommand::gate(std::optional<double>& value) {
-  return percentage("--fail-if-regression PERCENT", value,
-                    "Exit with 3 if anything got worse by this much, such as 5%");
+Subcommand& Subcommand::targets(std::vector<std::string>& values) {
+  const auto append = [&values](const std::vector<std::string>& given) {
+    values.insert(values.end(), given.begin(), given.end());
+  };
+  app_.add_option_function<std::vector<std::string>>("TARGET", append,
+                                                     "Lake targets; by default, the project's own")
+      ->type_name("");
+  return option("--target TARGET", values, "The same; repeatable");
+}
+
+Subcommand& Subcommand::project(ProjectOptions& options) {
+  return targets(options.targets)
+      .option("--config FILE", options.configFile, "Use this in place of benchwarmer.toml");
+}
+
+Subcommand& Subcommand::verdict(VerdictOptions& options) {
+  return percentage("--fail-if-regression PERCENT", options.gate.regression,
+                    "Exit with 3 if anything got worse by this much, such as 5%")
+      .percentage("--fail-if-total PERCENT", options.gate.budget,
+                  "Exit with 3 if the project's total, new code included, grew by this much")
+      .option("--summary FILE", options.summaryFile, "Also append the markdown to this file");
 }
 
 Subcommand& Subcommand::argument(const std::string& name, std::string& value,
@@ -123,7 +171,8 @@ Subcommand& Subcommand::arguments(const std::string& name, std::vector<std::stri
 
 Subcommand& Subcommand::childCommand(std::vector<std::string>& words, const std::string& help) {
   childCommand_ = &words;
-  return arguments("COMMAND", words, "After `--`: " + help);
+  app_.footer(fmt::format("After `--` comes {}.\n\n{}", help, app_.get_footer()));
+  return *this;
 }
 
 CommandLine::CommandLine()
@@ -137,6 +186,7 @@ CommandLine::CommandLine()
   Subcommand(*app_)
       .option("-C DIR", directory_, "Work as if started in this folder")
       .flag("--json", context_.json, "Print the result as JSON")
+      .flag("--markdown", markdown_, "Print the result as markdown")
       .flag("-v,--verbose", verbose_, "Say more, and show what child programs print")
       .flag("--timings", timings_, "Say on stderr where this command's own time went")
       .flag("--offline", context_.offline, "Skip preparation that needs the network");
@@ -178,6 +228,8 @@ int CommandLine::dispatch(std::vector<std::string> words) {
   if (!directory_.empty() && chdir(directory_.c_str()) != 0) {
     throw std::system_error(errno, std::generic_category(), "cannot enter " + directory_);
   }
+  if (markdown_ && context_.json) throw UsageError("choose --markdown or --json");
+  setMarkdown(markdown_);
   setVerbose(verbose_);
   repeatInSuggestions("-C", directory_);
   repeatInSuggestions("--database", context_.database);
@@ -196,10 +248,14 @@ int CommandLine::run(std::vector<std::string> words) {
     exitCode = dispatch(std::move(words));
   } catch (const CLI::Success& request) {
     return app_->exit(request);
+  } catch (const CLI::ExtrasError& error) {
+    return misused(UsageError(explainLeftOver(*app_).value_or(error.what())));
   } catch (const CLI::ParseError& error) {
     return misused(error);
   } catch (const UsageError& error) {
     return misused(error);
+  } catch (const DamagedDatabase& error) {
+    note("benchwarmer: " + describeDamagedHistory(error));
   } catch (const std::exception& error) {
     note(fmt::format("benchwarmer: {}", error.what()));
   }

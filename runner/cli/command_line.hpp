@@ -16,6 +16,9 @@ class App;
 // these must live as long as the action. What they hold beforehand is the default shown by --help.
 namespace benchwarmer {
 
+struct ProjectOptions;
+struct VerdictOptions;
+
 class Subcommand {
  public:
   explicit Subcommand(CLI::App& app) : app_(app) {}
@@ -32,8 +35,12 @@ class Subcommand {
   // "5%" and "5" both give 0.05.
   Subcommand& percentage(const std::string& usage, std::optional<double>& value,
                          const std::string& help);
-  // --fail-if-regression
-  Subcommand& gate(std::optional<double>& value);
+  // The arguments that are left over, and --target.
+  Subcommand& targets(std::vector<std::string>& values);
+  // Targets and --config.
+  Subcommand& project(ProjectOptions& options);
+  // --fail-if-regression, --fail-if-total and --summary.
+  Subcommand& verdict(VerdictOptions& options);
 
   Subcommand& argument(const std::string& name, std::string& value, const std::string& help);
   Subcommand& optionalArgument(const std::string& name, std::string& value,
@@ -72,6 +79,7 @@ class CommandLine {
   std::vector<std::unique_ptr<Subcommand>> commands_;
   Context context_;
   std::string directory_;
+  bool markdown_ = false;
   bool verbose_ = false;
   bool timings_ = false;
 };

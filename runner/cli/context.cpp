@@ -16,6 +16,7 @@ namespace benchwarmer {
 namespace {
 
 std::string repeatedOptions;
+bool markdownWanted = false;
 
 bool wantsColour() {
   const auto variable = [](const char* name) {
@@ -27,6 +28,14 @@ bool wantsColour() {
 
 }  // namespace
 
+void setMarkdown(bool markdown) {
+  markdownWanted = markdown;
+}
+
+bool printsMarkdown() {
+  return markdownWanted;
+}
+
 void printText(std::string_view text) {
   clearProgress();
   std::fwrite(text.data(), 1, text.size(), stdout);
@@ -37,7 +46,7 @@ void printText(std::string_view text) {
 }
 
 void printDocument(const report::Document& document) {
-  printText(report::toTerminal(document, wantsColour()));
+  printText(markdownWanted ? report::toMarkdown(document) : report::toTerminal(document, wantsColour()));
 }
 
 void appendSummary(const std::string& file, std::string_view markdown) {

@@ -23,12 +23,15 @@ class UsageError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-// The global options. `-C` and `--verbose` have already taken effect.
+// The global options. `-C`, `--markdown` and `--verbose` have already taken effect.
 struct Context {
   bool json = false;
   bool offline = false;
   std::filesystem::path database;  // Empty for the default.
 };
+
+void setMarkdown(bool markdown);
+bool printsMarkdown();
 
 // Both write a result to stdout, ending in a line end.
 void printText(std::string_view text);

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <set>
 
 #include "analysis/support/error.hpp"
 #include "analysis/support/text.hpp"
@@ -65,6 +64,11 @@ std::vector<Measurement> requireBaseline(History& history, const Suite& suite) {
   return baseline;
 }
 
+bool dependsOnMethod(SuiteKind kind, const Measurement& measurement) {
+  return kind == SuiteKind::files ||
+         (kind == SuiteKind::project && measurement.configuration.empty());
+}
+
 Matching::Matching(const std::vector<std::string>& options) {
   for (const std::string_view option : options) {
     const size_t equals = option.find('=');
@@ -103,16 +107,6 @@ Configuration Matching::groupOf(const Measurement& measurement) const {
     if (found != measurement.configuration.end()) group.insert(*found);
   }
   return group;
-}
-
-void requireMetric(const std::vector<Measurement>& measurements, const std::string& metric) {
-  std::set<std::string> known;
-  for (const Measurement& measurement : measurements) {
-    for (const Series& series : measurement.series) known.insert(series.metric);
-  }
-  if (metric.empty() || known.contains(metric)) return;
-  throw InputError(fmt::format("there is no metric '{}', only: {}", metric,
-                               shorten(fmt::to_string(fmt::join(known, ", ")), 500)));
 }
 
 }  // namespace benchwarmer

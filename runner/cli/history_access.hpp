@@ -23,6 +23,9 @@ std::vector<Measurement> requireBaseline(History& history, const Suite& suite);
 // A suite's name stands for its latest run.
 HistoryRun requireRunOrSuite(History& history, const std::string& reference);
 
+// Whether its figures come from measuring the project's modules, which methods do differently.
+bool dependsOnMethod(SuiteKind kind, const Measurement& measurement);
+
 // The --match options: `size=512` picks, and a bare `size` groups.
 struct Matching {
   explicit Matching(const std::vector<std::string>& options);
@@ -35,8 +38,5 @@ struct Matching {
   Configuration values;
   std::vector<std::string> groupKeys;
 };
-
-// Throws, listing the metrics that there are, if none of the measurements has this one.
-void requireMetric(const std::vector<Measurement>& measurements, const std::string& metric);
 
 }  // namespace benchwarmer

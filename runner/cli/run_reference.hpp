@@ -5,6 +5,7 @@
 
 #include "analysis/model/evidence.hpp"
 #include "runner/cli/context.hpp"
+#include "runner/cli/shared_options.hpp"
 #include "runner/project/project.hpp"
 
 // What users type for a run: an artifact file, else a stored run's id, else a git revision.
@@ -15,10 +16,15 @@ inline constexpr const char* kRunReferenceHelp = "An artifact file, a stored run
 // Nothing if it is neither a file nor a stored run.
 std::optional<Artifact> loadRun(const std::string& reference, const Context& context);
 
+Project findProject(const ProjectOptions& options);
+
 // The project here. Throws, saying what a reference can be, unless its repository has the revision.
-Project projectWithRevision(const std::string& reference, const fs::path& configFile = {});
+Project projectWithRevision(const std::string& reference, const ProjectOptions& options);
+
+// Throws if there are targets, which cannot change a run that is already measured.
+void refuseTargets(const ProjectOptions& options);
 
 // Measures a revision if need be.
-Artifact resolveRun(const std::string& reference, const Context& context);
+Artifact resolveRun(const std::string& reference, const ProjectOptions& options, const Context& context);
 
 }  // namespace benchwarmer

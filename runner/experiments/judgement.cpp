@@ -6,17 +6,12 @@
 #include <cmath>
 #include <map>
 
-#include "analysis/statistics/relative_change.hpp"
 #include "analysis/statistics/summary.hpp"
 
 namespace benchwarmer {
 namespace {
 
-// One build of a module can take a third longer than the next, for no reason of its own.
-constexpr double kSingleBuildNoise = 0.4;
-constexpr double kLeastModuleSeconds = 0.5;
-
-void judgeSamples(Judgement& judgement, const SampleComparison& samples, bool higherIsBetter) {
+void weighSamples(Judgement& judgement, const SampleComparison& samples, bool higherIsBetter) {
   const double worsening = higherIsBetter ? -samples.change : samples.change;
   if (samples.significant()) {
     judgement.outcome = worsening > 0 ? Outcome::worse : Outcome::better;
@@ -25,38 +20,6 @@ void judgeSamples(Judgement& judgement, const SampleComparison& samples, bool hi
   }
   // With too few samples the median alone decides: a gate that cannot close would be no gate.
   if (judgement.outcome != Outcome::withinNoise) judgement.regression = worsening;
-}
-
-bool clearlyAbove(const Series& higher, const Series& lower) {
-  const double ceiling = std::ranges::max(lower.samples);
-  const auto samples = static_cast<double>(std::min(higher.samples.size(), lower.samples.size()));
-  return std::ranges::min(higher.samples) - ceiling >=
-         std::max(kLeastModuleSeconds, ceiling * kSingleBuildNoise / samples);
-}
-
-// Among hundreds of modules a significance test always finds one, so heartbeats decide. Time
-// counts only when the samples lie far apart.
-void judgeModule(Judgement& judgement, double timeChange, const Thresholds& thresholds) {
-  std::vector<double> believed;
-  const Series* base = findSeries(*judgement.base, kHeartbeats);
-  const Series* head = findSeries(*judgement.head, kHeartbeats);
-  if (base != nullptr && head != nullptr) {
-    const double before = median(base->samples);
-    const double after = median(head->samples);
-    judgement.heartbeatChange = relativeChange(before, after);
-    if (thresholds.passedBy(before, after)) believed.push_back(relativeChange(before, after));
-  }
-  if (clearlyAbove(*judgement.headSeries, *judgement.baseSeries) ||
-      clearlyAbove(*judgement.baseSeries, *judgement.headSeries)) {
-    believed.push_back(timeChange);
-  }
-  if (believed.empty()) return;
-  judgement.regression = std::ranges::max(believed);
-  judgement.outcome = judgement.regression > 0 ? Outcome::worse : Outcome::better;
-}
-
-bool isModule(const Measurement& measurement) {
-  return measurement.command.empty() && measurement.configuration.contains(kModuleKey);
 }
 
 std::optional<Outcome> whyIncomparable(const Judgement& pair) {
@@ -86,11 +49,7 @@ Judgement judge(const Measurement* base, const Measurement* head, const Criteria
   }
   const SampleComparison samples = compareSamples(judgement.baseSeries->samples, series->samples);
   judgement.samples = samples;
-  if (isModule(*head) && metric == kWallTime) {
-    judgeModule(judgement, samples.change, criteria.thresholds);
-  } else {
-    judgeSamples(judgement, samples, criteria.higherIsBetter);
-  }
+  weighSamples(judgement, samples, criteria.higherIsBetter);
   if (!base->result.empty() || !head->result.empty()) {
     judgement.result = checkResults(base->result, head->result, criteria.tolerance);
   }

@@ -4,7 +4,6 @@
 #include <string>
 #include <vector>
 
-#include "analysis/comparison/comparison.hpp"
 #include "analysis/statistics/sample_judge.hpp"
 #include "runner/experiments/results.hpp"
 #include "storage/history/records.hpp"
@@ -16,7 +15,6 @@ struct Criteria {
   std::string metric;  // Empty for the head's main one.
   bool higherIsBetter = false;
   double tolerance = kDefaultResultTolerance;
-  Thresholds thresholds;  // For a module's heartbeats.
 };
 
 enum class Outcome {
@@ -38,7 +36,6 @@ struct Judgement {
   const Series* baseSeries = nullptr;  // Of the metric that was compared, where a side has it.
   const Series* headSeries = nullptr;
   std::optional<SampleComparison> samples;
-  std::optional<double> heartbeatChange;  // Of a module.
   double regression = 0;                  // The relative worsening that the gate is to weigh.
   std::optional<ResultCheck> result;      // If either gave one.
 

@@ -10,6 +10,7 @@
 
 #include "analysis/statistics/summary.hpp"
 #include "analysis/support/text.hpp"
+#include "runner/experiments/metric_series.hpp"
 #include "runner/experiments/program_report.hpp"
 #include "runner/experiments/results.hpp"
 #include "runner/system/machine.hpp"
@@ -41,11 +42,10 @@ std::string describeFailure(const ProcessResult& result) {
   return (result.timedOut ? "timed out" : fmt::format("exited with code {}", result.exitCode)) +
          quoteOutput(result.out) + quoteOutput(result.err);
 }
+
 void recordSample(Measurement& measurement, const Usage& usage, const ProgramReport& report) {
   const bool first = measurement.series.empty();
-  addSample(measurement, kWallTime, "s", usage.wallSeconds);
-  addSample(measurement, kCpuTime, "s", usage.cpuSeconds);
-  addSample(measurement, kPeakMemory, "B", usage.peakMemoryBytes);
+  addFigures(measurement, usage.figures());
   for (const auto& [name, metric] : report.metrics) {
     const bool ours = name == kWallTime || name == kCpuTime || name == kPeakMemory;
     addSample(measurement, ours ? "reported/" + name : name, metric.unit, metric.value);

@@ -55,7 +55,6 @@ std::vector<fs::path> productsStaleAfterTouching(const Workspace& workspace,
     pending.pop_back();
     if (!stale.insert(module).second) continue;
     products.push_back(workspace.library / (module + ".olean"));
-    products.push_back(workspace.library / (module + ".trace"));
     pending.insert(pending.end(), importers[module].begin(), importers[module].end());
   }
   return products;

@@ -4,8 +4,8 @@
 
 #include "runner/cli/commands.hpp"
 #include "runner/cli/commands/compare_measurements.hpp"
+#include "runner/cli/files_runs.hpp"
 #include "runner/cli/history_access.hpp"
-#include "runner/measure/evidence.hpp"
 
 namespace benchwarmer {
 namespace {
@@ -14,20 +14,21 @@ int compareWithBaseline(History& history, CompareOptions options, const Context&
   const HistoryRun head = requireRunOrSuite(history, options.request.base);
   const std::vector<Measurement> base = requireBaseline(history, requireSuite(history, head.suite));
   const auto build = std::ranges::find(base, Configuration(), &Measurement::configuration);
+  options.request.head = std::to_string(head.id);
   if (head.kind == SuiteKind::project && !options.wantsMeasurements() && build != base.end()) {
     options.request.base = std::to_string(build->id.run);
-    options.request.head = std::to_string(head.id);
-    return compareProjectRuns(options.request, options.criteria.thresholds, context);
+    return compareProjectRuns(options.request, context);
+  }
+  if (head.kind == SuiteKind::files && !options.wantsMeasurements()) {
+    return compareProjectRuns(options.request, context, Artifact{runOfModules(history, base)});
   }
   return compareMeasurements(history,
                              fmt::format("Run {} of {} against its baseline", head.id, head.suite),
                              base, head.measurements, options, context);
 }
 
-int compare(CompareOptions options, const Context& context) {
-  options.criteria.thresholds = thresholdsOf(findRepositoryConfig(options.request.configFile));
+int compare(const CompareOptions& options, const Context& context) {
   const ProjectComparisonRequest& request = options.request;
-  if (request.markdown && context.json) throw UsageError("choose --markdown or --json");
   if (options.baseline) {
     if (!request.head.empty()) throw UsageError("--baseline takes one suite or run");
     return compareWithBaseline(*openHistory(context), options, context);
@@ -44,6 +45,7 @@ int compare(CompareOptions options, const Context& context) {
 
   const auto base = history && baseId ? history->find(*baseId) : std::nullopt;
   const auto isBuild = [&](const HistoryRun& run) {
+    if (run.kind == SuiteKind::files) return true;
     return run.kind == SuiteKind::project && run.measurements.front().configuration.empty();
   };
   if (base && (!isBuild(*base) || options.wantsMeasurements())) {
@@ -52,7 +54,7 @@ int compare(CompareOptions options, const Context& context) {
                                options, context);
   }
   if (options.wantsMeasurements()) throw UsageError("--match and --metric are for stored runs");
-  return compareProjectRuns(request, options.criteria.thresholds, context);
+  return compareProjectRuns(request, context);
 }
 
 }  // namespace
@@ -62,15 +64,13 @@ void addCompareCommand(CommandLine& program) {
   ProjectComparisonRequest& request = options->request;
   program
       .command("compare", "Compare two revisions, artifacts or runs, or rank a suite",
-               {"compare main HEAD --fail-if-regression 5%", "compare base.tar.gz head.tar.gz",
+               {"compare main HEAD --fail-if-regression 5%", "compare main HEAD MyLibrary", "compare base.tar.gz head.tar.gz",
                 "compare 12 15", "compare sort --match size", "compare sort --baseline"})
       .argument("BASE", request.base, "A git revision, an artifact file, a stored run or a suite")
       .optionalArgument("HEAD", request.head,
                         "The same; after a suite, the measurement to set the others against")
-      .gate(request.gate)
-      .flag("--markdown", request.markdown, "Print the report as markdown")
-      .option("--summary FILE", request.summaryFile, "Also append the markdown to this file")
-      .option("--config FILE", request.configFile, "Use this in place of benchwarmer.toml")
+      .project(request.project)
+      .verdict(request.verdict)
       .flag("--baseline", options->baseline, "Set a run, or a suite's latest, against its baseline")
       .option("--match NAME[=VALUE]", options->matches,
               "Only configurations with this value or, without one, that agree on it")

@@ -4,11 +4,14 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "analysis/support/error.hpp"
 #include "runner/cli/history_access.hpp"
+#include "runner/cli/run_reference.hpp"
 #include "runner/cli/views/figures.hpp"
 #include "runner/cli/views/judgements.hpp"
+#include "runner/experiments/metric_series.hpp"
 #include "runner/experiments/sampling.hpp"
 
 namespace benchwarmer {
@@ -19,15 +22,31 @@ struct JudgedGroup {
   std::vector<Judgement> judgements;
 };
 
-// Says if the runs were not taken alike.
+Criteria criteriaFor(const std::vector<Measurement>& measurements, const CompareOptions& options) {
+  refuseTargets(options.request.project);
+  if (options.request.verdict.gate.budget) {
+    throw UsageError("--fail-if-total is for runs of a project; samples have no total");
+  }
+  Criteria criteria = options.criteria;
+  criteria.metric = requireMetric(measurements, criteria.metric);
+  return criteria;
+}
+
+// Says if the runs were not taken alike, and throws if they were not even measured alike.
 std::vector<std::string> environmentCaveats(History& history,
                                             const std::vector<Judgement>& judgements) {
   std::map<int64_t, RunEnvironment> environments;
+  std::set<int> methods;
   for (const Judgement& judgement : judgements) {
     for (const Measurement* side : {judgement.base, judgement.head}) {
       if (side == nullptr || environments.contains(side->id.run)) continue;
-      environments[side->id.run] = history.find(side->id).value().environment;
+      const HistoryRun run = history.find(side->id).value();
+      environments[run.id] = run.environment;
+      if (dependsOnMethod(run.kind, *side)) methods.insert(run.method);
     }
+  }
+  if (methods.size() > 1) {
+    throw InputError("these runs were measured by different methods: measure the older one again");
   }
   std::vector<std::string> caveats;
   const auto check = [&](const char* what, auto fact) {
@@ -62,14 +81,12 @@ int presentJudgements(History& history, const std::string& title,
   for (const std::string& caveat : caveats) {
     document.sections.back().blocks.emplace_back(report::Warning{{caveat}});
   }
-  const std::optional<double> gate = options.request.gate;
-  appendSummary(options.request.summaryFile, report::toMarkdown(document));
+  const std::optional<double> gate = options.request.verdict.gate.regression;
+  appendSummary(options.request.verdict.summaryFile, report::toMarkdown(document));
   if (context.json) {
     printText(resultJson("compare-samples", [&](json::Writer& out) {
       writeJudgements(out.field("caveats", caveats), all, gate);
     }));
-  } else if (options.request.markdown) {
-    printText(report::toMarkdown(document));
   } else {
     printDocument(document);
   }
@@ -88,14 +105,14 @@ int rankSuite(History& history, const CompareOptions& options, const Context& co
       parseHistoryId(request.base) ? requireRun(history, request.base).measurements
                                    : history.latestMeasurements(requireSuite(history, request.base),
                                                                 History::Failures::included));
-  requireMetric(measurements, options.criteria.metric);
+  const Criteria criteria = criteriaFor(measurements, options);
   std::vector<Measurement> references;
   if (!request.head.empty()) references = requireRun(history, request.head).measurements;
   if (references.size() > 1) {
     throw UsageError(fmt::format("name one measurement of that run, such as {}.1", request.head));
   }
   const Measurement* reference = references.empty() ? nullptr : references.data();
-  if (request.gate && reference == nullptr) {
+  if (request.verdict.gate.isSet() && reference == nullptr) {
     throw UsageError("a gate needs something to compare with: add --baseline, or a run");
   }
   std::vector<Configuration> order;
@@ -110,7 +127,7 @@ int rankSuite(History& history, const CompareOptions& options, const Context& co
   std::vector<JudgedGroup> groups;
   groups.reserve(order.size());
   for (const Configuration& group : order) {
-    groups.push_back({group, rank(members[group], reference, options.criteria)});
+    groups.push_back({group, rank(members[group], reference, criteria)});
   }
   return presentJudgements(history, request.base + ", best first", groups, options, context);
 }
@@ -121,11 +138,11 @@ int compareMeasurements(History& history, std::string title, std::vector<Measure
   const Matching matching(options.matches);
   head = matching.pick(std::move(head));
   std::erase_if(base, [&](const Measurement& each) { return !matching.admits(each); });
-  requireMetric(head, options.criteria.metric);
+  const Criteria criteria = criteriaFor(head, options);
   const bool onePair = base.size() == 1 && head.size() == 1 && !options.baseline;
   const std::vector<Judgement> judgements =
-      onePair ? std::vector{judge(base.data(), head.data(), options.criteria)}
-              : judgeByConfiguration(base, head, options.criteria);
+      onePair ? std::vector{judge(base.data(), head.data(), criteria)}
+              : judgeByConfiguration(base, head, criteria);
   if (onePair && labelOf(base.front()) != labelOf(head.front())) {
     title += ", " + labelOf(base.front());
   }

@@ -2,20 +2,32 @@
 
 #include <future>
 
+#include "config/rules.hpp"
 #include "runner/cli/run_reference.hpp"
 #include "runner/cli/views/project_runs.hpp"
 #include "runner/measure/evidence.hpp"
+#include "runner/project/git.hpp"
 #include "runner/project/lock.hpp"
+#include "runner/system/progress.hpp"
 
 namespace benchwarmer {
 namespace {
+
+// Someone who names the commit that they are on may well expect their edits to count.
+std::string whatIsIgnored(const ProjectComparisonRequest& request) {
+  Run here;
+  describeWorkingTree(projectWithRevision(request.head, request.project).repository, here);
+  if (!here.dirty || resolveCommit(".", request.head) != here.commit) return "";
+  return "Uncommitted edits are ignored. To measure them, use: benchwarmer run --base " +
+         shellWords({request.base});
+}
 
 // Measures whichever sides are revisions. Only if both are can their modules be run side by side.
 void measureMissing(const ProjectComparisonRequest& request, const Context& context,
                     std::optional<Artifact>& base, std::optional<Artifact>& head) {
   Project project;
-  if (!base) project = projectWithRevision(request.base, request.configFile);
-  if (!head) project = projectWithRevision(request.head, request.configFile);
+  if (!base) project = projectWithRevision(request.base, request.project);
+  if (!head) project = projectWithRevision(request.head, request.project);
   const ProjectLock lock(project);
   std::vector<Project> donors{project};
   std::unique_ptr<MeasuredTree> baseTree;
@@ -34,18 +46,25 @@ void measureMissing(const ProjectComparisonRequest& request, const Context& cont
 
 }  // namespace
 
-int compareProjectRuns(const ProjectComparisonRequest& request, const Thresholds& thresholds,
-                       const Context& context) {
+int compareProjectRuns(const ProjectComparisonRequest& request, const Context& context,
+                       std::optional<Artifact> base) {
+  const Thresholds thresholds = thresholdsOf(findRepositoryConfig(request.project.configFile));
   const auto when = fs::is_regular_file(request.head) ? std::launch::async : std::launch::deferred;
   auto loadingHead = std::async(when, loadRun, request.head, context);
-  std::optional<Artifact> base = loadRun(request.base, context);
+  if (!base) base = loadRun(request.base, context);
   std::optional<Artifact> head = loadingHead.get();
-  if (!base || !head) measureMissing(request, context, base, head);
+  const std::string ignored = head ? "" : whatIsIgnored(request);
+  if (!ignored.empty()) note(ignored);
+  if (base && head) {
+    refuseTargets(request.project);
+  } else {
+    measureMissing(request, context, base, head);
+  }
 
-  const Comparison comparison = compareRuns(base->run, head->run, head->evidence, thresholds);
-  appendSummary(request.summaryFile, comparisonMarkdown(comparison));
-  printComparison(comparison, context, request.markdown);
-  if (request.gate && failsGate(comparison, *request.gate)) return kExitGateFailed;
+  Comparison comparison = compareRuns(base->run, head->run, head->evidence, thresholds);
+  if (!ignored.empty()) comparison.caveats.push_back(ignored);
+  printComparison(comparison, context);
+  if (!concludeComparison(comparison, request.verdict)) return kExitGateFailed;
   return comparison.verdict == Verdict::incomplete ? kExitFailed : kExitDone;
 }
 

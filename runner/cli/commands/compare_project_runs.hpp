@@ -3,22 +3,21 @@
 #include <optional>
 #include <string>
 
-#include "analysis/comparison/comparison.hpp"
+#include "analysis/model/evidence.hpp"
 #include "runner/cli/context.hpp"
+#include "runner/cli/shared_options.hpp"
 
 namespace benchwarmer {
 
 struct ProjectComparisonRequest {
   std::string base;  // Each an artifact file, a stored run or a git revision.
   std::string head;
-  std::optional<double> gate;
-  std::string configFile;
-  bool markdown = false;
-  std::string summaryFile;  // The markdown is appended to it.
+  ProjectOptions project;
+  VerdictOptions verdict;
 };
 
-// Prints the comparison and returns the exit code.
-int compareProjectRuns(const ProjectComparisonRequest& request, const Thresholds& thresholds,
-                       const Context& context);
+// Prints the comparison and returns the exit code. A `base` stands in for the request's.
+int compareProjectRuns(const ProjectComparisonRequest& request, const Context& context,
+                       std::optional<Artifact> base = std::nullopt);
 
 }  // namespace benchwarmer

@@ -3,16 +3,22 @@
 #include <algorithm>
 #include <map>
 
+#include "analysis/report/reports.hpp"
 #include "analysis/report/tables.hpp"
 #include "analysis/report/units.hpp"
+#include "config/rules.hpp"
 #include "runner/cli/commands.hpp"
+#include "runner/cli/files_runs.hpp"
 #include "runner/cli/history_access.hpp"
+#include "runner/cli/project_history.hpp"
+#include "runner/cli/run_reference.hpp"
 #include "runner/cli/views/figures.hpp"
-#include "runner/cli/views/judgements.hpp"
 #include "runner/cli/views/measurements.hpp"
+#include "runner/cli/views/project_runs.hpp"
 #include "runner/experiments/environment.hpp"
+#include "runner/experiments/metric_series.hpp"
 #include "runner/measure/evidence.hpp"
-#include "runner/measure/measure_project.hpp"
+#include "runner/project/git.hpp"
 #include "runner/project/lock.hpp"
 #include "runner/system/progress.hpp"
 
@@ -20,37 +26,24 @@ namespace benchwarmer {
 namespace {
 
 struct FilesOptions {
-  std::vector<std::string> targets;
+  ProjectOptions project;
   int repeat = 3;
   int limit = 15;
   std::string suite{kFilesSuite};
   bool saveBaseline = false;
   std::string note;
   bool baseline = false;
-  std::optional<double> gate;
+  VerdictOptions verdict;
 };
 
 struct RankedModules {
-  HistoryRun run;  // Its measurements are the modules, slowest first.
-  std::map<std::string, std::string> paths;
+  std::unique_ptr<MeasuredTree> tree;  // Each module of its run has its median figures.
+  HistoryRun entry;                    // Its measurements are the modules, slowest first.
 
-  const std::string& pathOf(const Measurement& module) const {
-    return paths.at(module.configuration.at(kModuleKey));
+  const Module& moduleOf(const Measurement& measurement) const {
+    return *findModule(tree->run, measurement.configuration.at(kModuleKey));
   }
 };
-
-double medianOf(const Measurement& module, const char* metric) {
-  const Series* series = findSeries(module, metric);
-  return series != nullptr ? median(series->samples) : 0;
-}
-
-void addModuleSamples(Measurement& measurement, const Module& module) {
-  measurement.configuration = {{kModuleKey, module.name}};
-  addSample(measurement, kWallTime, "s", module.wallSeconds);
-  addSample(measurement, kCpuTime, "s", module.cpuSeconds);
-  addSample(measurement, kHeartbeats, "", module.heartbeats);
-  addSample(measurement, kPeakMemory, "B", module.peakMemoryBytes);
-}
 
 [[noreturn]] void throwBuildFailure(const Run& build) {
   std::string message = build.failure;
@@ -60,66 +53,101 @@ void addModuleSamples(Measurement& measurement, const Module& module) {
   throw std::runtime_error(message);
 }
 
-RankedModules measureModules(const FilesOptions& options, const Context& context) {
-  Project project = findProject();
-  if (!options.targets.empty()) project.config.targets = options.targets;
-  const ProjectLock lock(project);
-  const Workspace workspace = prepareWorkspace(project, context.offline);
-  RankedModules ranked{{0, options.suite, SuiteKind::files, currentTime(), describeEnvironment()}};
-  ranked.run.environment.toolchain = workspace.toolchain;
-  std::map<std::string, Measurement> modules;
+RankedModules measureModules(const Project& project, const FilesOptions& options,
+                             const Context& context) {
+  RankedModules ranked{
+      .entry = {0, options.suite, SuiteKind::files, currentTime(), describeEnvironment()}};
+  std::map<std::string, Measurement> samples;
   for (int round = 1; round <= options.repeat; ++round) {
     note(fmt::format("Build {} of {}", round, options.repeat));
-    const Run build = measureProject(workspace, true);
+    ranked.tree = std::make_unique<MeasuredTree>(project, true, context.offline);
+    const Run& build = ranked.tree->run;
     if (!build.failure.empty()) throwBuildFailure(build);
-    for (const Module& module : build.modules) {
-      addModuleSamples(modules[module.name], module);
-      ranked.paths[module.name] = module.path;
-    }
+    for (const Module& module : build.modules) addFigures(samples[module.name], module);
   }
-  for (auto& entry : modules) ranked.run.measurements.push_back(std::move(entry.second));
-  std::ranges::stable_sort(ranked.run.measurements, std::greater(),
-                           [](const Measurement& module) { return medianOf(module, kWallTime); });
+  ranked.entry.environment.toolchain = ranked.tree->run.toolchain;
+  for (Module& module : ranked.tree->run.modules) {
+    Measurement& measurement = ranked.entry.measurements.emplace_back(samples[module.name]);
+    measurement.configuration = {{kModuleKey, module.name}};
+    static_cast<Figures&>(module) = medianFiguresOf(measurement);
+  }
+  std::ranges::stable_sort(ranked.entry.measurements, std::greater(), [&](const Measurement& each) {
+    return ranked.moduleOf(each).wallSeconds;
+  });
   return ranked;
 }
 
-report::Section rankingSection(const RankedModules& ranked, size_t limit) {
-  const std::vector<Measurement>& modules = ranked.run.measurements;
+Run loadFilesBaseline(History& history, const std::string& name) {
+  const std::optional<Suite> suite = history.findSuite(name);
+  Run baseline = suite ? runOfModules(history, history.baseline(*suite)) : Run();
+  if (baseline.modules.empty()) {
+    throw std::runtime_error("there is no baseline yet: make one with `files --save-baseline`");
+  }
+  if (baseline.method != kMethod) {
+    throw std::runtime_error(
+        "the baseline was measured by another version's method: save a new one with "
+        "`files --save-baseline`");
+  }
+  return baseline;
+}
+
+// Seconds taken on another day never decide, so the baseline's commit is built again beside us.
+void gatherEvidenceAgainst(const Run& baseline, MeasuredTree& head, const Context& context) {
+  const Project& project = head.project();
+  const Comparison first =
+      compareRuns(baseline, head.run, kNoEvidence, thresholdsOf(project.config));
+  if (first.suspects.empty() && first.regressions.empty()) return;
+  if (baseline.dirty || !resolveCommit(project.repository, baseline.commit)) {
+    note("The baseline is not of a commit here, so no change in time can be confirmed.");
+    return;
+  }
+  const auto base = measureRevision(project, baseline.commit, "base", {project}, context.offline);
+  if (!base->run.failure.empty()) return;
+  base->run = baseline;
+  gatherEvidence(*base, head);
+}
+
+report::Document describeRanking(const RankedModules& ranked, const FilesOptions& options) {
   double total = 0;
-  for (const Measurement& module : modules) total += medianOf(module, kWallTime);
-  const auto row = [&](const Measurement& module) -> report::Row {
-    const std::vector<double>& times = module.series.front().samples;
+  for (const Module& module : ranked.tree->run.modules) total += module.wallSeconds.value_or(0);
+  std::vector<report::Column> columns{{"File"}, {"Median", true}, {"Range", true}, {"Share", true}};
+  std::vector<Metric> others;
+  for (const MetricRow& metric : kMetrics) {
+    if (!metric.isOfModules() || metric.metric == Metric::wallSeconds) continue;
+    columns.push_back({std::string(metric.label), true});
+    others.push_back(metric.metric);
+  }
+  const auto rowOfModule = [&](const Measurement& measurement) {
+    const Module& module = ranked.moduleOf(measurement);
+    const std::vector<double>& times = measurement.series.front().samples;
     const auto [least, greatest] = std::ranges::minmax(times);
-    return {{report::code(ranked.pathOf(module))},
-            {report::formatSeconds(median(times))},
-            {times.size() > 1 ? formatInterval({least, greatest}, "s") : ""},
-            {report::formatShare(median(times) / total)},
-            {formatMedian(findSeries(module, kCpuTime))},
-            {formatMedian(findSeries(module, kHeartbeats))},
-            {formatMedian(findSeries(module, kPeakMemory))}};
+    report::Row row{{report::code(module.path.empty() ? module.name : module.path)},
+                    {report::formatSeconds(module.wallSeconds)},
+                    {times.size() > 1 ? formatInterval({least, greatest}, "s") : ""},
+                    {report::formatShare(module.wallSeconds.value_or(0) / total)}};
+    for (const Metric metric : others) row.push_back({report::formatMetric(metric, module[metric])});
+    return row;
   };
-  const std::vector<report::Column> columns{{"File"},        {"Median", true}, {"Range", true},
-                                            {"Share", true}, {"CPU", true},    {"Heartbeats", true},
-                                            {"Memory", true}};
-  return {.blocks = {withoutEmptyColumns(report::tableOf(columns, modules, limit, row))}};
+  const std::vector<Measurement>& modules = ranked.entry.measurements;
+  const report::Table table = report::tableOf(columns, modules, options.limit, rowOfModule);
+  return {fmt::format("{}{}, by the median of {}",
+                      ranked.entry.id == 0 ? "" : fmt::format("Run {}: ", ranked.entry.id),
+                      report::counted(modules.size(), "module"),
+                      report::counted(options.repeat, "build")),
+          {{.blocks = {withoutEmptyColumns(table)}}}};
 }
 
-report::Section baselineSection(std::vector<Judgement> judgements) {
-  std::erase_if(judgements,
-                [](const Judgement& each) { return each.outcome == Outcome::withinNoise; });
-  std::ranges::stable_sort(judgements, std::greater(), &Judgement::regression);
-  report::Section section{.title = "Against the baseline"};
-  if (judgements.empty()) section.blocks.emplace_back(report::Paragraph{{"No module changed."}});
-  report::addTable(section, judgementsTable(judgements));
-  return section;
-}
-
-std::string filesToJson(const RankedModules& ranked, const std::vector<Judgement>& judgements,
+std::string filesToJson(const RankedModules& ranked, const std::optional<Comparison>& comparison,
                         const FilesOptions& options) {
   return resultJson("files", [&](json::Writer& out) {
-    writeHistoryRunFields(out, ranked.run);
-    out.field("repeats", options.repeat).field("paths", ranked.paths);
-    if (!judgements.empty()) writeJudgements(out, judgements, options.gate);
+    writeHistoryRunFields(out, ranked.entry);
+    out.field("repeats", options.repeat).key("paths").beginObject();
+    for (const Module& module : ranked.tree->run.modules) out.field(module.name, module.path);
+    out.endObject();
+    if (!comparison) return;
+    const Gate& gate = options.verdict.gate;
+    out.key("comparison").raw(report::comparisonToJson(*comparison)).field("gate", gate.regression);
+    out.field("gate_failed", gate.isSet() && !whyGateFails(*comparison, gate).empty());
   });
 }
 
@@ -129,42 +157,41 @@ int rankFiles(const FilesOptions& options, const Context& context) {
   }
   const std::unique_ptr<History> history = openOrCreateHistory(context);
   history->checkSuite(options.suite, SuiteKind::files);
-  const bool compares = options.baseline || options.gate;
-  std::vector<Measurement> baseline;
-  if (const std::optional<Suite> suite = history->findSuite(options.suite); suite && compares) {
-    baseline = history->baseline(*suite);
+  std::optional<Run> baseline;
+  if (options.baseline || options.verdict.gate.isSet()) {
+    baseline = loadFilesBaseline(*history, options.suite);
   }
-  if (compares && baseline.empty()) {
-    throw std::runtime_error("there is no baseline yet: make one with `files --save-baseline`");
-  }
+  Project project = findProject(options.project);
+  project.config.benchmarks.clear();
+  const ProjectLock lock(project);
 
-  RankedModules ranked = measureModules(options, context);
-  const std::vector<Measurement>& modules = ranked.run.measurements;
-  history->add(ranked.run);
-  std::vector<Judgement> judgements;
-  if (compares) {
-    judgements = judgeByConfiguration(baseline, modules,
-                                      {.thresholds = thresholdsOf(findRepositoryConfig())});
+  RankedModules ranked = measureModules(project, options, context);
+  MeasuredTree& head = *ranked.tree;
+  const bool stored = tryToStore([&] { addWithRun(*history, ranked.entry, head.run); });
+  std::optional<Comparison> comparison;
+  if (baseline) {
+    gatherEvidenceAgainst(*baseline, head, context);
+    comparison = compareRuns(*baseline, head.run, head.evidence, thresholdsOf(project.config));
   }
   if (context.json) {
-    printText(filesToJson(ranked, judgements, options));
+    printText(filesToJson(ranked, comparison, options));
   } else {
-    printDocument({fmt::format("Run {}: {}, by the median of {}", ranked.run.id,
-                               report::counted(modules.size(), "module"),
-                               report::counted(options.repeat, "build")),
-                   {rankingSection(ranked, options.limit),
-                    compares ? baselineSection(judgements) : report::Section()}});
+    printDocument(describeRanking(ranked, options));
+    if (comparison) printText("");
+    if (comparison) printComparison(*comparison, context);
   }
-  const int exitCode = applyGate(judgements, options.gate);
-  if (options.saveBaseline && exitCode == kExitDone) {
-    history->pin({ranked.run.id}, options.note);
-    note(fmt::format("Run {} is now the baseline.", ranked.run.id));
+  if (!comparison) {
+    appendSummary(options.verdict.summaryFile, report::toMarkdown(describeRanking(ranked, options)));
+    suggestTraceOfSlowest(head.run);
+  } else if (!concludeComparison(*comparison, options.verdict)) {
+    return kExitGateFailed;
   }
-  const auto worst = std::ranges::max_element(judgements, {}, &Judgement::regression);
-  const bool regressed = worst != judgements.end() && worst->regression > 0;
-  suggestNext(shellWords({"trace", ranked.pathOf(regressed ? *worst->head : modules.front())}),
-              "see which tactic is slow");
-  return exitCode;
+  if (!stored) return kExitFailed;
+  if (options.saveBaseline) {
+    history->pin({ranked.entry.id}, options.note);
+    note(fmt::format("Run {} is now the baseline.", ranked.entry.id));
+  }
+  return kExitDone;
 }
 
 }  // namespace
@@ -174,14 +201,14 @@ void addFilesCommand(CommandLine& program) {
   program
       .command("files", "Rank this project's modules by their median build time",
                {"files --repeat 1", "files --save-baseline", "files --fail-if-regression 10%"})
-      .arguments("TARGET", options->targets, "Lake targets; by default, the project's own defaults")
+      .project(options->project)
       .option("--repeat N", options->repeat, "How many whole builds to measure", 1)
       .option("--limit N", options->limit, "How many modules to show", 1)
       .option("--suite NAME", options->suite, "What to keep the run and its baseline under")
       .flag("--save-baseline", options->saveBaseline, "Pin this run, unless it fails the gate")
       .option("--note TEXT", options->note, "Why it is the baseline")
       .flag("--baseline", options->baseline, "Compare with the baseline, as the gate does")
-      .gate(options->gate)
+      .verdict(options->verdict)
       .action([options](const Context& context) { return rankFiles(*options, context); });
 }
 

@@ -9,19 +9,20 @@ namespace {
 
 struct GraphOptions {
   std::string run;
+  ProjectOptions project;
   bool dot = false;
   int rows = 10;
 };
 
-Run measureWorkingTree(const Context& context) {
-  const Project project = findProject();
+Run measureWorkingTree(const ProjectOptions& options, const Context& context) {
+  const Project project = findProject(options);
   const ProjectLock lock(project);
   return MeasuredTree(project, false, context.offline).run;
 }
 
 int showGraph(const GraphOptions& options, const Context& context) {
   const Run run =
-      options.run.empty() ? measureWorkingTree(context) : resolveRun(options.run, context).run;
+      options.run.empty() ? measureWorkingTree(options.project, context) : resolveRun(options.run, options.project, context).run;
   if (run.format == RunFormat::classic) {
     throw std::runtime_error("a classic run records no imports");
   }
@@ -43,9 +44,10 @@ void addGraphCommand(CommandLine& program) {
   auto options = std::make_shared<GraphOptions>();
   program
       .command("graph", "Show what the import graph does to clean builds and to rebuilds",
-               {"graph", "graph run.tar.gz --dot | dot -Tsvg > imports.svg"})
+               {"graph", "graph --target MyLibrary", "graph run.tar.gz --dot | dot -Tsvg > imports.svg"})
       .optionalArgument("RUN", options->run,
                         std::string(kRunReferenceHelp) + "; by default, the working tree")
+      .project(options->project)
       .flag("--dot", options->dot, "Print the graph for Graphviz")
       .option("--limit N", options->rows, "Rows in each table", 1)
       .action([options](const Context& context) { return showGraph(*options, context); });

@@ -7,17 +7,19 @@ namespace benchwarmer {
 void addReportCommand(CommandLine& program) {
   struct Options {
     std::string run;
-    bool markdown = false;
+    ProjectOptions project;
     int rows = 20;
   };
   auto options = std::make_shared<Options>();
   program
       .command("report", "Show one run of a project", {"report run.tar.gz", "report main --json"})
       .argument("RUN", options->run, kRunReferenceHelp)
-      .flag("--markdown", options->markdown, "Print markdown, as on GitHub")
+      .project(options->project)
       .option("--limit N", options->rows, "Rows in each table", 1)
       .action([options](const Context& context) {
-        printRun(resolveRun(options->run, context), context, options->markdown, options->rows);
+        const Artifact artifact = resolveRun(options->run, options->project, context);
+ printRun(artifact, context, options->rows);
+ suggestTraceOfSlowest(artifact.run);
         return kExitDone;
       });
 }

@@ -1,13 +1,14 @@
 #include <fmt/format.h>
 
+#include "analysis/report/reports.hpp"
 #include "analysis/support/text.hpp"
+#include "config/rules.hpp"
 #include "runner/cli/commands.hpp"
 #include "runner/cli/project_history.hpp"
 #include "runner/cli/run_reference.hpp"
 #include "runner/cli/views/project_runs.hpp"
 #include "runner/experiments/declared_benchmarks.hpp"
 #include "runner/measure/evidence.hpp"
-#include "runner/measure/records.hpp"
 #include "runner/project/build_cache.hpp"
 #include "runner/project/lock.hpp"
 #include "runner/system/progress.hpp"
@@ -16,11 +17,11 @@ namespace benchwarmer {
 namespace {
 
 struct RunOptions {
-  std::vector<std::string> targets;
+  ProjectOptions project;
   bool full = false;
   std::string output;
-  std::string configFile;
   std::string base;
+  VerdictOptions verdict;
   int traceSlowest = 0;
   std::string saveCache;
   std::string restoreCache;
@@ -39,18 +40,37 @@ std::vector<std::string> splitDigests(std::string_view list) {
 std::unique_ptr<MeasuredTree> measureBase(const Project& project, const RunOptions& options,
                                           const Context& context) try {
   if (options.base.empty()) return nullptr;
-  auto base = measureRevision(project, options.base, "base", {project}, context.offline);
-  if (!options.full) adoptBuildProducts(base->project(), project);
-  return base;
+  return measureBaseOf(project, options.base, options.full, context.offline);
 } catch (const std::runtime_error& error) {
   note(fmt::format("The base is not measured: {}", error.what()));
   return nullptr;
 }
 
+// Both return false if the gate fails.
+bool reportAgainst(const Run& base, const MeasuredTree& head, const VerdictOptions& options,
+                   const Context& context) {
+  const Comparison comparison =
+      compareRuns(base, head.run, head.evidence, thresholdsOf(head.project().config));
+  printComparison(comparison, context);
+  return concludeComparison(comparison, options);
+}
+
+bool reportAlone(const Artifact& head, const VerdictOptions& options, const Context& context) {
+  printRun(head, context);
+  if (!options.summaryFile.empty()) {
+    appendSummary(options.summaryFile, report::toMarkdown(report::describeRun(head)));
+  }
+  if (options.gate.isSet()) note("\nThe gate failed. The base could not be measured.");
+  suggestTraceOfSlowest(head.run);
+  return !options.gate.isSet();
+}
+
 int measureAndReport(const RunOptions& options, const Context& context) {
-  Project project = options.base.empty() ? findProject(options.configFile)
-                                         : projectWithRevision(options.base, options.configFile);
-  if (!options.targets.empty()) project.config.targets = options.targets;
+  if (options.verdict.gate.isSet() && options.base.empty()) {
+    throw UsageError("a gate needs something to compare with: add --base REV");
+  }
+  const Project project = options.base.empty() ? findProject(options.project)
+                                         : projectWithRevision(options.base, options.project);
   const fs::path output =
       options.output.empty() ? project.scratch() / "latest.tar.gz" : fs::absolute(options.output);
   const ProjectLock lock(project);
@@ -71,15 +91,11 @@ int measureAndReport(const RunOptions& options, const Context& context) {
   traceSlowest(head, options.traceSlowest);
   if (!options.saveCache.empty()) head.run.cacheDigest = saveBuildCache(project, options.saveCache);
   head.writeArtifactTo(output);
-  note(fmt::format("Stored as run {}, with its artifact at {}", storeProjectRun(context, head),
-                   fs::proximate(output).string()));
+  storeProjectRun(context, head, output);
 
-  if (base) {
-    printComparison(compareRuns(base->run, head.run, head.evidence, thresholdsOf(project.config)),
-                    context);
-  } else {
-    printRun(head, context);
-  }
+  const bool passed = base ? reportAgainst(base->run, head, options.verdict, context)
+                           : reportAlone(head, options.verdict, context);
+  if (!passed) return kExitGateFailed;
   return head.run.failure.empty() ? kExitDone : kExitFailed;
 }
 
@@ -89,14 +105,14 @@ void addRunCommand(CommandLine& program) {
   auto options = std::make_shared<RunOptions>();
   program
       .command("run", "Measure this Lake project: what changed is built, the rest carried over",
-               {"run", "run MyLibrary --full --output run.tar.gz", "run --base main"})
-      .arguments("TARGET", options->targets, "Lake targets; by default, the project's own defaults")
+               {"run", "run MyLibrary --full --output run.tar.gz", "run --base main --fail-if-regression 5%"})
+      .project(options->project)
       .flag("--full", options->full, "Build and measure every module again")
       .option("--output FILE", options->output, "Where to write the artifact, a .tar.gz")
       .option("--base REV", options->base, "Compare the working tree with this revision")
+      .verdict(options->verdict)
       .option("--trace-slowest N", options->traceSlowest,
               "Trace the slowest modules, to give their declarations measured seconds")
-      .option("--config FILE", options->configFile, "Use this in place of benchwarmer.toml")
       .option("--save-cache FILE", options->saveCache, "Afterwards, pack the build into this file")
       .option("--restore-cache FILE", options->restoreCache, "Start from the build in this file")
       .option("--cache-digest HEX,...", options->cacheDigests,

@@ -90,7 +90,7 @@ int show(ShowOptions options, const Context& context) {
     printDocument(page);
   }
   if (runs.empty()) return kExitDone;
-  if (runs.front().kind == SuiteKind::project) {
+  if (runs.front().kind == SuiteKind::project || runs.front().kind == SuiteKind::files) {
     suggestNext(fmt::format("report {}", runs.front().id), "see its modules and declarations");
   } else {
     suggestNext(shellWords({"trend", runs.front().suite}), "see how the suite has moved");

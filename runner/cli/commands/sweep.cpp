@@ -5,6 +5,7 @@
 #include "analysis/support/error.hpp"
 #include "runner/cli/commands.hpp"
 #include "runner/cli/history_access.hpp"
+#include "runner/cli/project_history.hpp"
 #include "runner/cli/views/measurements.hpp"
 #include "runner/experiments/environment.hpp"
 #include "runner/experiments/grid.hpp"
@@ -77,7 +78,7 @@ int sweep(const SweepOptions& options, const Context& context) {
     if (!sampled.measurement.error.empty()) exitCode = kExitFailed;
     run.measurements.push_back(std::move(sampled.measurement));
   }
-  history->add(run);
+  if (!tryToStore([&] { history->add(run); })) exitCode = kExitFailed;
 
   if (context.json) {
     printText(resultJson("sweep", [&](json::Writer& out) { writeHistoryRunFields(out, run); }));

@@ -21,7 +21,7 @@ int traceFile(const TraceOptions& options, const Context& context) {
   const Project project = findProject();
   const fs::path source = locateSource(project, options.file);
   const ProjectLock lock(project);
-  const Workspace workspace = prepareWorkspace(project, context.offline);
+  const Workspace workspace = prepareWorkspace(project, context.offline, Reach::anyFile);
   const TemporaryDirectory captures;
   showProgress("Building what the file imports");
   const LeanCall call = captureLeanCall(workspace, source, captures.path());

@@ -10,6 +10,7 @@
 #include "runner/cli/commands.hpp"
 #include "runner/cli/history_access.hpp"
 #include "runner/cli/views/figures.hpp"
+#include "runner/experiments/metric_series.hpp"
 
 namespace benchwarmer {
 namespace {
@@ -34,17 +35,24 @@ struct TrendLine {
   std::vector<double> values;
   std::vector<ChangePoint> changes;
   std::optional<double> baseline;
+  int baselineMethod = kMethod;
   size_t window = 0;
+
+  bool startsNewMethod(size_t index) const {
+    return index > 0 && points[index].method != points[index - 1].method;
+  }
 
   // Against the median of the runs just before.
   std::optional<double> drift(size_t index) const {
-    const size_t count = std::min(index, window);
+    size_t count = 0;
+    while (count < std::min(index, window) && !startsNewMethod(index - count)) ++count;
     if (count == 0) return std::nullopt;
     return relativeChange(median(std::span(values).subspan(index - count, count)), values[index]);
   }
 
   std::optional<double> fromBaseline(size_t index) const {
-    return baseline ? std::optional(relativeChange(*baseline, values[index])) : std::nullopt;
+    if (!baseline || baselineMethod != points[index].method) return std::nullopt;
+    return relativeChange(*baseline, values[index]);
   }
 
   std::string shown(double value) const { return formatValue(value, series->unit); }
@@ -52,6 +60,21 @@ struct TrendLine {
 
 std::string changeIfAny(std::optional<double> change) {
   return change ? report::formatChange(*change) : "";
+}
+
+// A new method moves the figures without any change to the project, so no step spans two methods.
+std::vector<ChangePoint> changesWithinMethods(const TrendLine& line) {
+  std::vector<ChangePoint> changes;
+  size_t start = 0;
+  for (size_t end = 1; end <= line.values.size(); ++end) {
+    if (end < line.values.size() && !line.startsNewMethod(end)) continue;
+    for (ChangePoint change : findChangePoints(std::span(line.values).first(end).subspan(start))) {
+      change.index += start;
+      changes.push_back(change);
+    }
+    start = end;
+  }
+  return changes;
 }
 
 std::vector<TrendLine> loadTrendLines(History& history, const Suite& suite,
@@ -72,10 +95,16 @@ std::vector<TrendLine> loadTrendLines(History& history, const Suite& suite,
     const std::string& metric = line.series->metric;
     line.points = history.trend(suite, measurement.configuration, metric, options.limit);
     if (line.points.empty()) continue;
-    for (const TrendPoint& point : line.points) line.values.push_back(point.median);
-    line.changes = findChangePoints(line.values);
-    if (const Series* base = findSeries(pinned[measurement.configuration], metric)) {
-      line.baseline = median(base->samples);
+    const bool hasMethod = dependsOnMethod(suite.kind, measurement);
+    for (TrendPoint& point : line.points) {
+      line.values.push_back(point.median);
+      if (!hasMethod) point.method = kMethod;
+    }
+    line.changes = changesWithinMethods(line);
+    const Measurement& base = pinned[measurement.configuration];
+    if (const Series* series = findSeries(base, metric)) {
+      line.baseline = median(series->samples);
+      if (hasMethod) line.baselineMethod = history.find(base.id).value().method;
     }
     lines.push_back(std::move(line));
   }
@@ -109,7 +138,7 @@ report::Section trendInFull(const TrendLine& line) {
                           {line.shown(point.median)},
                           {changeIfAny(line.drift(index))},
                           {changeIfAny(line.fromBaseline(index))},
-                          {}});
+                          {line.startsNewMethod(index) ? "new method" : ""}});
   }
   std::string marks(std::min(line.values.size(), kTrendWidth), ' ');
   for (const ChangePoint& change : line.changes) {
@@ -134,6 +163,10 @@ report::Row trendOverviewRow(const TrendLine& line) {
                       toString(line.points[change.index].id));
   }
   const size_t last = line.values.size() - 1;
+  for (size_t index = 0; index <= last; ++index) {
+    if (!line.startsNewMethod(index)) continue;
+    changes.push_back("new method at " + toString(line.points[index].id));
+  }
   return {{toString(line.points[last].id)},
           {report::code(labelOf(*line.latest))},
           {sparklineOf(line.values, kOverviewWidth)},
@@ -162,7 +195,7 @@ void writeTrendLineFields(json::Writer& out, const TrendLine& line) {
   out.objects("points", line.points, [&](const TrendPoint& point) {
     out.field("id", toString(point.id)).field("started_at", formatTimestamp(point.startedAt));
     out.field("commit", point.commit).field("median", point.median);
-    out.field("window_change", line.drift(index));
+    out.field("new_method", line.startsNewMethod(index)).field("window_change", line.drift(index));
     out.field("baseline_change", line.fromBaseline(index++));
   });
   out.objects("change_points", line.changes, [&](const ChangePoint& change) {
@@ -186,7 +219,7 @@ void suggestAfterTrend(const std::vector<TrendLine>& lines) {
   }
 }
 
-int trend(const TrendOptions& options, const Context& context) {
+int trend(TrendOptions options, const Context& context) {
   const Matching matching(options.matches);
   if (!matching.groupKeys.empty()) throw UsageError("here --match takes NAME=VALUE");
   const std::unique_ptr<History> history = openHistory(context);
@@ -202,7 +235,7 @@ int trend(const TrendOptions& options, const Context& context) {
   const Suite suite = requireSuite(*history, name);
   if (latest.empty()) latest = history->latestMeasurements(suite, History::Failures::skipped);
   latest = matching.pick(std::move(latest));
-  requireMetric(latest, options.metric);
+  options.metric = requireMetric(latest, options.metric);
   const std::vector<TrendLine> lines = loadTrendLines(*history, suite, latest, options);
   if (context.json) {
     printText(resultJson("trend", [&](json::Writer& out) {

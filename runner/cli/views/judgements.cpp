@@ -55,7 +55,6 @@ report::Row judgementRow(const Judgement& judgement) {
       {samples ? report::formatChange(interval.low) + " to " + report::formatChange(interval.high)
                : ""},
       {samples ? fmt::format("{:.2g}", samples->pValue) : ""},
-      {judgement.heartbeatChange ? report::formatChange(*judgement.heartbeatChange) : ""},
       {verdictOf(judgement.outcome)},
       {resultCheckOf(judgement.result)}};
 }
@@ -79,7 +78,6 @@ void writeJudgementFields(json::Writer& out, const Judgement& judgement) {
   side("base", judgement.base, judgement.baseSeries);
   side("head", judgement.head, judgement.headSeries);
   if (judgement.samples) writeChangeFields(out, *judgement.samples);
-  if (judgement.heartbeatChange) out.field("heartbeat_change", judgement.heartbeatChange);
   if (const auto& result = judgement.result) {
     out.field("results_agree", result->agrees).field("result_error", result->relativeError);
   }
@@ -95,7 +93,6 @@ report::Table judgementsTable(const std::vector<Judgement>& judgements) {
                                               {"Change", true},
                                               {"95% interval", true},
                                               {"p", true},
-                                              {"Heartbeats", true},
                                               {"Verdict"},
                                               {"Result"}},
                                              judgements, kAllRows, judgementRow));

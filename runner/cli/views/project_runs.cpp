@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "analysis/conversation/replies.hpp"
 #include "analysis/report/reports.hpp"
+#include "runner/system/progress.hpp"
 
 namespace benchwarmer {
 namespace {
@@ -21,41 +23,47 @@ report::Document comparisonDocument(const Comparison& comparison) {
 
 }  // namespace
 
-void printRun(const Artifact& artifact, const Context& context, bool markdown, size_t rows) {
-  const Run& run = artifact.run;
+void printRun(const Artifact& artifact, const Context& context, size_t rows) {
   if (context.json) {
     printText(report::runToJson(artifact));
-  } else if (const report::Document document = report::describeRun(artifact, {.maxRows = rows});
-             markdown) {
-    printText(report::toMarkdown(document));
   } else {
-    printDocument(document);
+    printDocument(report::describeRun(artifact, {.maxRows = rows}));
   }
-  if (run.modules.empty() || !run.failure.empty()) return;
-  suggestTrace({.path = std::ranges::max_element(run.modules, {}, &Module::wallSeconds)->path});
 }
 
-std::string comparisonMarkdown(const Comparison& comparison) {
-  return report::toMarkdown(comparisonDocument(comparison));
-}
-
-void printComparison(const Comparison& comparison, const Context& context, bool markdown) {
-  if (context.json) {
-    printText(report::comparisonToJson(comparison));
-  } else if (markdown) {
-    printText(comparisonMarkdown(comparison));
-  } else {
+void printComparison(const Comparison& comparison, const Context& context) {
+  if (context.json) return printText(report::comparisonToJson(comparison));
+  report::Document document = comparisonDocument(comparison);
+  if (!printsMarkdown()) {
     // A terminal cannot fold, so the verdict goes last, where the eye lands.
-    report::Document document = comparisonDocument(comparison);
     document.sections[0].title = std::exchange(document.title, "");
     std::ranges::stable_sort(document.sections, std::greater(), &report::Section::folded);
-    printDocument(document);
   }
+  printDocument(document);
+}
+
+void suggestTraceOfSlowest(const Run& run) {
+  if (run.modules.empty() || !run.failure.empty()) return;
+  const auto sourceSeconds = [](const Module& module) {
+    return module.path.empty() ? 0 : module.wallSeconds.value_or(0);
+  };
+  suggestTrace({.path = std::ranges::max_element(run.modules, {}, sourceSeconds)->path});
+}
+
+bool concludeComparison(const Comparison& comparison, const VerdictOptions& options) {
+  const Gate& gate = options.gate;
+  const std::string reason = gate.isSet() ? whyGateFails(comparison, gate) : "";
+  if (!options.summaryFile.empty()) {
+    appendSummary(options.summaryFile, report::toMarkdown(comparisonDocument(comparison)) +
+                                           replies::gateResult(gate, reason));
+  }
+  if (!reason.empty()) note("\nThe gate failed. " + reason);
   if (comparison.regressions.empty()) {
     suggestNext("graph", "see what else holds up the build");
   } else {
     suggestTrace(comparison.regressions[0].where);
   }
+  return reason.empty();
 }
 
 }  // namespace benchwarmer

@@ -2,14 +2,18 @@
 
 #include "analysis/comparison/comparison.hpp"
 #include "runner/cli/context.hpp"
+#include "runner/cli/shared_options.hpp"
 
 namespace benchwarmer {
 
-// Both print in the form that was asked for, and suggest where to look next.
-void printRun(const Artifact& artifact, const Context& context, bool markdown = false,
-              size_t rows = 10);
-void printComparison(const Comparison& comparison, const Context& context, bool markdown = false);
+// Both print in the form that was asked for.
+void printRun(const Artifact& artifact, const Context& context, size_t rows = 10);
+void printComparison(const Comparison& comparison, const Context& context);
 
-std::string comparisonMarkdown(const Comparison& comparison);
+void suggestTraceOfSlowest(const Run& run);
+
+// After printing: writes the summary, says on stderr if the gate fails, and suggests where to look
+// next. Returns false if the gate fails.
+bool concludeComparison(const Comparison& comparison, const VerdictOptions& options);
 
 }  // namespace benchwarmer

@@ -15,6 +15,7 @@ prepare = "lake build Aeneas"
 threshold = "3.5 %"
 floor = 250
 gate = 5
+budget = "0.5%"
 confirm-seconds = 60
 enabled = false
 every-pull-request = true
@@ -44,6 +45,7 @@ TEST(RepositoryConfig, ReadsEveryKey) {
                                   .threshold = 0.035,
                                   .floorHeartbeats = 250,
                                   .gate = 0.05,
+.budget = 0.005,
                                   .confirmSeconds = 60,
                                   .benchmarks = {{"parse", {"sh", "-c", "lake exe bench"}, 9, 1}},
                                   .enabled = false,
@@ -70,6 +72,7 @@ TEST(RepositoryConfig, OverridesOnlyWhatItNames) {
   EXPECT_FALSE(config.gate);
   EXPECT_FALSE(config.weeklyMinute);
   EXPECT_EQ(config.floorHeartbeats, 250);
+  EXPECT_FALSE(parseRepositoryConfig("floor = 'Auto'", config).floorHeartbeats);
 }
 
 TEST(RepositoryConfig, MistakesAreNamedWithTheirLine) {
@@ -81,6 +84,9 @@ TEST(RepositoryConfig, MistakesAreNamedWithTheirLine) {
       {"\n\nfloor = '100'", "line 3: 'floor' must be a number"},
       {"floor = nan", "'floor' must be a number"},
       {"gate = 0.05", R"("0.05%" or "5%")"},
+      {"budget = '0.05'", R"("0.05%" or "5%")"},
+      {"[[benchmark]]\nsamples = 1001", "line 2: 'samples' must be a whole number from 1 to 1000"},
+      {"[[benchmark]]\nname = '" + std::string(201, 'a') + "'", "at most 200 bytes"},
       {"gate = true", "must be a percentage"},
       {"gate = 5%", "line 1"},
       {"gate = “5%”", "line 1"},
@@ -100,6 +106,17 @@ TEST(RepositoryConfig, MistakesAreNamedWithTheirLine) {
   for (const auto& [toml, complaint] : mistakes) {
     EXPECT_THAT(complaintAbout(toml), HasSubstr(complaint)) << toml;
   }
+}
+
+TEST(RepositoryConfig, RefusesMoreBenchmarksThanARunMayHold) {
+  std::string toml;
+  const auto add = [&](int number) {
+    toml += "[[benchmark]]\ncommand = 'true'\nname = '" + std::to_string(number) + "'\n";
+  };
+  for (int number = 0; number < 200; ++number) add(number);
+  EXPECT_EQ(complaintAbout(toml), "accepted");
+  add(200);
+  EXPECT_THAT(complaintAbout(toml), HasSubstr("line 601: there may be 200 benchmarks at most"));
 }
 
 RC_GTEST_PROP(RepositoryConfig, ADamagedFileIsReadOrRefusedByName, (size_t place, char letter)) {

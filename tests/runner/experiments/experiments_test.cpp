@@ -91,12 +91,6 @@ Measurement timed(int64_t run, std::vector<double> seconds) {
   return {.id = {run, 1}, .command = {"bench"}, .series = {{kWallTime, "s", std::move(seconds)}}};
 }
 
-Measurement moduleTimed(int64_t run, std::vector<double> seconds, double heartbeats) {
-  return {.id = {run, 1},
-          .configuration = {{kModuleKey, "A"}},
-          .series = {{kWallTime, "s", std::move(seconds)}, {kHeartbeats, "", {heartbeats}}}};
-}
-
 std::string gateOn(const Measurement& base, const Measurement& head,
                    const Criteria& criteria = {}) {
   return whyGateFails({judge(&base, &head, criteria)}, 0.05);
@@ -120,15 +114,6 @@ TEST(SampleGate, IsNeverPassedForLackOfEvidence) {
   Measurement wrong = timed(2, {50});
   wrong.result = "1";
   EXPECT_EQ(gateOn(base, wrong), "2.1 gave another result");
-}
-
-TEST(SampleGate, JudgesAModuleByHeartbeatsOrByTimesFarApart) {
-  const Measurement base = moduleTimed(1, {10}, 10'000);
-  EXPECT_EQ(gateOn(base, moduleTimed(2, {13}, 10'001)), "");
-  EXPECT_EQ(gateOn(base, moduleTimed(2, {9}, 11'000)), "2.1 is worse by 10.0%");
-  EXPECT_EQ(gateOn(base, moduleTimed(2, {20}, 10'000)), "2.1 is worse by 100.0%");
-  EXPECT_EQ(gateOn(base, moduleTimed(2, {9}, 11'000), {.thresholds = {.relative = 0.2}}), "");
-  EXPECT_EQ(gateOn(moduleTimed(1, {0.2}, 10), moduleTimed(2, {0.5}, 50)), "");
 }
 
 TEST(DeclaredBenchmarks, RunBaseAndHeadInTurnAndSurviveFailures) {

@@ -40,6 +40,27 @@ TEST_F(HistoryCommands, EachCommandHasAnExample) {
   }
 }
 
+TEST_F(HistoryCommands, AMistakeGetsASuggestion) {
+  EXPECT_THAT(type({"comapre", "a", "b"}).err, HasSubstr("Did you mean 'compare'?"));
+  EXPECT_THAT(type({"run", "--bsae=main"}).err, HasSubstr("Did you mean '--base'?"));
+  EXPECT_THAT(type({"zzz"}).err, HasSubstr("there is no command 'zzz'.\n"));
+  for (const char* command : {"run", "files", "compare"}) {
+    EXPECT_THAT(type({command, "a", "--fail-if-regression", "0.05"}).err,
+                HasSubstr(R"("0.05%" or "5%")"));
+  }
+}
+
+TEST_F(HistoryCommands, AnyResultCanBeMarkdownAndAMetricGoesByEitherName) {
+  sweep(1);
+  for (const char* command : {"show", "trend", "compare"}) {
+    EXPECT_THAT(type({command, "sort", "--markdown"}).out, HasSubstr("| Run |")) << command;
+  }
+  for (const char* metric : {"cpu_time", "cpu_seconds"}) {
+    const json::Document trend = jsonOf({"trend", "sort", "--metric", metric});
+    EXPECT_EQ(trend["trends"].items().at(0)["metric"].string(), "cpu_time");
+  }
+}
+
 TEST_F(HistoryCommands, MisuseExitsWithTwoAndLeavesNothing) {
   const std::vector<std::vector<std::string>> misuses{
       {},
@@ -51,6 +72,9 @@ TEST_F(HistoryCommands, MisuseExitsWithTwoAndLeavesNothing) {
       {"sweep", "--suite", "a", "--param", "size=1,2", "--", "echo", "{sise}"},
       {"sweep", "--suite", "a", "--cpus", "9999", "--", "true"},
       {"compare", "a", "b", "--fail-if-regression", "much"},
+      {"compare", "a", "b", "--fail-if-total", "0.05"},
+      {"run", "--fail-if-regression", "5%"},
+      {"list", "--json", "--markdown"},
       {"list", "--", "true"}};
   for (const std::vector<std::string>& words : misuses) {
     const ProcessResult result = type(words);

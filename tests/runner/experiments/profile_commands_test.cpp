@@ -97,18 +97,6 @@ TEST_F(InALakeProject, ProfileRebuildsWhatTheScenarioSays) {
   EXPECT_THAT(counts(), ::testing::ElementsAre(2, 3, 2, 3));
 }
 
-TEST_F(InALakeProject, FilesGatesOnAModuleThatGotSlower) {
-  const std::vector<std::string> gate{"files", "Root.Leaf", "--repeat", "1", "--fail-if-regression",
-                                      "10"};
-  EXPECT_THAT(type(gate).err, HasSubstr("no baseline"));
-  const json::Document saved = jsonOf({"files", "Root.Leaf", "--repeat", "2", "--save-baseline"});
-  EXPECT_EQ(saved["measurements"].items().at(0)["summaries"]["heartbeats"]["count"].integer(), 2);
-  writeModule("Root/Leaf", "theorem slow : ∀ a b : Fin 20, a + b = b + a := by decide\n");
-  const ProcessResult slower = type(gate);
-  EXPECT_EQ(slower.exitCode, 3) << slower.err;
-  EXPECT_THAT(slower.err, HasSubstr("benchwarmer trace src/Root/Leaf.lean"));
-}
-
 TEST_F(InALakeProject, ProjectRunsAndTheirBenchmarksShareTheHistory) {
   writeFile(folder.path() / "benchwarmer.toml",
             "targets = [\"Root.Leaf\"]\n[[benchmark]]\nname = \"idle\"\ncommand = [\"true\"]\n");
