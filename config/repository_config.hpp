@@ -35,7 +35,7 @@ struct RepositoryConfig {
   std::optional<double> floorHeartbeats;  // Without one, it follows the size of the project.
   std::optional<double> gate;
   std::optional<double> budget;  // The share by which the total may grow, new code included.
-  double confirmSeconds = 300;  // The time that reruns may take.
+  double confirmSeconds = 300;   // The time that reruns may take.
 
   std::vector<BenchmarkConfig> benchmarks;
 

@@ -22,8 +22,9 @@ int main(int argc, char** argv) try {
   addShowCommand(program);
   addBaselineCommand(program);
   addTrendCommand(program);
-  addCleanCommand(program);
   addEnvCommand(program);
+  addCleanCommand(program);
+  addWorkflowCommand(program);
   return program.run({argv + 1, argv + argc});
 } catch (const std::exception& error) {
   std::fprintf(stderr, "benchwarmer: %s\n", error.what());

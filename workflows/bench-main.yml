@@ -35,3 +35,17 @@ jobs:
       config: ${{ needs.plan.outputs.config }}
       cache_digests: ${{ needs.plan.outputs.cache_digests }}
       trusted: ${{ 'true' }}
+  # Keeps our build caches from crowding out the project's own.
+  caches:
+    needs: measure
+    if: ${{ !cancelled() && needs.measure.result == 'success' }}
+    runs-on: ubuntu-latest
+    permissions: {contents: read, actions: write}
+    env:
+      BENCH_API_ENDPOINT: ${{ secrets.BENCH_API_ENDPOINT }}
+    steps:
+      - uses: actions/checkout@v7
+        with: {persist-credentials: false}
+      - run: bash "$BENCH" trim-caches
+        env:
+          GITHUB_TOKEN: ${{ github.token }}

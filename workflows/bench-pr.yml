@@ -5,11 +5,13 @@ on:
     types: [created]
 env:
   BENCH: ${{ vars.BENCHWARMER_RUNNER_PATH || 'runner' }}/bench.sh
+  BENCH_WORKFLOW_VERSION: "2"
 jobs:
   plan:
-    if: github.event.issue.pull_request && github.event.comment.user.type != 'Bot' && contains(github.event.comment.body, '!bench')
+    if: github.event.issue.pull_request && github.event.comment.user.type != 'Bot' && (contains(github.event.comment.body, '!bench') || contains(github.event.comment.body, '! bench'))
     runs-on: ubuntu-latest
-    permissions: &commenting {contents: read, issues: write, pull-requests: write}
+    # It cancels the runs of earlier requests.
+    permissions: {contents: read, issues: write, pull-requests: write, actions: write}
     env: &secrets
       BENCH_API_ENDPOINT: ${{ secrets.BENCH_API_ENDPOINT }}
       BENCH_AUTH_TOKEN: ${{ secrets.BENCH_AUTH_TOKEN }}
@@ -21,6 +23,7 @@ jobs:
       mode: ${{ steps.plan.outputs.mode }}
       measure_base: ${{ steps.plan.outputs.measure_base }}
       base_trusted: ${{ steps.plan.outputs.base_trusted }}
+      base_fork: ${{ steps.plan.outputs.base_fork }}
       config: ${{ steps.plan.outputs.config }}
       cache_digests: ${{ steps.plan.outputs.cache_digests }}
     steps:
@@ -44,7 +47,7 @@ jobs:
       repository: ${{ github.repository }}
       sha: ${{ needs.plan.outputs.base }}
       trusted: ${{ needs.plan.outputs.base_trusted }}
-      runs_on: ${{ vars.BENCHWARMER_RUNS_ON }}
+      runs_on: ${{ !needs.plan.outputs.base_fork && vars.BENCHWARMER_RUNS_ON || '' }}
       config: ${{ needs.plan.outputs.config }}
       cache_digests: ${{ needs.plan.outputs.cache_digests }}
   head:
@@ -65,7 +68,7 @@ jobs:
     needs: [plan, head]
     if: always() && needs.plan.outputs.comment
     runs-on: ubuntu-latest
-    permissions: *commenting
+    permissions: {contents: read, issues: write, pull-requests: write, checks: write}
     env: *secrets
     steps:
       - uses: actions/checkout@v7

@@ -19,5 +19,6 @@ void addBaselineCommand(CommandLine& program);
 void addTrendCommand(CommandLine& program);
 void addEnvCommand(CommandLine& program);
 void addCleanCommand(CommandLine& program);
+void addWorkflowCommand(CommandLine& program);
 
 }  // namespace benchwarmer

@@ -46,7 +46,8 @@ void printText(std::string_view text) {
 }
 
 void printDocument(const report::Document& document) {
-  printText(markdownWanted ? report::toMarkdown(document) : report::toTerminal(document, wantsColour()));
+  printText(markdownWanted ? report::toMarkdown(document)
+                           : report::toTerminal(document, wantsColour()));
 }
 
 void appendSummary(const std::string& file, std::string_view markdown) {

@@ -25,6 +25,7 @@ Project projectWithRevision(const std::string& reference, const ProjectOptions& 
 void refuseTargets(const ProjectOptions& options);
 
 // Measures a revision if need be.
-Artifact resolveRun(const std::string& reference, const ProjectOptions& options, const Context& context);
+Artifact resolveRun(const std::string& reference, const ProjectOptions& options,
+                    const Context& context);
 
 }  // namespace benchwarmer

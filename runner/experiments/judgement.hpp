@@ -36,8 +36,8 @@ struct Judgement {
   const Series* baseSeries = nullptr;  // Of the metric that was compared, where a side has it.
   const Series* headSeries = nullptr;
   std::optional<SampleComparison> samples;
-  double regression = 0;                  // The relative worsening that the gate is to weigh.
-  std::optional<ResultCheck> result;      // If either gave one.
+  double regression = 0;              // The relative worsening that the gate is to weigh.
+  std::optional<ResultCheck> result;  // If either gave one.
 
   const Measurement& subject() const { return head != nullptr ? *head : *base; }
 };

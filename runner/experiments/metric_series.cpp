@@ -15,9 +15,9 @@ namespace {
 // The history has its own names for these. Any other metric goes by its key.
 std::string seriesNameOfKey(std::string_view key) {
   static const std::map<std::string_view, std::string_view> kNames{
-      {"wall_seconds", kWallTime},     {"build_seconds", "build_time"},
-      {"cpu_seconds", kCpuTime},       {"longest_path_seconds", "longest_path"},
-      {"olean_bytes", "olean_size"},   {"peak_memory_bytes", kPeakMemory}};
+      {"wall_seconds", kWallTime},   {"build_seconds", "build_time"},
+      {"cpu_seconds", kCpuTime},     {"longest_path_seconds", "longest_path"},
+      {"olean_bytes", "olean_size"}, {"peak_memory_bytes", kPeakMemory}};
   const auto named = kNames.find(key);
   return std::string(named == kNames.end() ? key : named->second);
 }

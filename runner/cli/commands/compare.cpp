@@ -64,8 +64,9 @@ void addCompareCommand(CommandLine& program) {
   ProjectComparisonRequest& request = options->request;
   program
       .command("compare", "Compare two revisions, artifacts or runs, or rank a suite",
-               {"compare main HEAD --fail-if-regression 5%", "compare main HEAD MyLibrary", "compare base.tar.gz head.tar.gz",
-                "compare 12 15", "compare sort --match size", "compare sort --baseline"})
+               {"compare main HEAD --fail-if-regression 5%", "compare main HEAD MyLibrary",
+                "compare base.tar.gz head.tar.gz", "compare 12 15", "compare sort --match size",
+                "compare sort --baseline"})
       .argument("BASE", request.base, "A git revision, an artifact file, a stored run or a suite")
       .optionalArgument("HEAD", request.head,
                         "The same; after a suite, the measurement to set the others against")

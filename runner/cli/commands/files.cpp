@@ -125,7 +125,8 @@ report::Document describeRanking(const RankedModules& ranked, const FilesOptions
                     {report::formatSeconds(module.wallSeconds)},
                     {times.size() > 1 ? formatInterval({least, greatest}, "s") : ""},
                     {report::formatShare(module.wallSeconds.value_or(0) / total)}};
-    for (const Metric metric : others) row.push_back({report::formatMetric(metric, module[metric])});
+    for (const Metric metric : others)
+      row.push_back({report::formatMetric(metric, module[metric])});
     return row;
   };
   const std::vector<Measurement>& modules = ranked.entry.measurements;
@@ -181,7 +182,8 @@ int rankFiles(const FilesOptions& options, const Context& context) {
     if (comparison) printComparison(*comparison, context);
   }
   if (!comparison) {
-    appendSummary(options.verdict.summaryFile, report::toMarkdown(describeRanking(ranked, options)));
+    appendSummary(options.verdict.summaryFile,
+                  report::toMarkdown(describeRanking(ranked, options)));
     suggestTraceOfSlowest(head.run);
   } else if (!concludeComparison(*comparison, options.verdict)) {
     return kExitGateFailed;

@@ -21,8 +21,8 @@ Run measureWorkingTree(const ProjectOptions& options, const Context& context) {
 }
 
 int showGraph(const GraphOptions& options, const Context& context) {
-  const Run run =
-      options.run.empty() ? measureWorkingTree(options.project, context) : resolveRun(options.run, options.project, context).run;
+  const Run run = options.run.empty() ? measureWorkingTree(options.project, context)
+                                      : resolveRun(options.run, options.project, context).run;
   if (run.format == RunFormat::classic) {
     throw std::runtime_error("a classic run records no imports");
   }
@@ -43,8 +43,9 @@ int showGraph(const GraphOptions& options, const Context& context) {
 void addGraphCommand(CommandLine& program) {
   auto options = std::make_shared<GraphOptions>();
   program
-      .command("graph", "Show what the import graph does to clean builds and to rebuilds",
-               {"graph", "graph --target MyLibrary", "graph run.tar.gz --dot | dot -Tsvg > imports.svg"})
+      .command(
+          "graph", "Show what the import graph does to clean builds and to rebuilds",
+          {"graph", "graph --target MyLibrary", "graph run.tar.gz --dot | dot -Tsvg > imports.svg"})
       .optionalArgument("RUN", options->run,
                         std::string(kRunReferenceHelp) + "; by default, the working tree")
       .project(options->project)

@@ -18,8 +18,8 @@ void addReportCommand(CommandLine& program) {
       .option("--limit N", options->rows, "Rows in each table", 1)
       .action([options](const Context& context) {
         const Artifact artifact = resolveRun(options->run, options->project, context);
- printRun(artifact, context, options->rows);
- suggestTraceOfSlowest(artifact.run);
+        printRun(artifact, context, options->rows);
+        suggestTraceOfSlowest(artifact.run);
         return kExitDone;
       });
 }

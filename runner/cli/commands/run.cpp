@@ -70,7 +70,7 @@ int measureAndReport(const RunOptions& options, const Context& context) {
     throw UsageError("a gate needs something to compare with: add --base REV");
   }
   const Project project = options.base.empty() ? findProject(options.project)
-                                         : projectWithRevision(options.base, options.project);
+                                               : projectWithRevision(options.base, options.project);
   const fs::path output =
       options.output.empty() ? project.scratch() / "latest.tar.gz" : fs::absolute(options.output);
   const ProjectLock lock(project);
@@ -105,7 +105,8 @@ void addRunCommand(CommandLine& program) {
   auto options = std::make_shared<RunOptions>();
   program
       .command("run", "Measure this Lake project: what changed is built, the rest carried over",
-               {"run", "run MyLibrary --full --output run.tar.gz", "run --base main --fail-if-regression 5%"})
+               {"run", "run MyLibrary --full --output run.tar.gz",
+                "run --base main --fail-if-regression 5%"})
       .project(options->project)
       .flag("--full", options->full, "Build and measure every module again")
       .option("--output FILE", options->output, "Where to write the artifact, a .tar.gz")

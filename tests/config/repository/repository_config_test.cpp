@@ -45,7 +45,7 @@ TEST(RepositoryConfig, ReadsEveryKey) {
                                   .threshold = 0.035,
                                   .floorHeartbeats = 250,
                                   .gate = 0.05,
-.budget = 0.005,
+                                  .budget = 0.005,
                                   .confirmSeconds = 60,
                                   .benchmarks = {{"parse", {"sh", "-c", "lake exe bench"}, 9, 1}},
                                   .enabled = false,
