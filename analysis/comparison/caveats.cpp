@@ -41,10 +41,6 @@ struct OpenQuestions {
   std::vector<std::string> slight;
 };
 
-bool isRise(const ConfirmedChange& change) {
-  return change.head > change.base;
-}
-
 OpenQuestions leftByReruns(const Comparison& comparison) {
   std::map<std::string_view, bool> glaring;
   for (const Suspect& suspect : comparison.suspects) glaring[suspect.module] = suspect.glaring;
@@ -71,7 +67,7 @@ OpenQuestions leftWithoutEvidence(const Comparison& comparison) {
   const Evidence& evidence = *comparison.evidence;
   OpenQuestions open;
   for (const Rerun& rerun : evidence.reruns) {
-    if (std::ranges::any_of(confirmedChanges(rerun), isRise)) open.grave.push_back(rerun.module);
+    if (confirmsRise(rerun)) open.grave.push_back(rerun.module);
   }
   for (const Suspect& suspect : comparison.suspects) {
     if (!suspect.rose) continue;
@@ -189,13 +185,21 @@ std::vector<std::string> caveatsFor(const Run& base, const Run& head) {
 }
 
 void noteWhatEvidenceLeavesOpen(Comparison& comparison) {
-  for (const BenchmarkResult& benchmark : comparison.head->benchmarks) {
-    if (benchmark.error.empty()) continue;
-    comparison.gaps.push_back({fmt::format("the benchmark {} failed", benchmark.name),
-                               fmt::format("The benchmark {} does not run: {}", benchmark.name,
-                                           firstLineOfError(benchmark.error))});
-  }
   const bool against = isAgainst(*comparison.evidence, *comparison.base);
+  std::vector<std::string> oneSided;
+  for (const BenchmarkResult& benchmark : comparison.head->benchmarks) {
+    if (!benchmark.error.empty()) {
+      comparison.gaps.push_back({fmt::format("the benchmark {} failed", benchmark.name),
+                                 fmt::format("The benchmark {} does not run: {}", benchmark.name,
+                                             firstLineOfError(benchmark.error))});
+    } else if (against && baseSecondsOf(*comparison.evidence, benchmark.name).empty()) {
+      oneSided.push_back(benchmark.name);
+    }
+  }
+  if (!oneSided.empty()) {
+    comparison.caveats.push_back(fmt::format(
+        "These benchmarks did not run on the base, so they are not judged: {}.", listSome(oneSided)));
+  }
   const OpenQuestions open = against ? leftByReruns(comparison) : leftWithoutEvidence(comparison);
   const auto sentenceOn = [&](const std::vector<std::string>& names) {
     return fmt::format("{} whether these changed in time or memory: {}.",

@@ -107,6 +107,9 @@ Comparison compareRuns(const Run& base, const Run& head, const Evidence& evidenc
 // True if the reruns, traces and benchmarks were made against this base.
 bool isAgainst(const Evidence& evidence, const Run& base);
 
+// True if time or memory is confirmed to have grown.
+bool confirmsRise(const Rerun& rerun);
+
 // Both are shares: 0.05 for 5%.
 struct Gate {
   std::optional<double> regression;  // Fails on a regression of this size.

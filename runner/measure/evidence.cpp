@@ -6,7 +6,6 @@
 #include <future>
 
 #include "analysis/lean/costs.hpp"
-#include "analysis/statistics/rounds.hpp"
 #include "runner/experiments/declared_benchmarks.hpp"
 #include "runner/measure/deep_trace.hpp"
 #include "runner/measure/reruns.hpp"
@@ -73,7 +72,9 @@ void traceRegressions(MeasuredTree& base, MeasuredTree& head,
     if (traced.size() == kMostModulesForCauses) return;
     traced.push_back(module);
     attempt(module, [&] {
-      if (findModule(base.run, module) != nullptr) traceHeartbeats(base, head, module);
+      if (base.canBuild() && findModule(base.run, module) != nullptr) {
+traceHeartbeats(base, head, module);
+}
       if (!hasProfile(head.evidence, module)) traceSeconds(head, module, nullptr);
     });
   }
@@ -94,15 +95,13 @@ void gatherEvidence(MeasuredTree& base, MeasuredTree& head) {
     head.evidence.reruns = rerunSuspects(base, head, first.suspects, config.confirmSeconds);
   }
   for (const Rerun& rerun : head.evidence.reruns) {
-    if (std::ranges::any_of(confirmedChanges(rerun), [](const ConfirmedChange& change) {
-          return change.head > change.base;
-        })) {
+    if (confirmsRise(rerun)) {
       attempt(rerun.module, [&] { traceSeconds(head, rerun.module, &base); });
     }
   }
   traceRegressions(base, head, first.regressions);
   DeclaredResults benchmarks =
-      runDeclaredBenchmarks(config.benchmarks, head.project().directory, base.project().directory);
+      runDeclaredBenchmarks(config.benchmarks, head.project().directory, base.canBuild() ? std::optional(base.project().directory) : std::nullopt);
   head.run.benchmarks = std::move(benchmarks.head);
   head.evidence.baseBenchmarkSeconds = std::move(benchmarks.baseSeconds);
 }

@@ -193,6 +193,7 @@ TEST(Reruns, OfModulesThatOneEditSlowedAreOneFinding) {
 TEST(Benchmarks, AreJudgedInTurnAndNeverPassedOnTooFewSamples) {
   Sides sides("A", "A");
   sides.head.benchmarks = {{"job", {2, 2, 2, 2, 2}}};
+  EXPECT_THAT(sides.compare().caveats, ElementsAre(HasSubstr("did not run on the base")));
   sides.evidence.baseBenchmarkSeconds["job"] = {1, 1, 1, 1, 1};
   EXPECT_THAT(sides.regressions(), ElementsAre("job"));
   sides.evidence.base = "another";
