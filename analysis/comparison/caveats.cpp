@@ -175,9 +175,9 @@ std::vector<std::string> caveatsFor(const Run& base, const Run& head) {
       caveats.push_back(fmt::format("Both commits ask for {}, but were measured with {}.",
                                     head.unmetToolchain, head.toolchain));
     }
-    if (base.detail == Detail::modules || head.detail == Detail::modules) {
+    if (!shareDeclarations(base, head)) {
       caveats.emplace_back(
-          "With this version of Lean, heartbeats are known only for whole modules. Each module is "
+          "With the Lean in use, heartbeats can be compared only for whole modules. Each module is "
           "judged by its total, so new code can read as a slowdown, or hide one.");
     }
   }
@@ -197,8 +197,9 @@ void noteWhatEvidenceLeavesOpen(Comparison& comparison) {
     }
   }
   if (!oneSided.empty()) {
-    comparison.caveats.push_back(fmt::format(
-        "These benchmarks did not run on the base, so they are not judged: {}.", listSome(oneSided)));
+    comparison.caveats.push_back(
+        fmt::format("These benchmarks did not run on the base, so they are not judged: {}.",
+                    listSome(oneSided)));
   }
   const OpenQuestions open = against ? leftByReruns(comparison) : leftWithoutEvidence(comparison);
   const auto sentenceOn = [&](const std::vector<std::string>& names) {

@@ -14,8 +14,7 @@ PairedRuns::PairedRuns(const Run& baseRun, const Run& headRun)
       pairOfHead(head.modules.size()),
       edits_(head.modules.size()) {
   // Classic lists only slow declarations and ours lists all, so the two lists cannot be matched.
-  if (base.format == head.format && base.detail == Detail::declarations &&
-      head.detail == Detail::declarations) {
+  if (base.format == head.format && shareDeclarations(base, head)) {
     pairDeclarations(pairs, head.format);
     attachHelpers(pairs);
   }
@@ -60,6 +59,10 @@ std::vector<std::string> PairedRuns::namesOf(const EditSet& edits) const {
     if (edits[bit]) names.push_back(nameableEdits_[bit]->name);
   }
   return names;
+}
+
+bool shareDeclarations(const Run& base, const Run& head) {
+  return base.detail == head.detail && head.detail != Detail::modules;
 }
 
 bool wasMeasuredAgain(const ModulePair& pair) {

@@ -43,6 +43,9 @@ class PairedRuns {
   std::vector<const Module*> nameableEdits_;  // By bit.
 };
 
+// Whether both runs bill declarations, and in the same way.
+bool shareDeclarations(const Run& base, const Run& head);
+
 // Whether the module's figures are not just the base's, carried over.
 bool wasMeasuredAgain(const ModulePair& pair);
 

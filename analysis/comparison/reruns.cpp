@@ -101,7 +101,9 @@ class CountedFindings {
 }  // namespace
 
 bool confirmsRise(const Rerun& rerun) {
-  return std::ranges::any_of(confirmedChanges(rerun), [](const ConfirmedChange& change) { return change.head > change.base; });
+  return std::ranges::any_of(confirmedChanges(rerun), [](const ConfirmedChange& change) {
+    return change.head > change.base;
+  });
 }
 
 void judgeReruns(const PairedRuns& runs, const Evidence& evidence, const Traces& traces,

@@ -73,8 +73,8 @@ void traceRegressions(MeasuredTree& base, MeasuredTree& head,
     traced.push_back(module);
     attempt(module, [&] {
       if (base.canBuild() && findModule(base.run, module) != nullptr) {
-traceHeartbeats(base, head, module);
-}
+        traceHeartbeats(base, head, module);
+      }
       if (!hasProfile(head.evidence, module)) traceSeconds(head, module, nullptr);
     });
   }
@@ -100,8 +100,9 @@ void gatherEvidence(MeasuredTree& base, MeasuredTree& head) {
     }
   }
   traceRegressions(base, head, first.regressions);
-  DeclaredResults benchmarks =
-      runDeclaredBenchmarks(config.benchmarks, head.project().directory, base.canBuild() ? std::optional(base.project().directory) : std::nullopt);
+  DeclaredResults benchmarks = runDeclaredBenchmarks(
+      config.benchmarks, head.project().directory,
+      base.canBuild() ? std::optional(base.project().directory) : std::nullopt);
   head.run.benchmarks = std::move(benchmarks.head);
   head.evidence.baseBenchmarkSeconds = std::move(benchmarks.baseSeconds);
 }
