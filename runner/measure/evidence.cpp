@@ -6,6 +6,7 @@
 #include <future>
 
 #include "analysis/lean/costs.hpp"
+#include "config/rules.hpp"
 #include "runner/experiments/declared_benchmarks.hpp"
 #include "runner/measure/deep_trace.hpp"
 #include "runner/measure/reruns.hpp"
@@ -81,10 +82,6 @@ void traceRegressions(MeasuredTree& base, MeasuredTree& head,
 }
 
 }  // namespace
-
-Thresholds thresholdsOf(const RepositoryConfig& config) {
-  return {config.threshold, config.floorHeartbeats};
-}
 
 void gatherEvidence(MeasuredTree& base, MeasuredTree& head) {
   if (!base.run.failure.empty() || !head.run.failure.empty()) return;

@@ -6,8 +6,6 @@
 // From wide to narrow: a second look at only the modules that the first pass flagged.
 namespace benchwarmer {
 
-Thresholds thresholdsOf(const RepositoryConfig& config);
-
 // Adds to the head the reruns that confirm or clear a change in time, the traces that give a
 // regression's cause, and the declared benchmarks.
 void gatherEvidence(MeasuredTree& base, MeasuredTree& head);
