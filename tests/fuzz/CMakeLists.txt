@@ -19,6 +19,4 @@ target_sources(fuzz-request PRIVATE ../../bot/http/message.cpp ../../bot/http/ro
                                     ../../bot/http/wire.cpp)
 target_include_directories(fuzz-request PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(fuzz-request PRIVATE curl pistache)
-target_sources(fuzz-typed_text PRIVATE ../../bot/handlers/command.cpp)
-target_include_directories(fuzz-typed_text PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(fuzz-typed_text PRIVATE config cmark-gfm)
+target_link_libraries(fuzz-typed_text PRIVATE config)

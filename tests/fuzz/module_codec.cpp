@@ -4,7 +4,8 @@
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
   try {
-    benchwarmer::decodeModule({data, size});
+    // The second time, against what the first gave.
+    benchwarmer::decodeModule({data, size}, benchwarmer::decodeModule({data, size}));
   } catch (const std::runtime_error&) {
   }
   return 0;

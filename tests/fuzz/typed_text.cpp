@@ -1,11 +1,11 @@
 // Gives the input to each reader of what people type: a comment, and benchwarmer.toml.
-#include "bot/handlers/command.hpp"
+#include "analysis/conversation/bench_command.hpp"
 #include "config/repository_config.hpp"
 
 using namespace benchwarmer;
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
-  bot::parseCommand({data, size});
+  parseBenchCommand({data, size});
   try {
     // The bot stores the settings in this form, and reads them back.
     parseRepositoryConfig(formatRepositoryConfig(parseRepositoryConfig({data, size})));
