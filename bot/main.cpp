@@ -106,16 +106,15 @@ int reindex(const ServerSettings& settings) {
   });
   store.rebuildIndex();
   fmt::print("Archives indexed: {}\n", store.catchUp());
-  if (!skipped.empty())
+  if (!skipped.empty()) {
     fmt::print("Archives skipped: {}. {}\n", skipped.size(), kBrokenArchiveRemedy);
+  }
   return 0;
 }
 
 int backUpTo(const ServerSettings& settings, std::string_view destination,
              std::optional<std::filesystem::path> earlier = {}) {
-  sigset_t ending = prepareProcess();
-  sigaddset(&ending, SIGHUP);
-  pthread_sigmask(SIG_BLOCK, &ending, nullptr);
+  const sigset_t ending = prepareProcess();
   const auto interrupted = [&] {
     const timespec noWait{};
     return sigtimedwait(&ending, nullptr, &noWait) > 0;

@@ -2,17 +2,19 @@
 
 #include <algorithm>
 #include <bit>
-#include <cmath>
 #include <concepts>
 #include <stdexcept>
 #include <tuple>
 #include <utility>
 
+#include "storage/runs/number_codes.hpp"
+
 namespace benchwarmer {
 namespace {
 
-// Raise it with any change to this file's format. Each index is then rebuilt at its next start.
-constexpr int kModuleFormat = 2;
+// Raise it with any change here or in number_codes.hpp. Each index is then rebuilt at its next
+// start.
+constexpr int kModuleFormat = 3;
 
 template <typename Type, typename Plain>
 concept MaybeConst = std::same_as<std::remove_const_t<Type>, Plain>;
@@ -55,24 +57,7 @@ template <typename Type>
 concept StoredAsInteger = std::integral<Type> || std::is_enum_v<Type>;
 
 // A figure is one of these, or else its step in thousandths, from kFirstStep on.
-enum FigureTag : uint64_t { kAbsent, kStepInBits, kFirstStep };
-
-// Nothing if the number is no whole count of them.
-std::optional<uint64_t> exactThousandths(double number) {
-  const double thousandths = std::round(number * 1000);
-  if (!(thousandths >= 0 && thousandths < 1e15 && thousandths / 1000 == number)) return {};
-  return static_cast<uint64_t>(thousandths);
-}
-
-// A short step in either direction gives a small number. Both wrap around.
-uint64_t stepBetween(uint64_t from, uint64_t to) {
-  const uint64_t step = to - from;
-  return (step << 1) ^ (0 - (step >> 63));
-}
-
-uint64_t afterStep(uint64_t from, uint64_t step) {
-  return from + ((step >> 1) ^ (0 - (step & 1)));
-}
+enum FigureTag : uint64_t { kAbsent, kStepInBits, kDecimal, kFirstStep };
 
 using NamedFigures = std::map<std::string, double>;
 
@@ -111,6 +96,9 @@ class ModuleEncoder {
     const double before = reference.value_or(0);
     if (const auto thousandths = exactThousandths(*figure)) {
       putVarint(kFirstStep + stepBetween(exactThousandths(before).value_or(0), *thousandths));
+    } else if (const auto decimal = toDecimal(*figure)) {
+      putVarint(kDecimal);
+      putVarint(*decimal);
     } else {
       putVarint(kStepInBits);
       putVarint(stepBetween(std::bit_cast<uint64_t>(before), std::bit_cast<uint64_t>(*figure)));
@@ -205,6 +193,8 @@ class ModuleDecoder {
     const uint64_t tag = takeVarint();
     if (tag == kAbsent) {
       figure.reset();
+    } else if (tag == kDecimal) {
+      figure = fromDecimal(takeVarint());
     } else if (tag == kStepInBits) {
       figure = std::bit_cast<double>(afterStep(std::bit_cast<uint64_t>(before), takeVarint()));
     } else {

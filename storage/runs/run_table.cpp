@@ -93,8 +93,9 @@ StoredRun RunTable::insert(const fs::path& archive, const RunNote& note, const A
     index_.execute("INSERT INTO run_contents (run, versions, contents) VALUES (?, ?, ?)", id,
                    SqlBlob{packedVersions}, SqlBlob{contents});
     stored = select("id = ?", id).at(0);
-    if (stored.trusted && !stored.partial)
+    if (stored.trusted && !stored.partial) {
       modules.recordChanges(id, versionsOf(previous), versions);
+    }
   });
   return stored;
 }

@@ -67,11 +67,6 @@ double secondsToUpload(const ServerProcess& server, const std::string& path,
   return secondsOf([&] { require(server.upload(path, archive)); });
 }
 
-int peakMegabytes(const ServerProcess& server) {
-  const std::string status = readFile(fmt::format("/proc/{}/status", server.pid()));
-  return std::stoi(status.substr(status.find("VmHWM:") + 6)) / 1024;
-}
-
 void measureClassicUpload(const std::vector<std::string>& profiles, int megabytes) {
   const std::string archive = classicArchive(profiles, size_t{1'000'000} * scaled(megabytes));
   const TemporaryDirectory folder;
@@ -88,7 +83,7 @@ void measureClassicUpload(const std::vector<std::string>& profiles, int megabyte
     const double upload = secondsToUpload(server, at(1), archive);
     seconds.push_back(upload + secondsToGet(server, at(1, "/report/weekly")));
     ratios.push_back(seconds.back() / gzip);
-    megabytesUsed = std::max(megabytesUsed, peakMegabytes(server));
+    megabytesUsed = std::max(megabytesUsed, server.peakMegabytes());
   }
   row(fmt::format("Classic archive of {} MB expanded, upload to first report", scaled(megabytes)),
       fmt::format("{:.2f} s, {:.2f} times `gzip -dc`; {} MB of memory", median(seconds),
@@ -228,7 +223,8 @@ void populate(const fs::path& data, int repositories, int runsEach) {
         }
         note.commit.sha = shaOf(commit);
         run.modules[commit % run.modules.size()].wallSeconds = commit;
-        runs.insert(archive(commit), note, {run}, runs.storeModules(note.repository.key, run));
+        runs.insert(archive(commit), note, {run},
+                    runs.modules.store(note.repository.key, run.modules));
       }
     });
   }

@@ -103,6 +103,11 @@ std::string ServerProcess::url(std::string_view path) const {
   return fmt::format("http://127.0.0.1:{}{}", port_, path);
 }
 
+int ServerProcess::peakMegabytes() const {
+  const std::string status = readFile(fmt::format("/proc/{}/status", pid()));
+  return std::stoi(status.substr(status.find("VmHWM:") + 6)) / 1024;
+}
+
 std::string ServerProcess::log() const {
   return readFile(folder_.path() / "log");
 }

@@ -47,7 +47,8 @@ class ServerProcess {
   pid_t pid() const { return process_->pid(); }
   std::string url(std::string_view path = "") const;
   fs::path dataDirectory() const { return folder_.path() / "data"; }
-  std::string log() const;  // Of every start so far.
+  int peakMegabytes() const;  // Of memory, since the latest start.
+  std::string log() const;    // Of every start so far.
 
   HttpReply get(std::string_view path, const Headers& headers = {}) const;
   // Posts to `/owner/name/sha`, with kUploadToken unless `headers` has an Authorization.

@@ -21,6 +21,10 @@ double inThousandths(double figure) {
   return std::round(figure * 1000) / 1000;
 }
 
+double asLeanPrintsIt(double seconds) {
+  return std::stod(fmt::format("{:.3g}", seconds * 1000)) * 0.001;
+}
+
 }  // namespace
 
 std::string shaOf(int number) {
@@ -131,9 +135,8 @@ Run mathlibLikeRun(int modules) {
   std::lognormal_distribution<> heartbeats(4, 1.6);
   const auto fingerprint = [&] { return static_cast<Fingerprint>(random() >> 11); };
   for (Module& module : run.modules) {
-    for (int i = 0; i < 12; ++i) {
-      module.categorySeconds[fmt::format("category number {}", i)] =
-          inThousandths(heartbeats(random) / 100);
+    for (int i = 0; i < 24; ++i) {
+      module.categorySeconds[fmt::format("category number {}", i)] = heartbeats(random) / 1000;
     }
     for (int i = 0; i < 30; ++i) {
       module.linterHeartbeats[fmt::format("Sample.Linter.Style.rule{}.linter", i)] =
@@ -173,10 +176,12 @@ Run withHalfRebuilt(Run run, unsigned seed) {
     module.wallSeconds = vary(*module.wallSeconds, 0.1);
     module.cpuSeconds = vary(*module.cpuSeconds, 0.1);
     module.peakMemoryBytes = std::round(vary(*module.peakMemoryBytes, 0.01));
-    for (auto& entry : module.categorySeconds)
-      entry.second = inThousandths(vary(entry.second, 0.1));
-    for (auto& entry : module.linterHeartbeats)
+    for (auto& entry : module.categorySeconds) {
+      entry.second = asLeanPrintsIt(vary(entry.second, 0.1));
+    }
+    for (auto& entry : module.linterHeartbeats) {
       entry.second = inThousandths(vary(entry.second, 1e-4));
+    }
     for (Declaration& declaration : module.declarations.edit()) {
       declaration.seconds = inThousandths(vary(*declaration.seconds, 0.1));
       for (double* figure : {&*declaration.heartbeats, &declaration.kernelHeartbeats,

@@ -18,7 +18,7 @@ Module moduleFrom(const ModuleSeeds& seeds) {
          static_cast<DeclarationKind>(whole % 4), large, ~large, ~small, !flag, whole % 3 == 0,
          text, module.path, small / 2});
     module.imports.push_back({text, flag, !flag, flag, small});
-    module.categorySeconds[text.substr(0, 1)] = number;
+    module.categorySeconds[text.substr(0, 1)] = flag ? number : whole % 1000 * 0.01 * 0.001;
     module.linterHeartbeats[text] = maybe.value_or(0);
     module[kMetrics.at(whole % kMetrics.size()).metric] = flag ? maybe : number;
     module.error = std::exchange(module.sourceHash, std::exchange(module.path, module.name));

@@ -31,9 +31,8 @@ struct Retention : RunStoreTest {
 };
 
 TEST_F(Retention, ThinningKeepsEveryCommitsTotalsAndTheLastRunOfEachWeek) {
-  std::vector<Totals> totals;
-  for (int day = 0; day < 10; ++day)
-    totals.push_back(addOnDay(day, sampleRun(3, 2, day + 1)).totals);
+  std::vector<Totals> totals(10);
+  for (int day = 0; day < 10; ++day) totals[day] = addOnDay(day, sampleRun(3, 2, day + 1)).totals;
   add(plain, 50, sampleRun(), false);
   EXPECT_EQ(store->thinTrusted(kAMonday), 0);
   EXPECT_EQ(store->thinTrusted(tomorrow), 8);
@@ -74,8 +73,9 @@ TEST_F(Retention, WhatIsLeftAfterAnyThinningAndPruningLoadsAsItWasUploaded) {
   std::vector<Figures> expected;
   for (const HistoryPoint& point : store->history(named())) {
     const Module* module = findModule(uploaded.at(point.run.archive), "Sample.M00002");
-    if (module != nullptr && !point.run.thinned)
+    if (module != nullptr && !point.run.thinned) {
       expected.push_back(static_cast<const Figures&>(*module));
+    }
   }
   const std::vector<CostPoint> costs = store->costHistory(named(), "Sample.M00002");
   EXPECT_GT(expected.size(), 3);

@@ -80,8 +80,8 @@ TEST_F(RunStoreTest, HistoryIsInCommitOrderEvenAfterARebuild) {
 }
 
 TEST_F(RunStoreTest, CommitsUploadedWithinASecondKeepTheirOrder) {
-  std::vector<std::string> uploaded;
-  for (int commit = 0; commit < 12; ++commit) uploaded.push_back(add(plain, commit).commit);
+  std::vector<std::string> uploaded(12);
+  for (int commit = 0; commit < 12; ++commit) uploaded[commit] = add(plain, commit).commit;
   expectNowAndAfterRebuild([&] { EXPECT_EQ(historyOf(named()), uploaded); });
   loseIndex();
   store->findRun(named(), uploaded.back());  // Read out of turn.
