@@ -38,14 +38,21 @@ Client App::asInstallation(int64_t installationId) {
 }
 
 App::Profile App::profile() {
-  std::unique_lock lock(mutex_);
-  if (!profile_) {
-    lock.unlock();
-    const json::Document app = asApp().get("/app");
-    lock.lock();
-    profile_ = Profile{app["owner"]["login"].stringOr(), app["slug"].string() + "[bot]"};
-  }
+  if (const std::lock_guard lock(mutex_); profile_) return *profile_;
+  return refreshProfile();
+}
+
+App::Profile App::refreshProfile() {
+  const json::Document app = asApp().get("/app");
+  const std::lock_guard lock(mutex_);
+  profile_ =
+      Profile{app["id"].integer(), app["owner"]["id"].integerOr(0), app["slug"].string() + "[bot]"};
   return *profile_;
+}
+
+bool App::postsAs(const std::string& login) {
+  return login == profile().botLogin ||
+         (login.ends_with("[bot]") && login == refreshProfile().botLogin);
 }
 
 std::string App::signedJwt() const {

@@ -23,11 +23,17 @@ class App {
   Client asInstallation(int64_t installationId);
 
   struct Profile {
-    std::string owner;
-    std::string botLogin;  // The author of what the App posts.
+    int64_t id = 0;
+    int64_t ownerId = 0;
+    std::string botLogin;  // The author of what the App posts. It changes with the App's name.
   };
   // Asks GitHub the first time.
   Profile profile();
+  // Asks GitHub now.
+  Profile refreshProfile();
+  // Whether that is the App's own login. Asks GitHub about any other bot's, as it may be a new
+  // name.
+  bool postsAs(const std::string& login);
 
  private:
   struct Access {

@@ -1,8 +1,9 @@
 #include "bot/github/oidc.hpp"
 
 #include "analysis/support/error.hpp"
+#include "analysis/support/json.hpp"
 #include "analysis/support/text.hpp"
-#include "bot/github/client.hpp"
+#include "bot/github/transport.hpp"
 
 namespace benchwarmer::github {
 namespace {
@@ -14,6 +15,15 @@ constexpr UnixTime kKeyFetchGapSeconds = 2;
 
 int64_t idClaim(json::View claim) {
   return static_cast<int64_t>(parseNumber(claim.view()).value_or(0));
+}
+
+// The issuer is no part of the REST API, and need not know its media type.
+json::Document fetchPublished(const std::string& url) try {
+  const HttpResponse response = exchange({"GET", url, {"Accept: application/json"}});
+  if (response.status != 200) throw Error(url + " did not answer", response.status);
+  return json::Document(response.body);
+} catch (const InputError& error) {
+  throw Error(error.what(), 0);
 }
 
 }  // namespace
@@ -52,7 +62,7 @@ RsaKey OidcVerifier::keyNamed(const std::string& id, UnixTime now) {
 }
 
 std::map<std::string, RsaKey> OidcVerifier::fetchKeys() const {
-  const json::Document published = Client(issuer_).get("/.well-known/jwks");
+  const json::Document published = fetchPublished(issuer_ + "/.well-known/jwks");
   std::map<std::string, RsaKey> keys;
   for (const json::View key : published["keys"].items()) {
     if (key["kty"].view() != "RSA") continue;

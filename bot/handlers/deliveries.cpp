@@ -5,6 +5,7 @@
 
 #include "bot/handlers/handlers.hpp"
 #include "bot/operations/log.hpp"
+#include "bot/state/owners.hpp"
 
 namespace benchwarmer::bot {
 namespace {
@@ -56,7 +57,9 @@ void actAtOnce(Context& bot, json::View payload) {
 std::optional<InstalledRepository> repositoryOfEvent(Context& bot, const Job& job,
                                                      json::View object) {
   auto known = bot.ledger.find<InstalledRepository>(job.lane);
-  if (!known && !bot.installations.serves(object["owner"]["login"].stringOr())) return std::nullopt;
+  if (!known && !servesAccount(bot.services.settings, bot.app, bot.ledger, object["owner"])) {
+    return std::nullopt;
+  }
   if (!known || known->installation != job.group || !describesAsKnown(object, *known)) {
     bot.installations.sync(job.group);
     known = bot.ledger.find<InstalledRepository>(job.lane);

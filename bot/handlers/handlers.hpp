@@ -19,6 +19,11 @@ void handlePullRequest(const Session& session, const Delivery& delivery);
 void handleRerun(const Session& session, const Delivery& delivery);
 void handleWorkflowRun(const Session& session, const Delivery& delivery);
 
+// A merge queue pushes each commit that it wants checked to a branch of its own. Unlike the
+// `merge_group` event, that push needs no further permission.
+inline constexpr std::string_view kMergeQueueRefs = "refs/heads/gh-readonly-queue/";
+void handleMergeQueuePush(const Session& session, const Delivery& delivery);
+
 // Of an installation or a repository.
 void handleInstallationChange(Context& bot, const Delivery& delivery);
 

@@ -1,7 +1,8 @@
 #include <fmt/format.h>
 
-#include "analysis/support/text.hpp"
-#include "bot/handlers/command.hpp"
+#include "analysis/conversation/bench_command.hpp"
+#include "analysis/conversation/chosen_commits.hpp"
+#include "analysis/conversation/replies.hpp"
 #include "bot/handlers/handlers.hpp"
 #include "bot/posting/wording.hpp"
 #include "bot/requests/commits.hpp"
@@ -12,13 +13,7 @@ namespace {
 
 constexpr UnixTime kSecondsInHour = 3600;
 
-// Why a command measures nothing, in markdown.
-struct Refusal : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
-
-// The asker vouched for the code that was there when they wrote. A fork's own time of pushing
-// stands in while the delivery of its push is still on the way.
+// A fork's own time of pushing stands in while the delivery of its push is still on the way.
 bool wasPushedSince(const Session& session, json::View pull, const Request& asked) {
   const PullPush recorded = session.ledger.lastPush(session.repository.id, asked.pullRequest);
   if (recorded.at > asked.askedAt) return true;
@@ -26,54 +21,41 @@ bool wasPushedSince(const Session& session, json::View pull, const Request& aske
          parseTimestamp(pull["head"]["repo"]["pushed_at"].stringOr()) > asked.askedAt;
 }
 
-std::string chooseHead(const Session& session, json::View pull, const Request& asked,
-                       const std::string& prefix) {
-  std::string head = pull["head"]["sha"].string();
-  // A short SHA is easily forged, so only a whole one outlasts a push.
-  if (!isCommitSha(prefix) && wasPushedSince(session, pull, asked)) {
-    throw Refusal(wording::pushedSince(head));
-  }
-  if (prefix.empty() || prefix == head) return head;
-  std::vector<std::string> matches;
-  if (head.starts_with(prefix)) matches.push_back(head);
-  session.api.forEach(session.path(fmt::format("/pulls/{}/commits", asked.pullRequest)), "",
-                      [&](json::View commit) {
-                        const std::string sha = commit["sha"].string();
-                        if (sha != head && sha.starts_with(prefix)) matches.push_back(sha);
-                      });
-  if (matches.size() != 1) throw Refusal(wording::notOneCommitOfPull(prefix));
-  return matches.front();
+std::vector<std::string> listCommitsOfPull(const Session& session, int number) {
+  std::vector<std::string> shas;
+  session.api.forEach(session.path(fmt::format("/pulls/{}/commits", number)), "",
+                      [&](json::View commit) { shas.push_back(commit["sha"].string()); });
+  return shas;
 }
 
 void chooseBase(const Session& session, Request& request, const std::string& ref) {
-  // Git allows no such name, and in a URL it would lead elsewhere.
-  const bool wellFormed = ref.find("..") == std::string::npos && !ref.starts_with('.');
-  const std::optional<CommitFacts> base = wellFormed ? findCommit(session, ref) : std::nullopt;
-  if (!base) throw Refusal(wording::unknownBase(ref));
+  const std::optional<CommitFacts> base =
+      isWellFormedRef(ref) ? findCommit(session, ref) : std::nullopt;
+  if (!base) throw Refusal(replies::unknownBase(ref));
   request.base = base->sha;
   request.chosenBase = ref;
   request.baseOnDefaultBranch = false;
-  // GitHub also finds a fork's commit by its SHA or its pull request.
-  request.fork |= base->sha.starts_with(toLower(ref)) || ref.find("pull/") != std::string::npos;
+  request.fork |= mayBeFromFork(ref, base->sha);
 }
 
-Request resolveCommits(const Session& session, Request request, const Command& command) {
-  const json::Document pull =
-      session.api.get(session.path(fmt::format("/pulls/{}", request.pullRequest)));
-  request.head = chooseHead(session, pull.root(), request, command.commit);
+Request resolveCommits(const Session& session, Request request, const BenchCommand& command) {
+  const json::Document pull = readPull(session, request.pullRequest);
+  request.head = chooseHead(pull["head"]["sha"].string(), command.commit,
+                            wasPushedSince(session, pull.root(), request),
+                            [&] { return listCommitsOfPull(session, request.pullRequest); });
   request.fork = isFromFork(session, pull.root());
   if (command.base.empty()) {
     useMergeBase(session, pull.root(), request);
   } else {
     chooseBase(session, request, command.base);
   }
-  if (request.base == request.head) throw Refusal(wording::nothingToCompare(request.head));
+  if (request.base == request.head) throw Refusal(replies::nothingToCompare(request.head));
   return request;
 }
 
-void measureOnCommand(const Session& session, const Request& asked, const Command& command,
+void measureOnCommand(const Session& session, const Request& asked, const BenchCommand& command,
                       const Project& project) {
-  if (!project.config.enabled) return openReply(session, asked, wording::disabled());
+  if (!project.config.enabled) return openReply(session, asked, replies::disabled());
   try {
     openRequest(session, resolveCommits(session, asked, command), project,
                 command.full ? Effort::full : Effort::reuse);
@@ -81,7 +63,7 @@ void measureOnCommand(const Session& session, const Request& asked, const Comman
     openReply(session, asked, refusal.what());
   } catch (const github::Error& error) {
     if (error.transient()) throw;
-    openReply(session, asked, wording::lookUpRefused(error.what()));
+    openReply(session, asked, replies::lookUpRefused(error.what()));
   }
 }
 
@@ -95,7 +77,7 @@ std::string refuseAsker(const Session& session, Request& asked, int64_t userId) 
   }
   if (session.mayWrite(asked.requester)) return "";
   asked.origin = fmt::format("denied-{}-{}", userId, asked.pullRequest);
-  return wording::noPermission(asked.requester);
+  return replies::noPermission(asked.requester);
 }
 
 }  // namespace
@@ -104,7 +86,7 @@ void handleIssueComment(const Session& session, const Delivery& delivery) {
   const json::View comment = delivery.payload["comment"];
   const json::View issue = delivery.payload["issue"];
   if (!issue["pull_request"] || comment["user"]["type"].stringOr() != "User") return;
-  const std::optional<Command> command = parseCommand(comment["body"].stringOr());
+  const std::optional<BenchCommand> command = parseBenchCommand(comment["body"].stringOr());
   if (!command) return;
 
   Request asked{.origin = fmt::format("comment-{}", comment["id"].integer()),
@@ -123,14 +105,14 @@ void handleIssueComment(const Session& session, const Delivery& delivery) {
 
   if (!refusal.empty()) return openReply(session, asked, refusal);
   switch (command->verb) {
-    case Command::Verb::measure:
+    case BenchCommand::Verb::measure:
       return measureOnCommand(session, asked, *command, *project);
-    case Command::Verb::cancel:
+    case BenchCommand::Verb::cancel:
       return openCancellation(session, asked);
-    case Command::Verb::help:
+    case BenchCommand::Verb::help:
       return openReply(
           session, asked,
-          command->misread.empty() ? wording::help() : wording::notUnderstood(command->misread));
+          command->misread.empty() ? replies::help() : replies::notUnderstood(command->misread));
   }
 }
 

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "bot/handlers/handlers.hpp"
+#include "bot/operations/log.hpp"
 #include "bot/requests/commits.hpp"
 #include "bot/requests/open.hpp"
 
@@ -19,10 +20,12 @@ void handlePullRequest(const Session& session, const Delivery& delivery) {
                   .pullRequest = static_cast<int>(announced["number"].integer()),
                   .head = announced["head"]["sha"].string()};
   request.origin = fmt::format("pull-{}-{}-{}", request.pullRequest, request.head, request.askedAt);
-  const json::Document pull =
-      session.api.get(session.path(fmt::format("/pulls/{}", request.pullRequest)));
+  const json::Document pull = readPull(session, request.pullRequest);
   const bool current = pull["state"].view() == "open" && pull["head"]["sha"].view() == request.head;
-  if (!current) return;
+  if (!current) {
+    return logInfo("push not measured: its pull request has moved on or is closed",
+                   {{"repository", session.repository.fullName()}, {"origin", request.origin}});
+  }
   request.fork = isFromFork(session, pull.root());
   useMergeBase(session, pull.root(), request);
   if (request.base != request.head) openRequest(session, request, *project);

@@ -1,76 +1,100 @@
 #include "bot/posting/answer.hpp"
 
+#include <optional>
+
+#include "analysis/conversation/replies.hpp"
 #include "analysis/support/error.hpp"
 #include "bot/posting/weekly_report.hpp"
 #include "bot/posting/wording.hpp"
 #include "bot/routes/links.hpp"
-#include "config/repository_config.hpp"
+#include "bot/routes/workroom.hpp"
+#include "config/rules.hpp"
 
 namespace benchwarmer::bot {
 namespace {
 
-std::shared_ptr<const Artifact> loadRun(RunStore& store, const Repository& repository,
-                                        const std::string& sha, int number) {
-  if (const auto run = store.findRun(repository, sha, number)) return store.load(*run);
-  throw InputError("the run of " + sha + " is no longer stored");
+// What a request's report is made from.
+struct Brief {
+  Repository repository;
+  StoredRun head;
+  std::optional<StoredRun> base;
+  Thresholds thresholds;
+  Gate gate;
+  report::Options options;
+};
+
+Brief briefFor(const Session& session, const Request& request, const Thresholds& thresholds,
+               const Gate& gate) {
+  Brief brief{.repository = session.stored(), .thresholds = thresholds, .gate = gate};
+  const auto stored = [&](const std::string& sha, int number) {
+    if (const auto run = session.store.findRun(brief.repository, sha, number)) return *run;
+    throw InputError("the run of " + sha + " is no longer stored");
+  };
+  brief.head = stored(request.head, request.headRun);
+  if (!request.base.empty()) brief.base = stored(request.base, request.baseRun);
+  brief.options.links =
+      reportLinks(session.bot.services, brief.repository, brief.head, brief.base, thresholds);
+  if (!request.proposesChange()) {
+    brief.options.headLabel = "Now";
+  } else if (request.kind == Request::Kind::pull) {
+    brief.options.baseLabel = request.chosenBase.empty() ? "merge base" : request.chosenBase;
+  }
+  return brief;
 }
 
-report::Options optionsFor(const Session& session, const Repository& repository,
-                           const Request& request, const Thresholds& thresholds) {
-  report::Options options{
-      reportLinks(session.bot.services, repository, request.head, request.base, thresholds)};
-  if (request.kind != Request::Kind::pull) {
-    options.headLabel = "Now";
-  } else {
-    options.baseLabel = request.chosenBase.empty() ? "merge base" : request.chosenBase;
-  }
-  return options;
+Answer answerWith(const report::Document& document, const Brief& brief) {
+  Answer answer{.markdown = report::toMarkdown(document),
+                .detailsUrl = brief.options.links.details};
+  for (const report::Span& span : report::titleText(document.title)) answer.title += span.text;
+  return answer;
 }
 
-Answer composeReport(const Session& session, const Request& request,
-                     const RepositoryConfig& config) {
-  const std::optional<double>& gate = config.gate;
-  const Repository repository = session.stored();
-  const Thresholds thresholds{config.threshold, config.floorHeartbeats};
-  const report::Options options = optionsFor(session, repository, request, thresholds);
-  const auto head = loadRun(session.store, repository, request.head, request.headRun);
-  const auto base = request.base.empty()
-                        ? nullptr
-                        : loadRun(session.store, repository, request.base, request.baseRun);
-  if (request.kind == Request::Kind::weekly) {
-    if (session.store.isCatchingUp()) throw Postponed(std::chrono::seconds(1));
-    const Week week{session.store, repository, session.webUrl(), base ? &base->run : nullptr,
-                    *head,         thresholds};
-    return {.markdown = report::toMarkdown(describeWeek(week, options))};
+Answer answerOnWeek(const Session& session, const Brief& brief) {
+  if (session.store.isCatchingUp()) throw Postponed(std::chrono::seconds(1));
+  const Week week{session.store, brief.repository, session.webUrl(),
+                  brief.base,    brief.head,       brief.thresholds};
+  return answerWith(describeWeek(week, brief.options), brief);
+}
+
+Answer answerOnRun(RunStore& store, const Brief& brief) {
+  const WorkTurn turn(brief.head);
+  Answer answer = answerWith(report::describeRun(*store.load(brief.head), brief.options), brief);
+  if (brief.gate.isSet() && brief.head.partial) answer.conclusion = "failure";
+  return answer;
+}
+
+Answer answerOnChange(RunStore& store, const StoredRun& base, const Brief& brief) {
+  const WorkTurn turn(brief.head, base);
+  const auto compared = turn.compare(store, base, brief.head, brief.thresholds);
+  const Comparison& comparison = compared->comparison;
+  Answer answer = answerWith(report::describeComparison(comparison, brief.options), brief);
+  const std::string whyItFails = whyGateFails(comparison, brief.gate);
+  answer.annotations = annotate(comparison, !whyItFails.empty());
+  if (brief.gate.isSet()) {
+    answer.conclusion = whyItFails.empty() ? "success" : "failure";
+    answer.markdown += replies::gateResult(brief.gate, whyItFails);
   }
-  Answer answer{.detailsUrl = options.links.details};
-  report::Document document;
-  if (base) {
-    const Comparison comparison = compareRuns(base->run, head->run, head->evidence, thresholds);
-    document = report::describeComparison(comparison, options);
-    answer.regressions = comparison.regressions;
-    if (gate) answer.conclusion = failsGate(comparison, *gate) ? "failure" : "success";
-  } else {
-    document = report::describeRun(*head, options);
-    if (gate && !head->run.failure.empty()) answer.conclusion = "failure";
-  }
-  answer.title = document.title;
-  answer.markdown = report::toMarkdown(document);
-  if (gate && base) answer.markdown += wording::gateResult(*gate, answer.conclusion == "failure");
   return answer;
 }
 
 }  // namespace
 
 Answer composeAnswer(const Session& session, const Request& request) {
-  RepositoryConfig config = parseRepositoryConfig(request.config);
+  const RepositoryConfig config = parseRepositoryConfig(request.config);
   // A base that the asker picked says nothing of whether to merge.
-  if (!request.chosenBase.empty()) config.gate.reset();
+  const Gate gate = request.chosenBase.empty() ? gateOf(config) : Gate();
   if (request.outcome == Request::Outcome::report) {
-    return composeReport(session, request, config);
+    const Brief brief = briefFor(session, request, thresholdsOf(config), gate);
+    if (request.kind == Request::Kind::weekly) return answerOnWeek(session, brief);
+    return brief.base ? answerOnChange(session.store, *brief.base, brief)
+                      : answerOnRun(session.store, brief);
   }
-  Answer answer{wording::kNoResultTitle, request.explanation};
-  if (config.gate) {
+  if (request.outcome == Request::Outcome::waived) {
+    return {wording::kWaivedTitle, request.explanation};
+  }
+  Answer answer{replies::kNoResultTitle, request.explanation};
+  // A queue's request is waived unless there is a gate, or a mistake in the file that may hide one.
+  if (gate.isSet() || request.kind == Request::Kind::mergeQueue) {
     answer.conclusion = request.outcome == Request::Outcome::withdrawn ? "cancelled" : "failure";
   }
   return answer;

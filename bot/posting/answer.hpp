@@ -3,18 +3,18 @@
 #include <string>
 #include <vector>
 
-#include "analysis/comparison/comparison.hpp"
+#include "bot/posting/annotations.hpp"
 #include "bot/state/context.hpp"
 
 namespace benchwarmer::bot {
 
 // A request's outcome, ready to be posted.
 struct Answer {
-  std::string title;
+  std::string title;  // Plain text.
   std::string markdown;
   std::string conclusion = "neutral";  // Of its check.
   std::string detailsUrl;
-  std::vector<Finding> regressions;
+  std::vector<Annotation> annotations;
 };
 
 // Throws InputError if a run that it needs is gone or damaged.

@@ -2,17 +2,12 @@
 
 #include <fmt/format.h>
 
-#include "analysis/report/reports.hpp"
+#include "analysis/conversation/replies.hpp"
 #include "analysis/support/text.hpp"
 #include "bot/posting/wording.hpp"
 
 namespace benchwarmer::bot {
 namespace {
-
-// What one call takes. Further calls would append, and so repeat some when retried.
-constexpr size_t kMaxAnnotations = 50;
-constexpr size_t kMaxAnnotationTitleBytes = 250;
-constexpr size_t kMaxAnnotationBytes = 4'000;
 
 struct OwnCheck {
   int64_t id = 0;
@@ -20,7 +15,7 @@ struct OwnCheck {
 };
 
 const char* checkName(const Request& request) {
-  return request.chosenBase.empty() ? wording::kCheckName : wording::kChosenBaseCheckName;
+  return request.chosenBase.empty() ? replies::kCheckName : wording::kChosenBaseCheckName;
 }
 
 std::vector<OwnCheck> listOwnChecks(const Session& session, const Request& request) {
@@ -28,8 +23,7 @@ std::vector<OwnCheck> listOwnChecks(const Session& session, const Request& reque
                                        request.head, percentEncode(checkName(request)));
   std::vector<OwnCheck> checks;
   session.api.forEach(session.path(path), "check_runs", [&](json::View check) {
-    const bool own =
-        check["app"]["slug"].stringOr() + "[bot]" == session.bot.app.profile().botLogin;
+    const bool own = check["app"]["id"].integerOr(0) == session.bot.app.profile().id;
     if (!own || check["external_id"].stringOr() != request.origin) return;
     checks.push_back({check["id"].integer(), check["status"].view() == "completed"});
   });
@@ -41,27 +35,6 @@ void beginNewCheck(json::Writer& out, const Request& request) {
   out.field("external_id", request.origin);
 }
 
-// The path comes from the artifact, and one that GitHub refused would cost the whole check.
-bool canBeAnnotated(const Finding& finding) {
-  const std::string& path = finding.where.path;
-  return !path.empty() && path.size() < 1'000 && !path.starts_with('/');
-}
-
-void writeAnnotations(json::Writer& out, const Answer& answer) {
-  std::vector<Finding> findings = answer.regressions;
-  std::erase_if(findings, std::not_fn(canBeAnnotated));
-  findings.resize(std::min(findings.size(), kMaxAnnotations));
-  out.objects("annotations", findings, [&](const Finding& finding) {
-    const Location& where = finding.where;
-    const std::string& title = where.declaration.empty() ? where.module : where.declaration;
-    const int line = std::max(where.line, 1);
-    out.field("path", where.path).field("start_line", line).field("end_line", line);
-    out.field("annotation_level", answer.conclusion == "failure" ? "failure" : "warning");
-    out.field("title", shorten(title, kMaxAnnotationTitleBytes));
-    out.field("message", shorten(report::describeFinding(finding), kMaxAnnotationBytes));
-  });
-}
-
 std::string endWithResult(json::Writer& out, const Answer& answer) {
   out.field("status", "completed").field("conclusion", answer.conclusion);
   if (!answer.detailsUrl.empty()) out.field("details_url", answer.detailsUrl);
@@ -70,7 +43,11 @@ std::string endWithResult(json::Writer& out, const Answer& answer) {
   out.field("description", wording::kRerunDescription).field("identifier", "rerun");
   out.endObject().endArray();
   out.key("output").beginObject().field("title", answer.title).field("summary", answer.markdown);
-  writeAnnotations(out, answer);
+  out.objects("annotations", answer.annotations, [&](const Annotation& note) {
+    out.field("path", note.path).field("start_line", note.line).field("end_line", note.line);
+    out.field("annotation_level", note.level).field("title", note.title);
+    out.field("message", note.message);
+  });
   return out.endObject().endObject().str();
 }
 

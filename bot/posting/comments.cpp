@@ -10,6 +10,8 @@
 namespace benchwarmer::bot {
 namespace {
 
+constexpr std::string_view kMarkerStart = "<!-- benchwarmer:";
+
 struct OwnComment {
   std::string path;
   std::string body;
@@ -62,11 +64,12 @@ void foldReport(const Session& session, const Request& earlier,
 }  // namespace
 
 std::string markerOf(const std::string& origin) {
-  return fmt::format("<!-- benchwarmer:{} -->", origin);
+  return fmt::format("{}{} -->", kMarkerStart, origin);
 }
 
 bool isOwnPost(const Session& session, json::View post) {
-  return post["user"]["login"].stringOr() == session.bot.app.profile().botLogin;
+  return post["body"].stringOr().starts_with(kMarkerStart) &&
+         session.bot.app.postsAs(post["user"]["login"].stringOr());
 }
 
 void postComment(const Session& session, const Request& request, const std::string& markdown) {

@@ -13,7 +13,7 @@ namespace benchwarmer::bot {
 void postWeeklyIssue(const Session& session, const Request& request, const std::string& markdown) {
   const std::string marker = markerOf(request.origin);
   const std::string anyWeek = marker.substr(0, marker.find(request.origin)) + kWeeklyOriginPrefix;
-  const std::string creator = percentEncode(session.bot.app.profile().botLogin);
+  const std::string creator = percentEncode(session.bot.app.refreshProfile().botLogin);
   bool found = false;
   std::vector<int64_t> outdated;
   session.api.forEach(

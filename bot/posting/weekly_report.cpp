@@ -4,9 +4,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 #include "analysis/report/tables.hpp"
 #include "analysis/report/units.hpp"
+#include "bot/routes/one_method.hpp"
+#include "bot/routes/workroom.hpp"
 
 namespace benchwarmer::bot {
 namespace {
@@ -30,15 +33,15 @@ struct CommitStep {
 std::vector<HistoryPoint> historyUntilEnd(const Week& week) {
   std::vector<HistoryPoint> points = week.store.history(week.repository, kMaxCommitsCompared);
   const auto end = std::ranges::find_if(
-      points, [&](const HistoryPoint& point) { return point.commit.sha == week.end.run.commit; });
+      points, [&](const HistoryPoint& point) { return point.commit.sha == week.end.commit; });
   if (end != points.end()) points.erase(end + 1, points.end());
   return points;
 }
 
 CommitStep stepBetween(const Week& week, const HistoryPoint& before, const HistoryPoint& after) {
-  const auto base = week.store.load(before.run);
-  const auto head = week.store.load(after.run);
-  const Comparison comparison = compareRuns(base->run, head->run, head->evidence, week.thresholds);
+  const WorkTurn turn(after.run, before.run);
+  const auto compared = turn.compare(week.store, before.run, after.run, week.thresholds);
+  const Comparison& comparison = compared->comparison;
   CommitStep step{before.commit.sha, after.commit};
   if (before.run.totals.heartbeats && after.run.totals.heartbeats) {
     step.heartbeats = *after.run.totals.heartbeats - *before.run.totals.heartbeats;
@@ -69,18 +72,27 @@ report::Row describeStep(const Week& week, const CommitStep& step) {
           effect};
 }
 
-report::Section commitsSection(const Week& week, const std::vector<HistoryPoint>& points) {
+report::Section commitsSection(const Week& week, const std::string& start,
+                               const std::vector<HistoryPoint>& points) {
+  report::Section section{"The commits that did it"};
   std::vector<CommitStep> steps;
-  for (size_t i = points.size(); i > 1 && points[i - 1].commit.sha != week.start->commit; --i) {
-    CommitStep step = stepBetween(week, points[i - 2], points[i - 1]);
-    // Heartbeats repeat to a part in ten thousand.
-    const double noise = points[i - 1].run.totals.heartbeats.value_or(0) * 1e-4;
-    if (step.largest || std::abs(step.heartbeats) > std::max(week.thresholds.heartbeats, noise)) {
-      steps.push_back(std::move(step));
+  for (size_t i = points.size(); i > 1 && points[i - 1].commit.sha != start; --i) {
+    const HistoryPoint& before = points[i - 2];
+    const HistoryPoint& after = points[i - 1];
+    if (before.run.thinned || after.run.thinned) break;
+    if (before.run.method != after.run.method) {
+      section.blocks.emplace_back(report::Paragraph{
+          {"The measuring method changed at ", report::code(report::shortSha(after.commit.sha)),
+           ", so that commit is not compared with the one before."}});
+      continue;
     }
+    CommitStep step = stepBetween(week, before, after);
+    const double total = after.run.totals.heartbeats.value_or(0);
+    // Heartbeats repeat to a part in ten thousand.
+    const double least = std::max(week.thresholds.floorFor(total), total * 1e-4);
+    if (step.largest || std::abs(step.heartbeats) > least) steps.push_back(std::move(step));
   }
   std::ranges::stable_sort(steps, std::greater(), &CommitStep::weight);
-  report::Section section{"The commits that did it"};
   report::addTable(
       section, report::tableOf({{"Commit"}, {"PR"}, {"Heartbeats", true}, {"What changed"}}, steps,
                                kCommitsShown,
@@ -88,28 +100,44 @@ report::Section commitsSection(const Week& week, const std::vector<HistoryPoint>
   return section;
 }
 
-report::Section trendSection(const std::vector<HistoryPoint>& points) {
-  const size_t first = points.size() - std::min(points.size(), kTrendPoints);
-  const std::string span = "Last " + report::counted(points.size() - first, "measured commit");
+report::Section trendSection(std::span<const HistoryPoint> history) {
+  const auto recent = history.last(std::min(history.size(), kTrendPoints));
+  const auto points = sinceMethodChanged(recent);
+  const std::string span = "Last " + report::counted(points.size(), "measured commit");
   report::Table table{{{""}, {span}, {"First", true}, {"Now", true}}};
-  const auto add = [&](const char* title, Metric metric, std::optional<double> Totals::*total) {
+  for (const MetricRow& row : kMetrics) {
     std::vector<double> values;
-    for (size_t i = first; i < points.size(); ++i) {
-      if (const std::optional<double> value = points[i].run.totals.*total) values.push_back(*value);
+    for (const HistoryPoint& point : points) {
+      if (const std::optional<double> value = point.run.totals[row.metric])
+        values.push_back(*value);
     }
-    if (values.size() < 2) return;
-    table.rows.push_back({{title},
+    if (values.size() < 2) continue;
+    table.rows.push_back({{std::string(row.totalLabel)},
                           {report::sparkline(values)},
-                          {report::formatMetric(metric, values.front())},
-                          {report::formatMetric(metric, values.back())}});
-  };
-  add("Heartbeats", Metric::heartbeats, &Totals::heartbeats);
-  add("Build time (sum of modules)", Metric::wallSeconds, &Totals::wallSeconds);
-  add("Longest build path", Metric::wallSeconds, &Totals::longestPathSeconds);
-  add("Peak memory", Metric::peakMemoryBytes, &Totals::peakMemoryBytes);
+                          {report::formatMetric(row.metric, values.front())},
+                          {report::formatMetric(row.metric, values.back())}});
+  }
   report::Section section{"Trend"};
   report::addTable(section, table);
+  if (points.size() < recent.size()) {
+    section.blocks.emplace_back(report::Paragraph{
+        {"The trend starts at ", report::code(report::shortSha(points.front().commit.sha)),
+         ", because earlier commits were measured by another method."}});
+  }
   return section;
+}
+
+// Where the project stands, under what changed since the week's start if there is one.
+report::Document describeEnd(const Week& week, const report::Options& options) {
+  const WorkTurn turn(week.end, week.start);
+  report::Document document = report::describeRun(*week.store.load(week.end), options);
+  if (week.start) {
+    const auto compared = turn.compare(week.store, *week.start, week.end, week.thresholds);
+    const report::Document change = report::describeComparison(compared->comparison, options);
+    document.title = change.title + " since last week";
+    document.sections.front() = change.sections.front();
+  }
+  return document;
 }
 
 }  // namespace
@@ -119,15 +147,11 @@ report::Document describeWeek(const Week& week, report::Options options) {
   options.maxRows = kRowsShown;
   options.baseLabel = "last week's";
   const std::vector<HistoryPoint> points = historyUntilEnd(week);
-  report::Document document = report::describeRun(week.end, options);
+  report::Document document = describeEnd(week, options);
   std::vector<report::Section>& sections = document.sections;
   sections.insert(sections.begin() + 1, trendSection(points));
-  if (week.start != nullptr) {
-    const report::Document change = report::describeComparison(
-        compareRuns(*week.start, week.end.run, week.end.evidence, week.thresholds), options);
-    document.title = change.title + " since last week";
-    sections.front() = change.sections.front();
-    sections.insert(sections.begin() + 1, commitsSection(week, points));
+  if (week.start) {
+    sections.insert(sections.begin() + 1, commitsSection(week, week.start->commit, points));
   }
   std::erase_if(sections, [](const report::Section& section) { return section.blocks.empty(); });
   return document;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "analysis/report/reports.hpp"
@@ -10,9 +11,9 @@ namespace benchwarmer::bot {
 struct Week {
   RunStore& store;
   const Repository& repository;
-  std::string webUrl;  // Of the repository.
-  const Run* start;    // Null if nothing earlier was measured.
-  const Artifact& end;
+  std::string webUrl;              // Of the repository.
+  std::optional<StoredRun> start;  // Nothing if nothing earlier was measured.
+  StoredRun end;
   Thresholds thresholds;
 };
 

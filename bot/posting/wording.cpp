@@ -1,33 +1,42 @@
 #include "bot/posting/wording.hpp"
 
+#include <cmark-gfm.h>
 #include <fmt/format.h>
 
-#include "analysis/report/document.hpp"
+#include <cstdlib>
+#include <memory>
+
+#include "analysis/conversation/replies.hpp"
 #include "analysis/report/units.hpp"
 #include "analysis/support/text.hpp"
 #include "bot/embedded/files.hpp"
+#include "bot/state/runners.hpp"
 #include "bot/state/workflow_file.hpp"
 
 namespace benchwarmer::bot::wording {
 namespace {
 
-constexpr size_t kMaxQuotedBytes = 600;
+using replies::code;
+using replies::commit;
+using replies::logLink;
+using replies::prose;
+
 constexpr std::string_view kTryAgain = "Comment `!bench`, or re-run the check, to try again.";
 
-std::string prose(const std::string& text) {
-  return report::toMarkdown(report::Text{shorten(text, kMaxQuotedBytes)});
+// A job waits for a runner of the repository that holds the workflow, without a word from GitHub.
+std::string sharedRunnerHint(const Measurement& measurement) {
+  const int64_t host = measurement.workflowRepositoryId;
+  if (host == 0 || host == measurement.repositoryId || !mayBeSelfHosted(measurement)) return "";
+  return fmt::format(
+      " The job runs in the owner's `{}` repository, so its runner must be available there.",
+      kOrganisationRepository);
 }
 
-std::string code(const std::string& text, const std::string& url = "") {
-  return report::toMarkdown(report::Text{report::code(shorten(text, kMaxQuotedBytes), url)});
-}
-
-std::string commit(const std::string& sha) {
-  return code(report::shortSha(sha));
-}
-
-std::string logLink(const std::string& url) {
-  return url.empty() ? "" : " (" + report::toMarkdown(report::Text{report::link("log", url)}) + ")";
+// GitHub reads no markdown inside a <summary>, where the text of a code span would pass for HTML.
+std::string inlineHtml(std::string_view markdown) {
+  const std::unique_ptr<char, decltype(&std::free)> html(
+      cmark_markdown_to_html(markdown.data(), markdown.size(), CMARK_OPT_DEFAULT), std::free);
+  return replaceAll(replaceAll(trim(html.get()), "<p>", ""), "</p>", "");
 }
 
 std::string_view describeConclusion(const std::string& conclusion) {
@@ -44,98 +53,26 @@ std::string_view describeConclusion(const std::string& conclusion) {
 std::string waiting(const Request& request, const std::optional<Measurement>& head,
                     const std::optional<Measurement>& base) {
   std::string text = "⏳ Measuring " + commit(request.head) + logLink(head ? head->logUrl : "");
-  if (request.base.empty()) return text + ".";
+  const std::string hint = head ? sharedRunnerHint(*head) : "";
+  if (request.base.empty()) return text + "." + hint;
   text += fmt::format(" against {} {}",
                       request.chosenBase.empty() ? "its base" : code(request.chosenBase),
                       commit(request.base));
   if (base) text += ", which is being measured too" + logLink(base->logUrl);
-  return text + ". The report will appear here.";
-}
-
-std::string superseded(const std::string& sha) {
-  return fmt::format("The request for {} was superseded by a newer one.", commit(sha));
-}
-
-std::string cancelled(const std::string& sha) {
-  return fmt::format("The request for {} was cancelled.", commit(sha));
-}
-
-std::string nothingToCancel() {
-  return "Nothing is being measured here, so there is nothing to cancel.";
+  return text + ". The report will appear here." + hint;
 }
 
 std::string folded(const std::string& report) {
   std::string_view headline = std::string_view(report).substr(0, report.find('\n'));
   if (!consumePrefix(headline, "### ")) headline = "";
-  return fmt::format("<details><summary>Earlier report: {}</summary>\n\n{}\n</details>\n", headline,
-                     report);
-}
-
-std::string help() {
-  return R"(| Comment | What it does |
-|---|---|
-| `!bench` | Measures this pull request's head against its merge base. |
-| `!bench SHA` | Measures one of its commits. |
-| `!bench full` | Builds every module afresh, even if the commit was measured before. |
-| `!bench base=REF` | Compares with a branch, tag or commit. |
-| `!bench cancel` | Stops what is being measured here. |
-| `!bench help` | Shows this table. |
-
-A command is a line of its own, in a new comment. `SHA`, `full` and `base=REF` can be combined.)";
-}
-
-std::string notUnderstood(const std::string& word) {
-  return fmt::format("I did not understand {}, so nothing was measured.\n\n{}", code(word), help());
-}
-
-std::string noPermission(const std::string& login) {
-  return fmt::format(
-      "`!bench` runs this pull request's code, so it needs write permission, which {} does not "
-      "have here. A maintainer can ask for it instead.",
-      code(login));
+  return fmt::format("<details><summary>Earlier report: {}</summary>\n\n{}\n</details>\n",
+                     inlineHtml(headline), report);
 }
 
 std::string tooManyCommands(const std::string& login, int64_t limit) {
   return fmt::format(
       "{} has reached the limit of {} an hour in this repository. Those past it are ignored.",
       code(login), report::counted(limit, "command"));
-}
-
-std::string disabled() {
-  return "Nothing was measured: `benchwarmer.toml` has `enabled = false`.";
-}
-
-std::string pushedSince(const std::string& head) {
-  return fmt::format(
-      "Nothing was measured: there was a push after that comment, and the head is now {}. If you "
-      "are content to run its code, comment `!bench {}`.",
-      commit(head), head);
-}
-
-std::string notOneCommitOfPull(const std::string& prefix) {
-  return fmt::format("Nothing was measured: {} does not name one commit of this pull request.",
-                     code(prefix));
-}
-
-std::string unknownBase(const std::string& ref) {
-  return fmt::format("Nothing was measured: this repository has no branch, tag or commit {}.",
-                     code(ref));
-}
-
-std::string nothingToCompare(const std::string& sha) {
-  return fmt::format("Nothing was measured: {} is its own base.", commit(sha));
-}
-
-std::string lookUpRefused(const std::string& cause) {
-  return "⚠️ Nothing was measured: the commits could not be looked up. " + prose(cause);
-}
-
-std::string configMistake(const std::string& repository, const std::string& url,
-                          const std::string& mistake) {
-  return fmt::format(
-      "⚠️ Nothing was measured: the settings on the default branch of {} have a mistake."
-      "\n\n> {}",
-      code(repository, url), prose(mistake));
 }
 
 std::string missingWorkflow(const InstalledRepository& repository, const std::string& webUrl) {
@@ -172,27 +109,46 @@ std::string runNeverStarted() {
 
 std::string runGaveNoResult(const std::string& sha, const std::string& conclusion,
                             const std::string& logUrl) {
-  return fmt::format("⚠️ The workflow run for {} {}{}. {}", commit(sha),
-                     describeConclusion(conclusion), logLink(logUrl), kTryAgain);
+  // GitHub also calls a job that ran out of time cancelled.
+  const char* hint = conclusion == "cancelled" || conclusion == "timed_out"
+                         ? " A job is stopped after 6 hours, or on a self-hosted runner after the "
+                           "Actions variable `BENCHWARMER_TIMEOUT_MINUTES`."
+                         : "";
+  return fmt::format("⚠️ The workflow run for {} {}{}.{} {}", commit(sha),
+                     describeConclusion(conclusion), logLink(logUrl), hint, kTryAgain);
 }
 
-std::string runTimedOut(const std::string& sha, int hours, const std::string& logUrl) {
+std::string runTimedOut(const Measurement& measurement, int hours) {
   return fmt::format(
       "⚠️ The workflow run for {} gave no result in {} hours{}. Check that a runner matches "
-      "`runs-on`. {}",
-      commit(sha), hours, logLink(logUrl), kTryAgain);
+      "`runs-on`.{} {}",
+      commit(measurement.sha), hours, logLink(measurement.logUrl), sharedRunnerHint(measurement),
+      kTryAgain);
 }
 
 std::string baseFailed(const std::string& failure) {
   return failure + "\n\nWith no run of the base, there is no verdict.";
 }
 
-std::string unreadableRun(const std::string& cause) {
-  return fmt::format("⚠️ The result cannot be read: {}. {}", prose(cause), kTryAgain);
+std::string methodsDiffer(const Request& request) {
+  return fmt::format(
+      "⚠️ There is no verdict: {} and its base {} were measured by different methods, although "
+      "the base was measured afresh. Check that no runner has a `benchwarmer` of its own that is "
+      "older or newer than the server's.",
+      commit(request.head), commit(request.base));
 }
 
-std::string gateResult(double gate, bool failed) {
-  return fmt::format("\nThe gate of {:g}% **{}**.\n", gate * 100, failed ? "failed" : "passed");
+std::string queueHasNoGate() {
+  return "`benchwarmer.toml` sets no `gate` and no `budget`, so the merge queue need not wait for "
+         "a measurement.";
+}
+
+std::string leftQueue(const std::string& sha) {
+  return fmt::format("{} has left the merge queue.", commit(sha));
+}
+
+std::string unreadableRun(const std::string& cause) {
+  return fmt::format("⚠️ The result cannot be read: {}. {}", prose(cause), kTryAgain);
 }
 
 std::string weeklyTitle(UnixTime date) {

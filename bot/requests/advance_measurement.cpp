@@ -1,20 +1,35 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
+#include "analysis/conversation/replies.hpp"
 #include "bot/operations/log.hpp"
 #include "bot/posting/wording.hpp"
 #include "bot/requests/advance.hpp"
 #include "bot/requests/project.hpp"
 #include "bot/requests/workflow_runs.hpp"
+#include "bot/state/runners.hpp"
 
 namespace benchwarmer::bot {
 namespace {
 
 constexpr int kMaxDispatches = 10;
-// GitHub lets a job queue for 24 hours, and a hosted one run for 6.
-constexpr int kMaxHours = 31;
+constexpr int kMaxRefusals = 10;  // One a pass.
 constexpr UnixTime kClockSlackSeconds = 600;
+
+// GitHub lets a hosted job queue for 24 hours and run for 6. A self-hosted one may queue for 48 and
+// run for 120, and the job that uploads its result queues again.
+int hoursAllowedFor(const Measurement& measurement) {
+  return (mayBeSelfHosted(measurement) ? 48 + 120 + 48 : 24 + 6) + 1;
+}
+
+// For a while after the push that adds or changes the file, GitHub answers as if it had not.
+bool mayMeanWorkflowIsNew(const github::Error& error) {
+  return error.status == 404 ||
+         (error.status == 422 &&
+          std::string_view(error.what()).find("disabled") == std::string::npos);
+}
 
 class MeasurementDriver {
  public:
@@ -22,7 +37,7 @@ class MeasurementDriver {
       : session_(session), measurement_(std::move(measurement)) {}
 
   void advance(bool askAboutRun) {
-    if (collect()) return;
+    if (collect(false)) return;
     try {
       if (session_.ledger.requestsWaitingFor(measurement_.id).empty()) return abandon();
       if (measurement_.workflowRunId == 0) {
@@ -38,13 +53,15 @@ class MeasurementDriver {
       if (!isOverdue()) throw;
     }
     if (!measurement_.ended && isOverdue()) {
-      end(wording::runTimedOut(measurement_.sha, kMaxHours, measurement_.logUrl));
+      end(wording::runTimedOut(measurement_, hoursAllowedFor(measurement_)));
       cancelRun();
     }
   }
 
  private:
-  bool isOverdue() const { return currentTime() > measurement_.createdAt + kMaxHours * 3600; }
+  bool isOverdue() const {
+    return currentTime() > measurement_.createdAt + hoursAllowedFor(measurement_) * 3600;
+  }
 
   // GitHub takes a moment to list a new run.
   bool runShouldShowByNow() const {
@@ -52,12 +69,25 @@ class MeasurementDriver {
     return currentTime() > measurement_.dispatchedAt + static_cast<UnixTime>(passes);
   }
 
+  // A run that names no base is our own job's if that could not build the base. But while our job
+  // may still bring evidence, a run that another measurement can have made is not taken.
+  bool suitsBase(const StoredRun& run, bool jobIsOver) const {
+    if (measurement_.base.empty() || run.comparedWith == measurement_.base) return true;
+    if (!run.comparedWith.empty()) return false;
+    const auto mayHaveMadeIt = [&](const Measurement& other) {
+      return other.id != measurement_.id && other.repositoryId == measurement_.repositoryId &&
+             (!other.ended || other.run == run.number);
+    };
+    return jobIsOver ||
+           std::ranges::none_of(session_.ledger.measurementsOf(measurement_.sha), mayHaveMadeIt);
+  }
+
   // Whoever uploaded it, a new run of the right kind is the result.
-  bool collect() {
+  bool collect(bool jobIsOver) {
     const bool mustBeFull = measurement_.mode != Measurement::Mode::incremental;
     for (const StoredRun& run : session_.store.runsOf(session_.stored(), measurement_.sha)) {
       if (run.number <= measurement_.runsBefore || (measurement_.trusted && !run.trusted)) continue;
-      if (mustBeFull && !run.full && !run.partial) continue;
+      if ((mustBeFull && !run.full && !run.partial) || !suitsBase(run, jobIsOver)) continue;
       measurement_.run = run.number;
       end("");
       return true;
@@ -69,6 +99,8 @@ class MeasurementDriver {
     measurement_.ended = true;
     measurement_.failure = std::move(failure);
     saveAndTell();
+    if (measurement_.trusted)
+      session_.bot.nudge(task::kTrimCaches, measurement_.workflowRepositoryId);
   }
 
   void saveAndTell() {
@@ -124,6 +156,12 @@ class MeasurementDriver {
           body);
       bind(answer["workflow_run_id"].integerOr(0), answer["html_url"].stringOr());
     } catch (const github::Error& error) {
+      if (mayMeanWorkflowIsNew(error) && ++undispatched.refusals < kMaxRefusals) {
+        logInfo("dispatch refused, and left to the next pass",
+                {{"ticket", measurement_.ticket}, {"cause", error.what()}});
+        measurement_ = undispatched;
+        return session_.ledger.save(measurement_);
+      }
       if (error.retryAt || error.status == 401) session_.ledger.save(undispatched);
       throw;
     }
@@ -143,7 +181,7 @@ class MeasurementDriver {
     const std::optional<json::Document> run = path ? session_.api.find(*path) : std::nullopt;
     const bool over = run ? (*run)["status"].stringOr() == "completed" : runShouldShowByNow();
     // The upload may have come while GitHub was being asked.
-    if (!over || collect()) return;
+    if (!over || collect(true)) return;
     // A run also looks gone when the App has just lost sight of its repository.
     if (!run) session_.confirmIdentity();
     const std::string conclusion = run ? (*run)["conclusion"].stringOr("failure") : "";
@@ -154,7 +192,7 @@ class MeasurementDriver {
     const bool mayYetAppear = measurement_.workflowRunId == 0 && !surelyHasNoRun();
     if (mayYetAppear && measurement_.workflowRunId == 0) return;  // Looking may have found it.
     // It ends first, so that no new request comes to share a run that may have been cancelled.
-    end(wording::cancelled(measurement_.sha));
+    end(replies::cancelled(measurement_.sha));
     cancelRun();
   }
 

@@ -7,6 +7,7 @@
 #include "bot/posting/weekly_issue.hpp"
 #include "bot/posting/wording.hpp"
 #include "bot/requests/advance.hpp"
+#include "bot/requests/planner.hpp"
 
 namespace benchwarmer::bot {
 namespace {
@@ -35,19 +36,43 @@ void acknowledge(const Session& session, const Request& request) {
 }
 
 bool hasCheck(const Request& request) {
-  return request.kind == Request::Kind::pull || request.kind == Request::Kind::commit;
+  return request.proposesChange() || request.kind == Request::Kind::commit;
 }
 
 void settleOutcome(Request& request, const Measurement& head, const Measurement& base) {
   if (head.run != 0) request.headRun = head.run;
   if (base.run != 0) request.baseRun = base.run;
   const bool baseFailed = !base.failure.empty();
-  if (baseFailed && request.kind != Request::Kind::pull) request.base.clear();
+  if (baseFailed && !request.proposesChange()) request.base.clear();
   if (!head.failure.empty() || (baseFailed && !request.base.empty())) {
     request.outcome = Request::Outcome::explanation;
     request.explanation = head.failure.empty() ? wording::baseFailed(base.failure) : head.failure;
   } else if (request.headRun != 0 && (request.baseRun != 0 || request.base.empty())) {
     request.outcome = Request::Outcome::report;
+  }
+}
+
+// A runner may have a `benchwarmer` of its own, so the head's method is known only from its run.
+// A stored base of another method is then replaced. One that was just measured cannot be bettered.
+void requireOneMethod(const Session& session, Request& request) {
+  if (request.outcome != Request::Outcome::report || request.base.empty()) return;
+  const Repository stored = session.stored();
+  const auto head = session.store.findRun(stored, request.head, request.headRun);
+  const auto base = session.store.findRun(stored, request.base, request.baseRun);
+  if (!head || !base || head->method == base->method) return;
+  if (request.baseMeasurement == 0) {
+    const Planner planner(session, request, head->method);
+    session.ledger.transaction([&] {
+      planner.planBase();
+      if (request.baseMeasurement != 0) request.outcome = Request::Outcome::waiting;
+      session.ledger.save(request);
+    });
+    session.bot.nudge(task::kAdvanceMeasurement, request.repositoryId, request.baseMeasurement);
+  } else if (request.proposesChange()) {
+    request.outcome = Request::Outcome::explanation;
+    request.explanation = wording::methodsDiffer(request);
+  } else {
+    request.base.clear();
   }
 }
 
@@ -108,6 +133,7 @@ void advanceRequest(const Session& session, int64_t id) {
   const auto base = session.ledger.find<Measurement>(request.baseMeasurement);
   if (request.outcome == Request::Outcome::waiting) {
     settleOutcome(request, head.value_or(Measurement{}), base.value_or(Measurement{}));
+    requireOneMethod(session, request);
     if (request.outcome == Request::Outcome::waiting) {
       return showWaiting(session, request, wording::waiting(request, head, base));
     }

@@ -56,6 +56,24 @@ void recordDefaultBranchCommit(const Session& session, CommitFacts commit) {
   session.store.describeCommits(stored, {commit});
 }
 
+json::Document readPull(const Session& session, int number) {
+  // After this long, the difference is a later push whose announcement was lost.
+  constexpr UnixTime kLongestLagSeconds = 900;
+  json::Document pull = session.api.get(session.path(fmt::format("/pulls/{}", number)));
+  const PullPush announced = session.ledger.lastPush(session.repository.id, number);
+  if (pull["state"].view() == "open" && pull["head"]["sha"].view() != announced.sha &&
+      currentTime() < announced.at + kLongestLagSeconds) {
+    throw std::runtime_error("GitHub does not yet show the push that it announced");
+  }
+  return pull;
+}
+
+CommitFacts findMergeBase(const Session& session, const std::string& ref, const std::string& head) {
+  const json::Document comparison = session.api.get(
+      session.path(fmt::format("/compare/{}...{}?per_page=1", percentEncode(ref, "/"), head)));
+  return readCommitObject(comparison["merge_base_commit"]);
+}
+
 bool isFromFork(const Session& session, json::View pull) {
   return pull["head"]["repo"]["id"].integerOr(0) != session.repository.id;
 }
@@ -64,9 +82,7 @@ void useMergeBase(const Session& session, json::View pull, Request& request) {
   const std::string branch = pull["base"]["ref"].string();
   // Once it is closed, the branch may be gone, or hold the pull request's own commits.
   const std::string tip = pull["state"].view() == "open" ? branch : pull["base"]["sha"].string();
-  const json::Document comparison = session.api.get(session.path(
-      fmt::format("/compare/{}...{}?per_page=1", percentEncode(tip, "/"), request.head)));
-  const CommitFacts mergeBase = readCommitObject(comparison["merge_base_commit"]);
+  const CommitFacts mergeBase = findMergeBase(session, tip, request.head);
   request.base = mergeBase.sha;
   request.baseOnDefaultBranch = branch == session.repository.defaultBranch;
   if (request.baseOnDefaultBranch) recordDefaultBranchCommit(session, mergeBase);

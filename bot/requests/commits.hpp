@@ -15,6 +15,13 @@ std::optional<CommitFacts> findCommit(const Session& session, const std::string&
 // `title` may be the whole message.
 void recordDefaultBranchCommit(const Session& session, CommitFacts commit);
 
+// GitHub's pull request object. It can lag behind a push that was already announced, and then this
+// throws, so that the job starts again.
+json::Document readPull(const Session& session, int number);
+
+// The commit that both stem from.
+CommitFacts findMergeBase(const Session& session, const std::string& ref, const std::string& head);
+
 // Sets the request's base, given its head. `pull` is GitHub's pull request object.
 void useMergeBase(const Session& session, json::View pull, Request& request);
 

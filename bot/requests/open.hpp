@@ -1,5 +1,6 @@
 #pragma once
 
+#include "bot/requests/planner.hpp"
 #include "bot/requests/project.hpp"
 #include "bot/state/context.hpp"
 
@@ -7,15 +8,12 @@
 // origin that is already there.
 namespace benchwarmer::bot {
 
-enum class Effort {
-  reuse,  // A commit that has a run is answered from it.
-  again,
-  full,
-};
-
 // Finds each side a run or a measurement, and supersedes older requests on the pull request.
 void openRequest(const Session& session, Request request, const Project& project,
                  Effort effort = Effort::reuse);
+
+// Withdraws the request of that origin, if it is still waiting.
+void withdrawRequest(const Session& session, const std::string& origin, std::string explanation);
 
 // Answers a comment with these words, and measures nothing.
 void openReply(const Session& session, Request request, std::string explanation);

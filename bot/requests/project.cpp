@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "analysis/conversation/replies.hpp"
 #include "analysis/support/text.hpp"
-#include "bot/posting/wording.hpp"
 
 namespace benchwarmer::bot {
 namespace {
@@ -49,7 +49,7 @@ void layConfigOver(Project& project, const Session& session, const std::string& 
         parseRepositoryConfig(formatRepositoryConfig(parseRepositoryConfig(text, project.config)));
   } catch (const ConfigError& error) {
     project.mistake =
-        wording::configMistake(fullName, (*file)["html_url"].stringOr(), error.what());
+        replies::configMistake(fullName, (*file)["html_url"].stringOr(), error.what());
   }
 }
 

@@ -20,6 +20,7 @@ std::string startOfWeek(const Session& session, UnixTime slot) {
   if (const auto last = session.ledger.lastWeeklyReport(session.repository.id)) return last->head;
   std::string start;
   for (const HistoryPoint& point : session.store.history(session.stored())) {
+    if (point.run.thinned) continue;
     if (start.empty() || point.commit.committedAt <= slot - kSecondsInWeek) {
       start = point.commit.sha;
     }

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "analysis/support/text.hpp"
-#include "config/repository_config.hpp"
+#include "bot/state/runners.hpp"
 
 namespace benchwarmer::bot {
 namespace {
@@ -17,8 +17,6 @@ const char* modeInput(Measurement::Mode mode) {
 
 std::string dispatchBody(const Session& session, const Measurement& measurement,
                          const InstalledRepository& host) {
-  const RepositoryConfig config = parseRepositoryConfig(measurement.config);
-  const std::vector<std::string>& labels = measurement.fork ? config.forksRunOn : config.runsOn;
   const std::vector<std::string> digests =
       session.store.trustedCacheDigests(session.stored(), measurement.base);
   json::Writer body;
@@ -32,7 +30,7 @@ std::string dispatchBody(const Session& session, const Measurement& measurement,
       .field("base", measurement.base)
       .field("trusted", measurement.trusted ? "true" : "false")
       .field("mode", modeInput(measurement.mode))
-      .field("runs_on", json::Writer().value(labels).str())
+      .field("runs_on", json::Writer().value(runnerLabelsOf(measurement)).str())
       .field("config", measurement.config)
       .field("cache_digests", fmt::to_string(fmt::join(digests, ",")));
   return body.endObject().endObject().str();
@@ -43,7 +41,7 @@ std::string ticketOfRun(Context& bot, json::View run) {
   std::string_view ticket = title;
   if (!consumePrefix(ticket, "Benchwarmer ")) return "";
   // Anyone who can write may start a run of that name, with other inputs.
-  return run["actor"]["login"].stringOr() == bot.app.profile().botLogin ? std::string(ticket) : "";
+  return bot.app.postsAs(run["actor"]["login"].stringOr()) ? std::string(ticket) : "";
 }
 
 std::optional<std::string> actionsPath(Ledger& ledger, const Measurement& measurement) {

@@ -3,38 +3,26 @@
 #include <fmt/format.h>
 
 #include "analysis/support/text.hpp"
-#include "config/repository_config.hpp"
+#include "bot/routes/run_address.hpp"
 
 namespace benchwarmer {
 namespace {
 
-std::string runPath(const Repository& repository, std::string_view commit) {
-  return fmt::format("/{}/{}/{}", repository.owner, repository.name, commit);
+std::string runPath(const Repository& repository, const StoredRun& run) {
+  return fmt::format("/{}/{}", repository.fullName(), lastingName(repository, run));
 }
 
-std::string comparisonQuery(std::string_view base, const Thresholds& thresholds) {
-  if (base.empty()) return "";
-  if (thresholds == Thresholds()) return fmt::format("?base={}", base);
-  return fmt::format("?base={}&threshold={:.15g}&floor={:.15g}", base, thresholds.relative * 100,
-                     thresholds.heartbeats);
+std::string comparisonQuery(const std::optional<StoredRun>& base, const Thresholds& thresholds) {
+  if (!base) return "";
+  std::string query = fmt::format("?base={}&base_run={}", base->commit, base->number);
+  if (thresholds.relative != Thresholds().relative) {
+    query += fmt::format("&threshold={:.15g}", thresholds.relative * 100);
+  }
+  if (thresholds.floor) query += fmt::format("&floor={:.15g}", *thresholds.floor);
+  return query;
 }
 
 }  // namespace
-
-Thresholds requestedThresholds(const http::Request& request) {
-  Thresholds thresholds;
-  const auto read = [&](const char* name, auto parse, double& target) {
-    if (request.query(name).empty()) return;
-    const std::optional<double> value = parse(request.query(name));
-    if (!value || *value < 0) {
-      throw http::Error(400, fmt::format("{} must be a number from 0 up", name));
-    }
-    target = *value;
-  };
-  read("threshold", parsePercentage, thresholds.relative);
-  read("floor", parseNumber, thresholds.heartbeats);
-  return thresholds;
-}
 
 UnixTime postedPassExpiry() {
   constexpr UnixTime kSecondsInDay = 86'400;
@@ -43,11 +31,11 @@ UnixTime postedPassExpiry() {
 }
 
 std::string runUrlForViewers(const Services& services, const Repository& repository,
-                             std::string_view commit, UnixTime expiry) {
+                             const StoredRun& run, UnixTime expiry) {
   const bool isPublic = services.access.anyoneMayRead(repository, Access::Purpose::browse);
   const std::string pass =
-      isPublic ? "" : "/-/pass/" + services.access.issuePass(repository, commit, expiry);
-  return services.settings.baseUrl + pass + runPath(repository, commit);
+      isPublic ? "" : "/-/pass/" + services.access.issuePass(repository, run.commit, expiry);
+  return services.settings.baseUrl + pass + runPath(repository, run);
 }
 
 std::string perfettoLink(const std::string& runUrl) {
@@ -60,12 +48,12 @@ std::string firefoxProfilerLink(const std::string& runUrl, std::string_view modu
 }
 
 report::Links reportLinks(const Services& services, const Repository& repository,
-                          std::string_view commit, std::string_view base,
+                          const StoredRun& run, const std::optional<StoredRun>& base,
                           const Thresholds& thresholds) {
   const ServerSettings& settings = services.settings;
   report::Links links;
   if (!settings.baseUrl.empty()) {
-    const std::string runUrl = settings.baseUrl + runPath(repository, commit);
+    const std::string runUrl = settings.baseUrl + runPath(repository, run);
     const bool isPublic = services.access.anyoneMayRead(repository, Access::Purpose::browse);
     const bool hasSignIn = services.app.get() != nullptr;
     if (!isPublic && hasSignIn) {
@@ -73,13 +61,13 @@ report::Links reportLinks(const Services& services, const Repository& repository
     } else if (repository.visibility == Visibility::unknown) {
       links.perfetto = perfettoLink(runUrl);  // Anyone may read this report, so it gets no pass.
     } else {
-      const std::string open = runUrlForViewers(services, repository, commit, postedPassExpiry());
+      const std::string open = runUrlForViewers(services, repository, run, postedPassExpiry());
       links = {.perfetto = perfettoLink(open), .profiles = open + "/profiler/"};
     }
     if (isPublic || hasSignIn) links.details = runUrl + comparisonQuery(base, thresholds);
   }
   links.source =
-      fmt::format("{}/{}/blob/{}/", settings.githubWebUrl, repository.fullName(), commit);
+      fmt::format("{}/{}/blob/{}/", settings.githubWebUrl, repository.fullName(), run.commit);
   return links;
 }
 

@@ -3,10 +3,11 @@
 #include "analysis/support/json.hpp"
 #include "analysis/support/text.hpp"
 #include "bot/routes/links.hpp"
+#include "bot/routes/query.hpp"
 #include "bot/routes/requested_run.hpp"
 #include "bot/routes/routes.hpp"
+#include "bot/routes/workroom.hpp"
 #include "storage/system/lru_cache.hpp"
-#include "storage/system/turnstile.hpp"
 
 namespace benchwarmer {
 namespace {
@@ -22,7 +23,7 @@ struct ReportOrder {
 
   std::string cacheKey() const {
     return fmt::format("{} {} {} {} {} {} {} {}", head.id, base ? base->id : 0, thresholds.relative,
-                       thresholds.heartbeats, links.source, links.details, links.perfetto,
+                       thresholds.floor.value_or(-1), links.source, links.details, links.perfetto,
                        links.profiles);
   }
 };
@@ -32,20 +33,18 @@ class ReportDesk {
   explicit ReportDesk(Services& services) : services_(services) {}
 
   http::Response answer(const http::Request& request, bool compares) {
-    const std::string& commit = request.parameter("commit");
-    const std::string& baseCommit = request.query("base");
-    if (compares && baseCommit.empty()) {
+    if (compares && request.query("base").empty()) {
       throw http::Error(400, "the report needs a commit to compare with: add ?base=SHA");
     }
     const std::string asked = questionKey(request);
-    const auto [repository, head] = requireRun(services_, request, commit, kAsClassic);
-    std::optional<StoredRun> base;
-    if (compares) base = requireRun(services_, request, baseCommit, kAsClassic).run;
+    const auto [repository, head, base] =
+        compares ? requireRunAndBase(services_, request, kAsClassic)
+                 : requireRun(services_, request, kAsClassic, Linked::no);
     const Thresholds thresholds = requestedThresholds(request);
     const auto text = render(
-        {head, base, thresholds,
-         reportLinks(services_, repository, head.commit, base ? base->commit : "", thresholds)});
-    const bool byFullSha = isCommitSha(commit) && (!compares || isCommitSha(baseCommit));
+        {head, base, thresholds, reportLinks(services_, repository, head, base, thresholds)});
+    const bool byFullSha = isCommitSha(headAddress(request).commit) &&
+                           (!compares || isCommitSha(baseAddress(request).commit));
     answered_.insert(asked, {repository, byFullSha ? kAsClassic : Access::Purpose::browse, text},
                      2 * asked.size() + text->size());
     return http::jsonResponse(*text);
@@ -75,15 +74,15 @@ class ReportDesk {
   std::shared_ptr<const std::string> render(const ReportOrder& order) {
     const std::string key = order.cacheKey();
     if (auto known = rendered_.find(key)) return known;
-    const std::lock_guard turn(rendering_);
+    const WorkTurn turn(order.head, order.base);
     if (auto known = rendered_.find(key)) return known;
+    RunStore& store = services_.store;
     const report::Options options{.links = order.links};
-    const auto head = services_.store.load(order.head);
-    const auto base = order.base ? services_.store.load(*order.base) : nullptr;
     const report::Document document =
-        base ? report::describeComparison(
-                   compareRuns(base->run, head->run, head->evidence, order.thresholds), options)
-             : report::describeRun(*head, options);
+        order.base ? report::describeComparison(
+                         turn.compare(store, *order.base, order.head, order.thresholds)->comparison,
+                         options)
+                   : report::describeRun(*store.load(order.head), options);
     json::Writer out;
     std::string text =
         out.beginObject().field("markdown", report::toMarkdown(document)).endObject().str();
@@ -92,7 +91,6 @@ class ReportDesk {
   }
 
   Services& services_;
-  Turnstile rendering_{2};
   LruCache<std::string, std::string> rendered_{32 << 20};
   LruCache<std::string, Answer> answered_{16 << 20};
 };

@@ -2,21 +2,60 @@
 
 #include <fmt/format.h>
 
-namespace benchwarmer {
+#include "analysis/support/text.hpp"
 
-RequestedRun requireRun(Services& services, const http::Request& request, std::string_view commit,
-                        Access::Purpose purpose) {
+namespace benchwarmer {
+namespace {
+
+template <typename Found>
+Found orNoRunFor(const RunAddress& address, const std::optional<Found>& found) {
+  if (found) return *found;
+  throw http::Error(404, fmt::format("no run found for commit {}", address.commit));
+}
+
+Repository readableRepository(Services& services, const http::Request& request,
+                              Access::Purpose purpose, Linked linked) {
+  const RunAddress address = headAddress(request);
+  auto repository = addressedRepository(services.store, request, linked);
+  if (repository && !services.access.mayRead(request, *repository, purpose)) repository.reset();
+  return orNoRunFor(address, repository);
+}
+
+// Only those who may read everything can shorten a SHA.
+RunAddress withFullSha(Services& services, const http::Request& request,
+                       const Repository& repository, RunAddress address) {
   constexpr size_t kShortestSha = 7;
-  const auto repository = services.access.findReadable(request, request.parameter("owner"),
-                                                       request.parameter("name"), purpose);
-  auto run = repository ? services.store.findRun(*repository, commit) : std::nullopt;
-  if (repository && !run && commit.size() >= kShortestSha &&
-      services.access.mayRead(request, *repository)) {
-    const auto full = services.store.expandCommit(*repository, commit);
-    if (full) run = services.store.findRun(*repository, *full);
+  if (isCommitSha(address.commit)) {
+    address.commit = toLower(address.commit);
+  } else if (address.commit.size() >= kShortestSha &&
+             services.access.mayRead(request, repository)) {
+    address.commit =
+        services.store.expandCommit(repository, address.commit).value_or(address.commit);
   }
-  if (!run) throw http::Error(404, fmt::format("no run found for commit {}", commit));
-  return {*repository, *run};
+  return address;
+}
+
+}  // namespace
+
+RequestedRun requireRun(Services& services, const http::Request& request, Access::Purpose purpose,
+                        Linked linked) {
+  const Repository repository = readableRepository(services, request, purpose, linked);
+  const RunAddress typed = headAddress(request);
+  const RunAddress address = withFullSha(services, request, repository, typed);
+  return {repository, orNoRunFor(typed, chooseRun(services.store, repository, address))};
+}
+
+RequestedRun requireRunAndBase(Services& services, const http::Request& request,
+                               Access::Purpose purpose) {
+  const RunAddress typedHead = headAddress(request);
+  const RunAddress typedBase = baseAddress(request);
+  const Repository repository = readableRepository(services, request, purpose, Linked::no);
+  const RunAddress head = withFullSha(services, request, repository, typedHead);
+  const RunAddress base = withFullSha(services, request, repository, typedBase);
+  const StoredRun run =
+      orNoRunFor(typedHead, chooseRun(services.store, repository, head, base.commit));
+  return {repository, run,
+          orNoRunFor(typedBase, chooseBaseRun(services.store, repository, base, run))};
 }
 
 }  // namespace benchwarmer

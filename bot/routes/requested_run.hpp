@@ -1,17 +1,25 @@
 #pragma once
 
+#include <optional>
+
+#include "bot/routes/run_address.hpp"
 #include "bot/routes/services.hpp"
 
+// These throw a 404 that names the commit, the same whether the run is missing, or the repository
+// is, or the client may not read it.
 namespace benchwarmer {
 
 struct RequestedRun {
   Repository repository;
   StoredRun run;
+  std::optional<StoredRun> base;
 };
 
-// The run of `commit` in the route's `:owner` and `:name`. Throws a 404 that names the commit, the
-// same whether the run is missing, or the repository is, or the client may not read it.
-RequestedRun requireRun(Services& services, const http::Request& request, std::string_view commit,
-                        Access::Purpose purpose);
+RequestedRun requireRun(Services& services, const http::Request& request, Access::Purpose purpose,
+                        Linked linked);
+
+// With the run of the query's `base`, from the same repository.
+RequestedRun requireRunAndBase(Services& services, const http::Request& request,
+                               Access::Purpose purpose);
 
 }  // namespace benchwarmer

@@ -6,6 +6,7 @@
 #include "bot/routes/links.hpp"
 #include "bot/routes/requested_run.hpp"
 #include "bot/routes/routes.hpp"
+#include "bot/routes/workroom.hpp"
 #include "storage/archive/artifact.hpp"
 #include "storage/system/lru_cache.hpp"
 #include "storage/system/turnstile.hpp"
@@ -17,13 +18,13 @@ constexpr UnixTime kVisitorPassSeconds = 600;
 
 StoredRun runWithPassOrAccess(Services& services, const http::Request& request,
                               Access::Purpose purpose) {
-  const std::string& commit = request.parameter("commit");
-  const auto repository =
-      services.store.findRepository(request.parameter("owner"), request.parameter("name"));
-  if (repository && services.access.acceptsPass(request.parameter("pass"), *repository, commit)) {
-    if (auto run = services.store.findRun(*repository, commit)) return *run;
+  const RunAddress address = headAddress(request);
+  const auto repository = addressedRepository(services.store, request, Linked::yes);
+  if (repository &&
+      services.access.acceptsPass(request.parameter("pass"), *repository, address.commit)) {
+    if (auto run = chooseRun(services.store, *repository, address)) return *run;
   }
-  return requireRun(services, request, commit, purpose).run;
+  return requireRun(services, request, purpose, Linked::yes).run;
 }
 
 class ViewerFiles {
@@ -33,8 +34,8 @@ class ViewerFiles {
   http::Response trace(const http::Request& request) {
     const StoredRun run = runWithPassOrAccess(services_, request, Access::Purpose::classicRoute);
     return cached(run, "lakeprof.trace_event", [&](const std::string& path) {
-      auto uploaded =
-          run.format == RunFormat::classic ? readArtifactFile(run.archive, path) : std::nullopt;
+      auto uploaded = run.format == RunFormat::classic ? readArtifactFile(soundArchive(run), path)
+                                                       : std::nullopt;
       return uploaded ? std::move(*uploaded) : toChromeTrace(services_.store.load(run)->run);
     });
   }
@@ -42,9 +43,9 @@ class ViewerFiles {
   http::Response profile(const http::Request& request) {
     const StoredRun run = runWithPassOrAccess(services_, request, Access::Purpose::browse);
     const std::string& module = request.parameter("module");
-    const bool traced = hasProfile(services_.store.load(run)->evidence, module);
     return cached(run, profilePathInArtifact(module), [&](const std::string& path) {
-      auto found = traced ? readArtifactFile(run.archive, path) : std::nullopt;
+      const bool traced = hasProfile(services_.store.load(run)->evidence, module);
+      auto found = traced ? readArtifactFile(soundArchive(run), path) : std::nullopt;
       if (!found) throw http::Error(404, "this run has no profile of " + module);
       return std::move(*found);
     });
@@ -54,7 +55,9 @@ class ViewerFiles {
   http::Response cached(const StoredRun& run, const std::string& path,
                         const std::function<std::string(const std::string&)>& make) {
     if (const auto known = files_.find({run.id, path})) return http::jsonResponse(*known);
-    const std::lock_guard turn(making_);
+    const WorkTurn turn(run);
+    const std::lock_guard inflating(making_);  // Even a small run can hold a large profile.
+    if (const auto known = files_.find({run.id, path})) return http::jsonResponse(*known);
     std::string content = make(path);
     const size_t size = content.size();
     return http::jsonResponse(*files_.insert({run.id, path}, std::move(content), size));
@@ -66,25 +69,23 @@ class ViewerFiles {
 };
 
 http::Response downloadArtifact(Services& services, const http::Request& request) {
-  const RequestedRun found =
-      requireRun(services, request, request.parameter("commit"), Access::Purpose::browse);
-  const std::string& number = request.query("run");
-  for (const StoredRun& run : services.store.runsOf(found.repository, found.run.commit)) {
-    if (!number.empty() && number != std::to_string(run.number)) continue;
-    const std::string name =
-        fmt::format("{}-{}-{}.tar.gz", found.repository.name, run.commit, run.number);
-    return {.contentType = "application/gzip",
-            .headers = {{"Content-Disposition", fmt::format("attachment; filename=\"{}\"", name)}},
-            .file = run.archive};
-  }
-  throw http::Error(404, "this commit has no run " + number);
+  const RequestedRun found = requireRun(services, request, Access::Purpose::browse, Linked::no);
+  const std::string name =
+      fmt::format("{}-{}-{}.tar.gz", found.repository.name, found.run.commit, found.run.number);
+  return {.contentType = "application/gzip",
+          .headers = {{"Content-Disposition", fmt::format("attachment; filename=\"{}\"", name)}},
+          .file = soundArchive(found.run)};
 }
 
 std::string requestedRunUrl(Services& services, const http::Request& request) {
-  const RequestedRun found =
-      requireRun(services, request, request.parameter("commit"), Access::Purpose::browse);
-  return runUrlForViewers(services, found.repository, found.run.commit,
+  const RequestedRun found = requireRun(services, request, Access::Purpose::browse, Linked::yes);
+  return runUrlForViewers(services, found.repository, found.run,
                           currentTime() + kVisitorPassSeconds);
+}
+
+bool mayReadAddressed(Services& services, const http::Request& request) {
+  const auto repository = addressedRepository(services.store, request, Linked::yes);
+  return repository && services.access.mayRead(request, *repository);
 }
 
 // A visitor with no credentials is sent to sign in whether or not the repository exists.
@@ -92,9 +93,7 @@ http::Response openViewer(Services& services, const http::Request& request) {
   const std::string path = request.target.substr(0, request.target.find('?'));
   const bool hasPass = !request.parameter("pass").empty();
   if (!hasPass && services.access.visitorMaySee && services.app.get() &&
-      request.query("signed-in").empty() &&
-      !services.access.findReadable(request, request.parameter("owner"),
-                                    request.parameter("name"))) {
+      request.query("signed-in").empty() && !mayReadAddressed(services, request)) {
     return http::redirectTo(services.settings.rootPath() +
                             "/-/login?next=" + percentEncode(path + "?signed-in=1"));
   }

@@ -7,6 +7,7 @@
 #include "bot/operations/metrics.hpp"
 #include "bot/requests/advance.hpp"
 #include "bot/requests/weekly.hpp"
+#include "bot/scheduler/caches.hpp"
 #include "bot/scheduler/reconcile.hpp"
 
 namespace benchwarmer::bot {
@@ -20,6 +21,7 @@ const std::map<std::string_view, RepositoryTask> kRepositoryTasks = {
     {task::kWatchRun, watchRun},
     {task::kCheckTip, [](const Session& session, int64_t) { checkTip(session); }},
     {task::kStartWeekly, [](const Session& session, int64_t) { startWeekly(session); }},
+    {task::kTrimCaches, [](const Session& session, int64_t) { trimCaches(session); }},
 };
 
 void performJob(Context& bot, const Job& job) {

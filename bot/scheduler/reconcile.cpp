@@ -100,6 +100,7 @@ std::jthread startReconciling(Context& bot) {
 }
 
 void listInstallations(Context& bot) {
+  bot.app.refreshProfile();  // The App may have been given to another owner.
   const std::vector<int64_t> known = bot.ledger.installations();
   std::set<int64_t> all(known.begin(), known.end());
   bot.app.asApp().forEach("/app/installations", "", [&](json::View installation) {

@@ -51,7 +51,7 @@ class Setup {
 
   http::Response ask(const http::Request& request) const {
     admit(request.query("token"), token_);
-    web::Page page{.title = "Create the GitHub App"};
+    web::Page page{.title = {"Create the GitHub App"}};
     if (request.queries.contains("organisation") && !settings_.baseUrl.empty()) {
       page.body = confirmation(typedOrganisation(request.query("organisation")),
                                !request.query("public").empty());
@@ -78,7 +78,7 @@ class Setup {
     if (lacksSecret) giveWebhookSecret(credentials);
     const web::Html body = web::fill(
         "setup_done", {{"name", app["name"].stringOr()}, {"url", app["html_url"].view()}});
-    return web::respond(site_, request, {.title = "The App is ready", .body = body});
+    return web::respond(site_, request, {.title = {"The App is ready"}, .body = body});
   }
 
  private:

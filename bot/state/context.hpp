@@ -18,6 +18,7 @@ inline constexpr const char* kAdvanceMeasurement = "advance-measurement";
 inline constexpr const char* kWatchRun = "watch-run";
 inline constexpr const char* kCheckTip = "check-tip";
 inline constexpr const char* kStartWeekly = "start-weekly";
+inline constexpr const char* kTrimCaches = "trim-caches";
 inline constexpr const char* kSyncInstallation = "sync-installation";
 inline constexpr const char* kListInstallations = "list-installations";
 inline constexpr const char* kFetchMissedDeliveries = "fetch-missed-deliveries";

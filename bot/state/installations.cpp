@@ -2,10 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
-#include "analysis/support/text.hpp"
 #include "bot/operations/log.hpp"
+#include "bot/state/owners.hpp"
 
 namespace benchwarmer::bot {
 
@@ -17,17 +15,11 @@ bool describesAsKnown(json::View object, const InstalledRepository& known) {
          object["has_issues"].booleanOr(true) == known.hasIssues;
 }
 
-bool Installations::serves(const std::string& owner) {
-  const std::vector<std::string>& allowed = services_.settings.allowedOwners;
-  if (allowed.empty()) return !owner.empty() && toLower(owner) == toLower(app_.profile().owner);
-  return std::ranges::count(allowed, toLower(owner)) > 0;
-}
-
 std::map<int64_t, InstalledRepository> Installations::fetchRepositories(int64_t installation) {
   const auto about = app_.asApp().find(fmt::format("/app/installations/{}", installation));
   if (!about || (*about)["suspended_at"]) return {};
   const std::string owner = (*about)["account"]["login"].stringOr();
-  if (!serves(owner)) {
+  if (!servesAccount(services_.settings, app_, ledger_, (*about)["account"])) {
     logWarning("installation ignored: its owner is not in BENCHWARMER_ALLOWED_OWNERS",
                {{"owner", owner}});
     return {};

@@ -17,8 +17,6 @@ class Installations {
   Installations(Services& services, github::App& app, Ledger& ledger)
       : services_(services), app_(app), ledger_(ledger) {}
 
-  bool serves(const std::string& owner);
-
   // A repository that is no longer covered is hidden, since no one would tell us if it turned
   // private. Its history and open requests are kept for its return.
   void sync(int64_t installation);

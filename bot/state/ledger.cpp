@@ -43,6 +43,10 @@ constexpr std::string_view kLedgerSchema = R"(
   CREATE TABLE delivery_check (until INTEGER);
   INSERT INTO delivery_check VALUES (unixepoch()))";
 
+constexpr std::string_view kLedgerOwnersAndRefusals = R"(
+  CREATE TABLE owners (id INTEGER PRIMARY KEY, listed_as TEXT);
+  ALTER TABLE measurements ADD COLUMN refusals INTEGER DEFAULT 0)";
+
 template <typename Field>
 void readField(Field& field, const SqlRow& row, size_t column) {
   if constexpr (std::is_same_v<Field, std::string>) {
@@ -55,7 +59,8 @@ void readField(Field& field, const SqlRow& row, size_t column) {
 template <typename Record, typename... Arguments>
 std::vector<Record> selectAll(Database& database, std::string_view condition,
                               const Arguments&... arguments) {
-  const std::string sql = fmt::format("SELECT * FROM {} WHERE {}", Record::kTable, condition);
+  const std::string sql =
+      fmt::format("SELECT {} FROM {} WHERE {}", Record::kColumns, Record::kTable, condition);
   std::vector<Record> records;
   for (const SqlRow& row : database.query(sql, arguments...)) {
     size_t column = 0;
@@ -75,7 +80,8 @@ std::optional<Record> selectLast(Database& database, const std::string& conditio
 
 }  // namespace
 
-Ledger::Ledger(const std::filesystem::path& file) : database_(file, {kLedgerSchema}) {}
+Ledger::Ledger(const std::filesystem::path& file)
+    : database_(file, {kLedgerSchema, kLedgerOwnersAndRefusals}) {}
 
 template <typename Record>
 std::optional<Record> Ledger::find(int64_t id) {
@@ -85,17 +91,19 @@ std::optional<Record> Ledger::find(int64_t id) {
 template <typename Record>
 void Ledger::save(Record& record) {
   const std::vector<char> others(std::tuple_size_v<decltype(record.columns())> - 1, '?');
-  const std::string sql = fmt::format("REPLACE INTO {} VALUES (NULLIF(?, 0), {})", Record::kTable,
-                                      fmt::join(others, ", "));
+  const std::string sql = fmt::format("REPLACE INTO {} ({}) VALUES (NULLIF(?, 0), {})",
+                                      Record::kTable, Record::kColumns, fmt::join(others, ", "));
   record.id = std::apply([&](const auto&... fields) { return database_.insert(sql, fields...); },
                          record.columns());
 }
 
 template std::optional<InstalledRepository> Ledger::find(int64_t);
+template std::optional<Owner> Ledger::find(int64_t);
 template std::optional<Branch> Ledger::find(int64_t);
 template std::optional<Measurement> Ledger::find(int64_t);
 template std::optional<Request> Ledger::find(int64_t);
 template void Ledger::save(InstalledRepository&);
+template void Ledger::save(Owner&);
 template void Ledger::save(Branch&);
 template void Ledger::save(Measurement&);
 template void Ledger::save(Request&);
@@ -135,8 +143,9 @@ std::optional<Request> Ledger::requestFrom(int64_t repositoryId, const std::stri
 }
 
 std::optional<Request> Ledger::lastRequestToMeasure(int64_t repositoryId, const std::string& head) {
-  return selectLast<Request>(database_, "repository = ? AND head = ? AND kind IN (?, ?)",
-                             repositoryId, head, Request::Kind::pull, Request::Kind::commit);
+  return selectLast<Request>(database_, "repository = ? AND head = ? AND kind IN (?, ?, ?)",
+                             repositoryId, head, Request::Kind::pull, Request::Kind::commit,
+                             Request::Kind::mergeQueue);
 }
 
 std::optional<Request> Ledger::lastWeeklyReport(int64_t repositoryId) {

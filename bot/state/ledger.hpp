@@ -16,7 +16,7 @@ class Ledger {
 
   void transaction(const std::function<void()>& work) { database_.transaction(work); }
 
-  // For the four records with a table. Saving one whose id is 0 gives it an id.
+  // For the records with a table. Saving one whose id is 0 gives it an id.
   template <typename Record>
   std::optional<Record> find(int64_t id);
   template <typename Record>

@@ -6,8 +6,8 @@
 
 #include "analysis/support/time.hpp"
 
-// What the bot remembers. Each `columns()` is in the order of its table in ledger.cpp, and enums
-// are stored as numbers: add to either only at the end.
+// What the bot remembers. Each `columns()` gives the fields that `kColumns` names, the id first.
+// Enums are stored as numbers, so add to them only at the end.
 namespace benchwarmer::bot {
 
 // A repository that a live installation of an allowed owner covers.
@@ -26,10 +26,22 @@ struct InstalledRepository {
   bool operator==(const InstalledRepository&) const = default;
 
   static constexpr const char* kTable = "repositories";
+  static constexpr const char* kColumns =
+      "id, installation, owner, name, default_branch, private, archived, has_issues, pushed_at";
   auto columns() {
     return std::tie(id, installation, owner, name, defaultBranch, isPrivate, archived, hasIssues,
                     pushedAt);
   }
+};
+
+// An account that has been served because the operator listed it.
+struct Owner {
+  int64_t id = 0;  // GitHub's, which outlasts a rename.
+  std::string listedAs;
+
+  static constexpr const char* kTable = "owners";
+  static constexpr const char* kColumns = "id, listed_as";
+  auto columns() { return std::tie(id, listedAs); }
 };
 
 // A default branch to which the bot has seen a push.
@@ -41,6 +53,8 @@ struct Branch {
   UnixTime weeklyDueAt = 0;  // 0 if none is owed.
 
   static constexpr const char* kTable = "branches";
+  static constexpr const char* kColumns =
+      "id, checked_push, unreported_since, last_weekly_at, weekly_due_at";
   auto columns() { return std::tie(id, checkedPush, unreportedSince, lastWeeklyAt, weeklyDueAt); }
 };
 
@@ -62,6 +76,7 @@ struct Measurement {
   UnixTime createdAt = 0;
 
   int dispatches = 0;  // Counted before each is sent.
+  int refusals = 0;  // Further ones, which GitHub refused as it does when a workflow is new to it.
   UnixTime dispatchedAt = 0;
   std::string target;  // The repository's name at the time.
   int64_t workflowRepositoryId = 0;
@@ -73,18 +88,22 @@ struct Measurement {
   std::string failure;  // why there is none, in markdown.
 
   static constexpr const char* kTable = "measurements";
+  static constexpr const char* kColumns =
+      "id, repository, ticket, sha, base, mode, trusted, fork, pull, config, runs_before, "
+      "created_at, dispatches, refusals, dispatched_at, target, workflow_repository, workflow_run, "
+      "log_url, ended, run, failure";
   auto columns() {
     return std::tie(id, repositoryId, ticket, sha, base, mode, trusted, fork, pullRequest, config,
-                    runsBefore, createdAt, dispatches, dispatchedAt, target, workflowRepositoryId,
-                    workflowRunId, logUrl, ended, run, failure);
+                    runsBefore, createdAt, dispatches, refusals, dispatchedAt, target,
+                    workflowRepositoryId, workflowRunId, logUrl, ended, run, failure);
   }
 };
 
 // Something that the bot owes an answer to. Its outcome is stored once and only then posted, so
 // that no crash or retry can give it a second, different one.
 struct Request {
-  enum class Kind { pull, commit, weekly, reply, cancel };
-  enum class Outcome { waiting, report, explanation, withdrawn };
+  enum class Kind { pull, commit, weekly, reply, cancel, mergeQueue };
+  enum class Outcome { waiting, report, explanation, withdrawn, waived };
 
   int64_t id = 0;
   int64_t repositoryId = 0;
@@ -96,7 +115,7 @@ struct Request {
   std::string requester;
 
   std::string head;
-  std::string base;        // May be empty, but not for a pull request.
+  std::string base;        // May be empty, but not if it proposes a change.
   std::string chosenBase;  // The REF of `base=REF`.
   bool baseOnDefaultBranch = false;
   bool fork = false;
@@ -113,7 +132,14 @@ struct Request {
   std::string explanation;  // Markdown.
   bool posted = false;
 
+  // Its head is not yet merged, so it is measured untrusted, and its check says whether it may be.
+  bool proposesChange() const { return kind == Kind::pull || kind == Kind::mergeQueue; }
+
   static constexpr const char* kTable = "requests";
+  static constexpr const char* kColumns =
+      "id, repository, origin, kind, asked_at, pull, comment, requester, head, base, chosen_base, "
+      "base_on_default_branch, fork, config, head_run, base_run, head_measurement, "
+      "base_measurement, shown_status, outcome, explanation, posted";
   auto columns() {
     return std::tie(id, repositoryId, origin, kind, askedAt, pullRequest, commentId, requester,
                     head, base, chosenBase, baseOnDefaultBranch, fork, config, headRun, baseRun,

@@ -4,6 +4,7 @@
 
 #include "analysis/report/tables.hpp"
 #include "analysis/support/text.hpp"
+#include "bot/routes/run_address.hpp"
 
 namespace benchwarmer::web {
 
@@ -24,13 +25,32 @@ std::string changedQuery(const http::Request& request, const http::Fields& chang
   return query.empty() ? "?" : query;
 }
 
+std::string unlessOverlong(std::string url) {
+  constexpr size_t kMaxUrlBytes = 1000;
+  if (url.size() > kMaxUrlBytes) url.clear();
+  return url;
+}
+
 RepositoryUrls::RepositoryUrls(const Site& site, const Repository& repository)
-    : home_(site.services.settings.rootPath() + "/" + repository.fullName()),
+    : repository_(repository),
+      home_(site.services.settings.rootPath() + "/" + repository.fullName()),
       api_(site.services.settings.rootPath() + "/-/api/repositories/" + repository.fullName()),
       github_(site.services.settings.githubWebUrl + "/" + repository.fullName()) {}
 
 std::string RepositoryUrls::run(std::string_view commit, const http::Fields& query) const {
   return fmt::format("{}/{}{}", home_, commit, queryString(query));
+}
+
+std::string RepositoryUrls::run(const StoredRun& stored, const http::Fields& query,
+                                std::string_view below) const {
+  return run(lastingName(repository_, stored).append(below), query);
+}
+
+std::string RepositoryUrls::step(const HistoryPoint* previous, const HistoryPoint& point) const {
+  if (point.run.thinned) return "";
+  const bool comparable =
+      previous != nullptr && !previous->run.thinned && previous->run.method == point.run.method;
+  return comparison(comparable ? previous->commit.sha : "", point.commit.sha);
 }
 
 std::string RepositoryUrls::comparison(std::string_view base, std::string_view head) const {
@@ -44,6 +64,11 @@ std::string RepositoryUrls::history(std::string_view module, std::string_view de
 
 std::string RepositoryUrls::api(std::string_view path) const {
   return api_ + std::string(path);
+}
+
+std::string RepositoryUrls::api(std::string_view kind, const StoredRun& stored,
+                                std::string_view list) const {
+  return fmt::format("{}/{}/{}/{}", api_, kind, lastingName(repository_, stored), list);
 }
 
 std::string RepositoryUrls::onGitHub(std::string_view path) const {

@@ -13,6 +13,9 @@ std::string queryString(const http::Fields& fields);
 // The request's own query, with some values replaced.
 std::string changedQuery(const http::Request& request, const http::Fields& changes);
 
+// A name that would swell a page gets no link: empty if the URL is longer than real names make it.
+std::string unlessOverlong(std::string url);
+
 // Where one repository's pages are.
 class RepositoryUrls {
  public:
@@ -20,14 +23,22 @@ class RepositoryUrls {
 
   const std::string& home() const { return home_; }
   std::string run(std::string_view commit, const http::Fields& query = {}) const;
-  // The run's own page if there is no base.
+  // Of this very run. `below` is a path such as "/artifact".
+  std::string run(const StoredRun& stored, const http::Fields& query = {},
+                  std::string_view below = "") const;
   std::string comparison(std::string_view base, std::string_view head) const;
+  // A commit's comparison with the one before, or its own page if the two cannot be compared. Empty
+  // if only its totals are left.
+  std::string step(const HistoryPoint* previous, const HistoryPoint& point) const;
   std::string history(std::string_view module, std::string_view declaration = "") const;
   std::string api(std::string_view path) const;
+  // Of one of the lists of a run, as in api("runs", stored, "modules").
+  std::string api(std::string_view kind, const StoredRun& stored, std::string_view list) const;
   std::string onGitHub(std::string_view path = "") const;
   std::string source(std::string_view commit, std::string_view path, int line = 0) const;
 
  private:
+  Repository repository_;
   std::string home_;
   std::string api_;
   std::string github_;

@@ -107,6 +107,7 @@ std::vector<Route> webRoutes() {
       {"POST", "/login/oauth/access_token", "anyone", redeemCode},
       {"GET", "/_services/token/.well-known/jwks", "anyone",
        [](Exchange& e) {
+         if (e.accepts("vnd.github")) throw Refusal(406, "Not Acceptable");
          return Response{200, e.world.oidcKey.jwks()};
        }},
       {"GET", "/_services/id-token", "anyone", issueIdToken},

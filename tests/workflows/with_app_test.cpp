@@ -31,6 +31,10 @@ TEST_F(WithApp, BenchOnAPrivatePullNamesTheSlowProofAndRebuildsOnlyWhatChanged) 
   github.edit(
       [](fake::State& state) { state.repository(kExample).secrets["BENCH_AUTH_TOKEN"] = "stale"; });
   const fake::WorkflowRun pushed = runFor(project.push());
+  EXPECT_EQ(jobOf(pushed, "trusted").timeoutMinutes, "360");
+  github.edit([](fake::State& state) {
+    state.repository(kExample).variables["BENCHWARMER_TIMEOUT_MINUTES"] = "900";
+  });
   ASSERT_EQ(pushed.conclusion, "success") << pushed.log;
   EXPECT_THAT(jobOf(pushed, "trusted").summary, HasSubstr("Slowest Declarations"));
 
@@ -49,6 +53,7 @@ TEST_F(WithApp, BenchOnAPrivatePullNamesTheSlowProofAndRebuildsOnlyWhatChanged) 
               HasSubstr("1 proof got slower"));
   EXPECT_EQ(github.botComments(kExample, number).size(), 1);
   expectPowerless(jobOf(asked, "untrusted"));
+  EXPECT_EQ(jobOf(asked, "untrusted").timeoutMinutes, "900");
   EXPECT_EQ(jobOf(asked, "upload").permissions, (fake::Strings{{"id-token", "write"}}));
   EXPECT_THAT(rebuiltIn(storedRun(kExample, head)), ElementsAre("Example", "Example.Sums"));
   EXPECT_EQ(github.state().cacheKeys.at(pushed.repositoryId).size(), 1);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "analysis/report/units.hpp"
 #include "analysis/statistics/change_points.hpp"
@@ -49,11 +50,15 @@ struct Plot {
     }
   }
 
-  // Each stretch keeps its extremes, so that no spike is lost.
-  std::string line() const {
+  // The line through the values from `first` to `end`. Each stretch keeps its extremes, so that no
+  // spike is lost.
+  std::string line(size_t first, size_t end) const {
     std::string points;
-    forEachStretch(targets * kStretchesPerTarget, [&](size_t first, size_t end) {
-      const auto [least, most] = std::minmax_element(values.data() + first, values.data() + end);
+    forEachStretch(targets * kStretchesPerTarget, [&](size_t from, size_t to) {
+      from = std::max(from, first);
+      to = std::min(to, end);
+      if (from >= to) return;
+      const auto [least, most] = std::minmax_element(values.data() + from, values.data() + to);
       for (const double* value : {std::min(least, most), std::max(least, most)}) {
         points += fmt::format("{:.1f},{:.1f} ", x(value - values.data()), y(*value));
         if (least == most) break;
@@ -61,17 +66,32 @@ struct Plot {
     });
     return points;
   }
-
-  size_t largestStep(size_t first, size_t end) const {
-    const auto step = [&](size_t i) { return i > 0 ? std::abs(values[i] - values[i - 1]) : 0; };
-    size_t largest = first;
-    for (size_t i = first; i < end; ++i) largest = step(i) >= step(largest) ? i : largest;
-    return largest;
-  }
 };
 
-std::string comparisonUrlOf(const Series::Point& point, const RepositoryUrls& urls) {
-  return urls.comparison(point.previous ? point.previous->commit.sha : "", point.at->commit.sha);
+bool beginsMethod(const Series& series, size_t index) {
+  return index == 0 ||
+         series.points[index - 1].at->run.method != series.points[index].at->run.method;
+}
+
+// Calls `visit(first, end)` for each stretch of points that one method measured. Between two such
+// stretches there is no line, no step and no change of level.
+template <typename Visit>
+void forEachMethod(const Series& series, Visit visit) {
+  size_t first = 0;
+  for (size_t end = 1; end <= series.points.size(); ++end) {
+    if (end == series.points.size() || beginsMethod(series, end))
+      visit(std::exchange(first, end), end);
+  }
+}
+
+size_t largestStep(const Series& series, size_t first, size_t end) {
+  const auto step = [&](size_t i) {
+    return beginsMethod(series, i) ? 0
+                                   : std::abs(series.points[i].value - series.points[i - 1].value);
+  };
+  size_t largest = first;
+  for (size_t i = first; i < end; ++i) largest = step(i) >= step(largest) ? i : largest;
+  return largest;
 }
 
 std::string describeCommit(const Series::Point& point) {
@@ -83,14 +103,14 @@ std::vector<Slots> clickTargets(const Series& series, const Plot& plot,
                                 const RepositoryUrls& urls) {
   std::vector<Slots> targets;
   plot.forEachStretch(plot.targets, [&](size_t first, size_t end) {
-    const size_t index = plot.largestStep(first, end);
+    const size_t index = largestStep(series, first, end);
     const Series::Point& point = series.points[index];
     targets.push_back(
         {{"left", plot.edge(first)},
          {"width", plot.edge(end) - plot.edge(first)},
          {"x", plot.x(index)},
          {"y", plot.y(point.value)},
-         {"url", comparisonUrlOf(point, urls)},
+         {"url", urls.step(point.previous, *point.at)},
          {"label", formatFigure(series.unit, point.value) + " · " + describeCommit(point)}});
   });
   return targets;
@@ -98,8 +118,15 @@ std::vector<Slots> clickTargets(const Series& series, const Plot& plot,
 
 std::vector<Slots> changeMarks(const Series& series, const Plot& plot, const RepositoryUrls& urls) {
   // Time and memory differ between machines, where heartbeats do not.
-  std::vector<ChangePoint> changes =
-      findChangePoints(plot.values, series.unit == Unit::count ? 0.02 : 0.1);
+  const double least = series.unit == Unit::count ? 0.02 : 0.1;
+  std::vector<ChangePoint> changes;
+  forEachMethod(series, [&](size_t first, size_t end) {
+    const std::vector<double> values(plot.values.data() + first, plot.values.data() + end);
+    for (ChangePoint change : findChangePoints(values, least)) {
+      change.index += first;
+      changes.push_back(change);
+    }
+  });
   std::stable_sort(changes.begin(), changes.end(), [](const ChangePoint& a, const ChangePoint& b) {
     return std::abs(a.after - a.before) > std::abs(b.after - b.before);
   });
@@ -113,7 +140,7 @@ std::vector<Slots> changeMarks(const Series& series, const Plot& plot, const Rep
     marks.push_back({{"x", plot.x(change.index)},
                      {"y", plot.y(point.value)},
                      {"rose", change.after > change.before},
-                     {"url", comparisonUrlOf(point, urls)},
+                     {"url", urls.step(point.previous, *point.at)},
                      {"label", label}});
   }
   return marks;
@@ -145,10 +172,17 @@ Html drawLineChart(const Series& series, const RepositoryUrls& urls, size_t targ
   for (const double tick : plot.axis.ticks()) {
     ticks.push_back({{"y", plot.y(tick)}, {"label", formatFigure(series.unit, tick)}});
   }
+  std::vector<Slots> lines;
+  std::vector<Slots> methods;
+  forEachMethod(series, [&](size_t first, size_t end) {
+    lines.push_back({{"points", plot.line(first, end)}});
+    if (first > 0) methods.push_back({{"x", plot.edge(first)}});
+  });
   return fill("line_chart", {{"title", shorten(series.title, 60)},
                              {"latest", formatFigure(series.unit, plot.values.back())},
                              {"ticks", ticks},
-                             {"line", plot.line()},
+                             {"lines", lines},
+                             {"methods", methods},
                              {"sparse", plot.values.size() <= kMaxDots},
                              {"targets", clickTargets(series, plot, urls)},
                              {"changes", changeMarks(series, plot, urls)},
@@ -171,7 +205,8 @@ Html drawLineCharts(const std::vector<Series>& charts, const RepositoryUrls& url
 Html drawSparkline(const std::vector<double>& values) {
   return values.size() < 2
              ? Html()
-             : fill("sparkline", {{"line", Plot(values, Unit::count, values.size()).line()}});
+             : fill("sparkline",
+                    {{"line", Plot(values, Unit::count, values.size()).line(0, values.size())}});
 }
 
 }  // namespace benchwarmer::web

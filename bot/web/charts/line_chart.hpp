@@ -22,7 +22,7 @@ struct Series {
   std::vector<Point> points;
 };
 
-// With change points and toolchain bumps marked. A series without points is left out.
+// With changes of level, toolchain and method marked. A series without points is left out.
 Html drawLineCharts(const std::vector<Series>& charts, const RepositoryUrls& urls);
 
 Html drawSparkline(const std::vector<double>& values);

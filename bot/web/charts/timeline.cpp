@@ -39,9 +39,12 @@ Html drawTimeline(const Run& run, const RunUrl& url) {
   for (const ScheduledModule& bar : drawn) end = std::max(end, bar.end);
 
   std::vector<Slots> bars;
+  bool hasOtherSteps = false;
   for (const ScheduledModule& bar : drawn) {
     const std::string& name = bar.module->name;
     const double width = 100 * (bar.end - bar.start) / end;
+    const bool isModule = bar.module->kind == StepKind::lean;
+    hasOtherSteps = hasOtherSteps || !isModule;
     bars.push_back({{"x", 100 * bar.start / end},
                     {"y", bar.lane * kLaneHeight},
                     {"width", width},
@@ -50,7 +53,9 @@ Html drawTimeline(const Run& run, const RunUrl& url) {
                     {"shortLabel", fittingName(name, width / kPhoneShrinkage)},
                     {"name", shorten(name, 120)},
                     {"time", report::formatSeconds(bar.end - bar.start)},
-                    {"url", url({{"view", "declarations"}, {"module", name}})}});
+                    {"isOtherStep", !isModule},
+                    {"url", isModule ? url({{"view", "declarations"}, {"module", name}})
+                                     : url({{"view", "steps"}})}});
   }
   std::vector<Slots> ticks;
   for (const double tick : Axis::coveringSeconds(0, end, 5).ticks()) {
@@ -63,8 +68,9 @@ Html drawTimeline(const Run& run, const RunUrl& url) {
               fill("timeline", {{"height", (drawn.back().lane + 1) * kLaneHeight + 20},
                                 {"bars", std::move(bars)},
                                 {"ticks", ticks},
+                                {"hasOtherSteps", hasOtherSteps},
                                 {"hasImports", run.format == RunFormat::native},
-                                {"hidden", hidden > 0 ? report::counted(hidden, "module") : ""}}));
+                                {"hidden", hidden > 0 ? report::counted(hidden, "step") : ""}}));
 }
 
 }  // namespace benchwarmer::web

@@ -67,6 +67,7 @@ Patch openFolder(const Run& run, std::string_view prefix, bool byHeartbeats) {
   Patch folder{prefix};
   const std::string below = std::string(prefix) + ".";
   for (const Module& module : run.modules) {
+    if (module.kind != StepKind::lean) continue;
     const double cost = (byHeartbeats ? module.heartbeats : module.wallSeconds).value_or(0);
     if (cost > 0 && (prefix.empty() || module.name == prefix || module.name.starts_with(below))) {
       folder.modules.push_back({module.name, cost});
@@ -134,6 +135,7 @@ Html folderTrail(std::string_view folder, const RunUrl& url) {
   std::vector<Link> trail = {{"All", url({})}};
   std::string prefix;
   for (const std::string_view part : split(folder, '.')) {
+    if (std::ssize(trail) > kMaxFolderDepth) break;
     prefix += (prefix.empty() ? "" : ".") + std::string(part);
     trail.push_back({std::string(part), url({{"folder", prefix}}), prefix == folder});
   }

@@ -1,32 +1,18 @@
+#include <utility>
+
+#include "analysis/report/reports.hpp"
+#include "analysis/support/text.hpp"
 #include "bot/web/data/listings.hpp"
 
 namespace benchwarmer::web {
 namespace {
 
-struct MetricForm {
-  const char* key;
-  Unit unit;
-};
-
-MetricForm formOf(Metric metric) {
-  switch (metric) {
-    case Metric::wallSeconds:
-      return {"seconds", Unit::seconds};
-    case Metric::cpuSeconds:
-      return {"cpu_seconds", Unit::seconds};
-    case Metric::peakMemoryBytes:
-      return {"peak_memory_bytes", Unit::bytes};
-    default:
-      break;
-  }
-  return {"heartbeats", Unit::count};
-}
-
 // An entry of one of a comparison's lists, with a word for which.
 template <typename Entry>
 struct Labelled {
-  const char* label;
+  std::string_view label;
   const Entry* entry;
+  std::string words;  // What a list says of it, beyond the entry's own fields.
 };
 
 template <typename Entry>
@@ -40,99 +26,151 @@ void addLocationFields(ListingOf<Labelled<Entry>>& listing, const RepositoryUrls
   using Row = Labelled<Entry>;
   listing
       .add("declaration", "Declaration", Unit::name, Shown::always,
-           [](Row row) { return Value(row.entry->where.declaration); })
-      .linkedTo([&](Row row) {
+           [](const Row& row) { return Value(row.entry->where.declaration); })
+      .linkedTo([&](const Row& row) {
         const Location& where = row.entry->where;
         return where.module.empty() ? "" : urls.history(where.module, where.declaration);
       })
       .add("module", "Module", Unit::name, Shown::always,
-           [](Row row) { return Value(row.entry->where.module); })
-      .linkedTo([&](Row row) { return urls.history(row.entry->where.module); });
+           [](const Row& row) { return Value(row.entry->where.module); })
+      .linkedTo([&](const Row& row) { return urls.history(row.entry->where.module); })
+      .add("kind", "Kind", Unit::text, Shown::onWideScreens,
+           [](const Row& row) { return Value(row.label); });
 }
 
-const std::string& changedModuleName(const ModuleChange& change) {
-  return (change.head != nullptr ? change.head : change.base)->name;
+const Module& changedStep(const ModuleChange& change) {
+  return change.head != nullptr ? *change.head : *change.base;
 }
 
-Listing findingListing(const RepositoryUrls& urls, const ComparisonSubject& subject) {
+Listing findingListing(const RepositoryUrls& urls, const Comparison& comparison) {
   using Row = Labelled<Finding>;
   std::vector<Row> rows;
-  appendLabelled(rows, "regression", subject.comparison->regressions);
-  appendLabelled(rows, "improvement", subject.comparison->improvements);
-  const auto unit = [](Row row) { return formOf(row.entry->metric).unit; };
+  appendLabelled(rows, "regression", comparison.regressions);
+  appendLabelled(rows, "improvement", comparison.improvements);
+  for (Row& row : rows) {
+    if (!row.entry->causes.empty()) row.words = row.entry->causes.front().label();
+  }
+  const auto unit = [](const Row& row) { return unitOf(row.entry->metric); };
   ListingOf<Row> listing({"finding", "findings"}, std::move(rows));
   addLocationFields(listing, urls);
   return listing
-      .add("kind", "Kind", Unit::text, Shown::onWideScreens, [](Row r) { return r.label; })
       .add("metric", "Metric", Unit::text, Shown::onWideScreens,
-           [](Row row) { return formOf(row.entry->metric).key; })
-      .add("base", "Base", Unit::count, Shown::onWideScreens, [](Row r) { return r.entry->base; })
+           [](const Row& row) { return Value(listKeyOf(row.entry->metric)); })
+      .add("base", "Base", Unit::count, Shown::onWideScreens,
+           [](const Row& r) { return r.entry->base; })
       .inUnit(unit)
-      .add("head", "Head", Unit::count, Shown::onWideScreens, [](Row r) { return r.entry->head; })
+      .add("head", "Head", Unit::count, Shown::onWideScreens,
+           [](const Row& r) { return r.entry->head; })
       .inUnit(unit)
       .add("change", "Change", Unit::change, Shown::always,
-           [](Row row) { return changeBetween(row.entry->base, row.entry->head); })
-      .add("cause", "Where it went", Unit::text, Shown::onWideScreens,
-           [](Row row) { return Value(row.entry->cause); })
+           [](const Row& row) { return changeBetween(row.entry->base, row.entry->head); })
+      .add("cause", "Why", Unit::text, Shown::onWideScreens,
+           [](const Row& row) { return Value(row.words); })
+      .add("scope", "Scope", Unit::text, Shown::onWideScreens,
+           [](const Row& row) { return Value(report::nameOf(row.entry->scope)); })
       .sortedBy("");
 }
 
-Listing moduleChangeListing(const RepositoryUrls& urls, const ComparisonSubject& subject) {
-  using Row = ModuleChange;
-  const auto figure = [](const Module* module, std::optional<double> Module::*member) {
-    return module != nullptr ? module->*member : std::nullopt;
-  };
-  return ListingOf<Row>({"module", "modules"}, subject.comparison->modules)
-      .add("module", "Module", Unit::name, Shown::always,
-           [](const Row& row) { return Value(changedModuleName(row)); })
-      .linkedTo([&](const Row& row) { return urls.history(changedModuleName(row)); })
-      .add("kind", "Kind", Unit::text, Shown::onWideScreens,
-           [](const Row& row) {
-             return !row.base ? "added" : !row.head ? "removed" : row.edited ? "edited" : "rebuilt";
-           })
-      .add("base_heartbeats", "Base heartbeats", Unit::count, Shown::onWideScreens,
-           [=](const Row& row) { return figure(row.base, &Module::heartbeats); })
-      .add("head_heartbeats", "Head heartbeats", Unit::count, Shown::always,
-           [=](const Row& row) { return figure(row.head, &Module::heartbeats); })
-      .add("heartbeats_change", "Change", Unit::change, Shown::always,
-           [=](const Row& row) {
-             return changeBetween(figure(row.base, &Module::heartbeats),
-                                  figure(row.head, &Module::heartbeats));
-           })
-      .add("base_seconds", "Base time", Unit::seconds, Shown::onWideScreens,
-           [=](const Row& row) { return figure(row.base, &Module::wallSeconds); })
-      .add("head_seconds", "Head time", Unit::seconds, Shown::onWideScreens,
-           [=](const Row& row) { return figure(row.head, &Module::wallSeconds); })
-      .sortedBy(subject.comparison->costMetric == Metric::heartbeats ? "heartbeats_change"
-                                                                     : "head_seconds");
+Listing noticeListing(const RepositoryUrls& urls, const Comparison& comparison) {
+  using Row = Labelled<Notice>;
+  std::vector<Row> rows;
+  rows.reserve(comparison.notices.size());
+  for (const Notice& notice : comparison.notices) {
+    rows.push_back({report::nameOf(notice.kind), &notice, report::describeNotice(notice)});
+  }
+  ListingOf<Row> listing({"notice", "notices"}, std::move(rows));
+  addLocationFields(listing, urls);
+  return listing
+      .add("path", "", Unit::text, Shown::inApiOnly,
+           [](const Row& row) { return Value(row.entry->where.path); })
+      .add("message", "Notice", Unit::text, Shown::always,
+           [](const Row& row) { return Value(row.words); })
+      .sortedBy("");
 }
 
-Listing codeChangeListing(const RepositoryUrls& urls, const ComparisonSubject& subject) {
+Listing stepChangeListing(const RepositoryUrls& urls, const Comparison& comparison,
+                          bool ofModules) {
+  using Row = ModuleChange;
+  std::vector<Row> rows = comparison.modules;
+  std::erase_if(rows, [&](const Row& row) { return isOfModule(row) != ofModules; });
+  const auto figure = [](const Module* step, Metric metric) {
+    return step != nullptr ? (*step)[metric] : std::nullopt;
+  };
+  ListingOf<Row> listing(ofModules ? Noun{"module", "modules"} : Noun{"step", "steps"},
+                         std::move(rows));
+  listing
+      .add("module", ofModules ? "Module" : "Step", Unit::name, Shown::always,
+           [](const Row& row) { return Value(changedStep(row).name); })
+      .linkedTo([&](const Row& row) { return urls.history(changedStep(row).name); })
+      .add("kind", "Kind", Unit::text, Shown::onWideScreens, [](const Row& row) {
+        return !row.base ? "added" : !row.head ? "removed" : row.edited ? "edited" : "rebuilt";
+      });
+  for (const MetricRow& row : kMetrics) {
+    if (!row.isOfModules()) continue;
+    const Metric metric = row.metric;
+    const bool counts = metric == Metric::heartbeats;
+    const Shown shown =
+        counts || metric == Metric::wallSeconds ? Shown::onWideScreens : Shown::inApiOnly;
+    const std::string key(listKeyOf(metric));
+    const std::string label = toLower(row.label);
+    listing
+        .add("base_" + key, "Base " + label, unitOf(metric), shown,
+             [=](const Row& change) { return figure(change.base, metric); })
+        .add("head_" + key, "Head " + label, unitOf(metric), counts ? Shown::always : shown,
+             [=](const Row& change) { return figure(change.head, metric); });
+    if (!counts) continue;
+    listing.add(
+        "heartbeats_change", "Change", Unit::change, Shown::always,
+        [=, comparable = comparison.comparable](const Row& change) -> std::optional<double> {
+          if (!comparable) return std::nullopt;
+          return changeBetween(figure(change.base, metric), figure(change.head, metric));
+        });
+  }
+  const bool byHeartbeats = ofModules && comparison.costMetric == Metric::heartbeats;
+  return listing
+      .add("steady_seconds", "Head, steady", Unit::seconds, Shown::onWideScreens,
+           [comparable = comparison.comparable](const Row& row) {
+             return comparable && row.head ? Value(row.steadySeconds) : Value();
+           })
+      .sortedBy(byHeartbeats ? "heartbeats_change" : "head_seconds");
+}
+
+Listing codeChangeListing(const RepositoryUrls& urls, const Comparison& comparison) {
   using Row = Labelled<CodeChange>;
   std::vector<Row> rows;
-  appendLabelled(rows, "added", subject.comparison->added);
-  appendLabelled(rows, "removed", subject.comparison->removed);
-  appendLabelled(rows, "moved", subject.comparison->moved);
-  const MetricForm cost = formOf(subject.comparison->costMetric);
+  appendLabelled(rows, "added", comparison.added);
+  appendLabelled(rows, "removed", comparison.removed);
+  appendLabelled(rows, "moved", comparison.moved);
+  const Metric cost = comparison.costMetric;
   ListingOf<Row> listing({"declaration", "declarations"}, std::move(rows));
   addLocationFields(listing, urls);
-  return listing.add("kind", "Kind", Unit::text, Shown::always, [](Row row) { return row.label; })
+  return listing
       .add("moved_from", "Moved from", Unit::name, Shown::onWideScreens,
-           [](Row row) { return Value(row.entry->movedFrom); })
-      .add("metric", "", Unit::text, Shown::inApiOnly, [=](Row) { return cost.key; })
-      .add("cost", cost.unit == Unit::count ? "Heartbeats" : "Time", cost.unit, Shown::always,
-           [](Row row) { return row.entry->cost; })
+           [](const Row& row) { return Value(row.entry->movedFrom); })
+      .add("metric", "", Unit::text, Shown::inApiOnly,
+           [=](const Row&) { return Value(listKeyOf(cost)); })
+      .add("cost", rowOf(cost).label, unitOf(cost), Shown::always,
+           [](const Row& row) { return row.entry->cost; })
+      .add("former_name", "Former name", Unit::name, Shown::onWideScreens,
+           [](const Row& row) { return Value(row.entry->formerName); })
       .sortedBy("cost");
 }
 
 }  // namespace
 
+bool isOfModule(const ModuleChange& change) {
+  return changedStep(change).kind == StepKind::lean;
+}
+
 Listing comparisonListing(std::string_view view, const RepositoryUrls& urls,
                           const ComparisonSubject& subject) {
-  if (view == "findings") return findingListing(urls, subject);
-  if (view == "modules") return moduleChangeListing(urls, subject);
-  if (view == "code") return codeChangeListing(urls, subject);
-  throw http::Error(404, "A comparison lists findings, modules or code.");
+  const Comparison& comparison = subject.comparison();
+  if (view == "findings") return findingListing(urls, comparison);
+  if (view == "notices") return noticeListing(urls, comparison);
+  if (view == "modules") return stepChangeListing(urls, comparison, true);
+  if (view == "steps") return stepChangeListing(urls, comparison, false);
+  if (view == "code") return codeChangeListing(urls, comparison);
+  throw http::Error(404, "A comparison lists findings, notices, modules, steps or code.");
 }
 
 }  // namespace benchwarmer::web

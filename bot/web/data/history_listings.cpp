@@ -1,4 +1,7 @@
+#include <functional>
+
 #include "analysis/support/error.hpp"
+#include "bot/routes/one_method.hpp"
 #include "bot/web/data/listings.hpp"
 
 namespace benchwarmer::web {
@@ -22,6 +25,11 @@ std::vector<Step<Point>> newestFirst(std::span<const Point> history) {
   return steps;
 }
 
+template <typename Point, typename At>
+bool changesMethod(const Step<Point>& step, At at) {
+  return step.previous && at(*step.previous).run.method != at(*step.point).run.method;
+}
+
 // `at` gives a point's HistoryPoint.
 template <typename Point, typename At>
 void addCommitFields(ListingOf<Step<Point>>& listing, const RepositoryUrls& urls, At at) {
@@ -31,7 +39,7 @@ void addCommitFields(ListingOf<Step<Point>>& listing, const RepositoryUrls& urls
       .add("commit", "Commit", Unit::commit, Shown::always,
            [=](const Row& row) { return Value(facts(row).sha); })
       .linkedTo([=, &urls](const Row& row) {
-        return urls.comparison(row.previous ? at(*row.previous).commit.sha : "", facts(row).sha);
+        return urls.step(row.previous ? &at(*row.previous) : nullptr, at(*row.point));
       })
       .add("title", "Title", Unit::text, Shown::always,
            [=](const Row& row) { return Value(facts(row).title); })
@@ -45,28 +53,39 @@ void addCommitFields(ListingOf<Step<Point>>& listing, const RepositoryUrls& urls
            [=](const Row& row) { return Value(at(*row.point).run.toolchain); });
 }
 
-// `cost` gives a point's heartbeats.
-template <typename Point, typename Cost>
-void addHeartbeatFields(ListingOf<Step<Point>>& listing, Cost cost) {
-  using Row = Step<Point>;
-  listing
-      .add("heartbeats", "Heartbeats", Unit::count, Shown::always,
-           [=](const Row& row) { return cost(*row.point); })
-      .add("heartbeats_change", "Change", Unit::change, Shown::always, [=](const Row& row) {
-        return row.previous ? changeBetween(cost(*row.previous), cost(*row.point)) : std::nullopt;
-      });
+// `at` gives a point's HistoryPoint, and `cost` its heartbeats.
+template <typename Point, typename At, typename Cost>
+void addChangeField(ListingOf<Step<Point>>& listing, At at, Cost cost) {
+  listing.add("heartbeats_change", "Change", Unit::change, Shown::always,
+              [=](const Step<Point>& row) -> std::optional<double> {
+                if (!row.previous || changesMethod(row, at)) return std::nullopt;
+                return changeBetween(cost(*row.previous), cost(*row.point));
+              });
 }
 
-// `totals` gives a row's Totals.
-template <typename Row, typename TotalsOf>
-void addBuildFields(ListingOf<Row>& listing, TotalsOf totals) {
+template <typename Point, typename At>
+void addMethodFields(ListingOf<Step<Point>>& listing, At at) {
+  using Row = Step<Point>;
   listing
-      .add("build_seconds", "Build time", Unit::seconds, Shown::onWideScreens,
-           [=](const Row& row) { return totals(row).wallSeconds; })
-      .add("longest_path_seconds", "Longest path", Unit::seconds, Shown::onWideScreens,
-           [=](const Row& row) { return totals(row).longestPathSeconds; })
-      .add("peak_memory_bytes", "Memory", Unit::bytes, Shown::onWideScreens,
-           [=](const Row& row) { return totals(row).peakMemoryBytes; });
+      .add("method", "", Unit::integer, Shown::inApiOnly,
+           [=](const Row& row) { return at(*row.point).run.method; })
+      .add("note", "Note", Unit::text, Shown::always,
+           [=](const Row& row) { return changesMethod(row, at) ? "new method" : ""; });
+}
+
+// `totals` gives a row's Totals. `afterHeartbeats` may add a field.
+template <typename Row, typename TotalsOf>
+void addTotalFields(
+    ListingOf<Row>& listing, Shown heartbeats, TotalsOf totals,
+    const std::function<void()>& afterHeartbeats = [] {}) {
+  for (const MetricRow& row : kMetrics) {
+    const Metric metric = row.metric;
+    const Shown usually = isHeadline(metric) ? Shown::onWideScreens : Shown::inApiOnly;
+    listing.add(row.totalKey, row.totalLabel, unitOf(metric),
+                metric == Metric::heartbeats ? heartbeats : usually,
+                [=](const Row& run) { return totals(run)[metric]; });
+    if (metric == Metric::heartbeats) afterHeartbeats();
+  }
 }
 
 struct RepositoryRow {
@@ -83,7 +102,7 @@ RepositoryRow summariseRepository(const Site& site, const Repository& repository
   if (history.empty()) return row;
   row.measuredAt = static_cast<double>(history.back().run.uploadedAt);
   row.latest = history.back().run.totals;
-  for (const HistoryPoint& point : history) {
+  for (const HistoryPoint& point : sinceMethodChanged(history)) {
     const Totals& totals = point.run.totals;
     if (const auto cost = row.latest.heartbeats ? totals.heartbeats : totals.wallSeconds) {
       row.trend.push_back(*cost);
@@ -112,10 +131,9 @@ Listing repositoryListing(const Site& site, const http::Request& request) {
              if (row.trend.size() < 2 || !row.latest.heartbeats) return Value();
              return Value(changeBetween(row.trend.front(), row.trend.back()));
            })
-      .withTrend([](const Row& row) { return row.trend; })
-      .add("heartbeats", "Heartbeats", Unit::count, Shown::onWideScreens,
-           [](const Row& row) { return row.latest.heartbeats; });
-  addBuildFields(listing, [](const Row& row) -> const Totals& { return row.latest; });
+      .withTrend([](const Row& row) { return row.trend; });
+  addTotalFields(listing, Shown::onWideScreens,
+                 [](const Row& row) -> const Totals& { return row.latest; });
   return listing
       .add("measured_at", "Measured", Unit::time, Shown::onWideScreens,
            [](const Row& row) { return row.measuredAt; })
@@ -125,11 +143,15 @@ Listing repositoryListing(const Site& site, const http::Request& request) {
 Listing commitListing(const RepositoryUrls& urls, std::span<const HistoryPoint> history) {
   using Row = Step<HistoryPoint>;
   ListingOf<Row> listing({"commit", "commits"}, newestFirst(history));
-  addCommitFields(listing, urls, [](const HistoryPoint& at) -> const HistoryPoint& { return at; });
-  addHeartbeatFields(listing, [](const HistoryPoint& at) { return at.run.totals.heartbeats; });
-  addBuildFields(listing, [](const Row& row) -> const Totals& { return row.point->run.totals; });
+  const auto at = [](const HistoryPoint& point) -> const HistoryPoint& { return point; };
+  const auto cost = [](const HistoryPoint& point) { return point.run.totals.heartbeats; };
+  addCommitFields(listing, urls, at);
+  addTotalFields(
+      listing, Shown::always, [](const Row& row) -> const Totals& { return row.point->run.totals; },
+      [&] { addChangeField(listing, at, cost); });
+  addMethodFields(listing, at);
   for (const std::string& name : currentBenchmarks(history)) {
-    listing.add(("benchmark_seconds:" + name).c_str(), "", Unit::seconds, Shown::inApiOnly,
+    listing.add("benchmark_seconds:" + name, "", Unit::seconds, Shown::inApiOnly,
                 [=](const Row& row) { return benchmarkSecondsAt(*row.point, name); });
   }
   return listing.sortedBy("");
@@ -138,17 +160,19 @@ Listing commitListing(const RepositoryUrls& urls, std::span<const HistoryPoint> 
 Listing costListing(const RepositoryUrls& urls, std::span<const CostPoint> history) {
   using Row = Step<CostPoint>;
   ListingOf<Row> listing({"commit", "commits"}, newestFirst(history));
-  addCommitFields(listing, urls,
-                  [](const CostPoint& cost) -> const HistoryPoint& { return cost.at; });
-  addHeartbeatFields(listing, [](const CostPoint& cost) { return cost.heartbeats; });
-  return listing
-      .add("seconds", "Time", Unit::seconds, Shown::onWideScreens,
-           [](const Row& row) { return row.point->seconds; })
-      .add("cpu_seconds", "CPU time", Unit::seconds, Shown::onWideScreens,
-           [](const Row& row) { return row.point->cpuSeconds; })
-      .add("peak_memory_bytes", "Memory", Unit::bytes, Shown::onWideScreens,
-           [](const Row& row) { return row.point->peakMemoryBytes; })
-      .sortedBy("");
+  const auto at = [](const CostPoint& point) -> const HistoryPoint& { return point.at; };
+  addCommitFields(listing, urls, at);
+  for (const MetricRow& row : kMetrics) {
+    if (!row.isOfModules()) continue;
+    const Metric metric = row.metric;
+    listing.add(listKeyOf(metric), row.label, unitOf(metric),
+                metric == Metric::heartbeats ? Shown::always : Shown::onWideScreens,
+                [metric](const Row& step) { return (*step.point)[metric]; });
+    if (metric != Metric::heartbeats) continue;
+    addChangeField(listing, at, [](const CostPoint& point) { return point.heartbeats; });
+  }
+  addMethodFields(listing, at);
+  return listing.sortedBy("");
 }
 
 Listing runListing(const Site& site, const RepositorySubject& subject) {
@@ -158,9 +182,7 @@ Listing runListing(const Site& site, const RepositorySubject& subject) {
   listing
       .add("commit", "Commit", Unit::commit, Shown::always,
            [](const Row& run) { return Value(run.commit); })
-      .linkedTo([&](const Row& run) {
-        return subject.urls.run(run.commit, {{"run", std::to_string(run.number)}});
-      })
+      .linkedTo([&](const Row& run) { return subject.urls.run(run); })
       .add("run", "Run", Unit::integer, Shown::onWideScreens,
            [](const Row& run) { return run.number; })
       .add("trusted", "Default branch", Unit::flag, Shown::always,
@@ -168,11 +190,14 @@ Listing runListing(const Site& site, const RepositorySubject& subject) {
       .add("complete", "Complete", Unit::flag, Shown::onWideScreens,
            [](const Row& run) { return !run.partial; })
       .add("uploaded_at", "Uploaded", Unit::time, Shown::onWideScreens,
-           [](const Row& run) { return static_cast<double>(run.uploadedAt); })
-      .add("heartbeats", "Heartbeats", Unit::count, Shown::always,
-           [](const Row& run) { return run.totals.heartbeats; });
-  addBuildFields(listing, [](const Row& run) -> const Totals& { return run.totals; });
-  return listing.sortedBy("");
+           [](const Row& run) { return static_cast<double>(run.uploadedAt); });
+  addTotalFields(listing, Shown::always,
+                 [](const Row& run) -> const Totals& { return run.totals; });
+  return listing
+      .add("method", "", Unit::integer, Shown::inApiOnly, [](const Row& run) { return run.method; })
+      .add("compared_with", "", Unit::commit, Shown::inApiOnly,
+           [](const Row& run) { return Value(run.comparedWith); })
+      .sortedBy("");
 }
 
 std::vector<std::string> currentBenchmarks(std::span<const HistoryPoint> history) {
@@ -195,7 +220,7 @@ std::vector<CostPoint> requestedCosts(const Site& site, const http::Request& req
   auto costs = site.services.store.costHistory(repository, request.query("module"), declaration);
   for (CostPoint& cost : costs) {
     // Where a declaration has heartbeats, its seconds are only estimated from them.
-    if (!declaration.empty() && cost.heartbeats) cost.seconds.reset();
+    if (!declaration.empty() && cost.heartbeats) cost.wallSeconds.reset();
   }
   return costs;
 }

@@ -10,6 +10,7 @@
 
 #include "analysis/support/error.hpp"
 #include "analysis/support/text.hpp"
+#include "bot/routes/query.hpp"
 
 namespace benchwarmer::web {
 namespace {
@@ -108,16 +109,6 @@ const Field* findSortField(const Listing& listing, const std::string& key) {
 }
 
 }  // namespace
-
-std::optional<size_t> countParameter(const http::Request& request, std::string_view name,
-                                     size_t largest) {
-  if (request.query(name).empty()) return std::nullopt;
-  const double number = parseNumber(trim(request.query(name))).value_or(0);
-  if (number < 1 || number > static_cast<double>(largest) || number != std::floor(number)) {
-    throw InputError(fmt::format("{} must be a whole number from 1 to {}", name, largest));
-  }
-  return static_cast<size_t>(number);
-}
 
 Selection select(const Listing& listing, const http::Request& request, PageSizes sizes) {
   const std::string sort = toLower(request.query("sort"));

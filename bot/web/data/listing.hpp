@@ -64,8 +64,9 @@ class ListingOf {
         rows_(std::make_shared<const std::vector<Row>>(std::move(rows))) {}
 
   template <typename Get>
-  ListingOf& add(const char* key, const char* title, Unit unit, Shown shown, Get get) {
-    listing_.fields.push_back({key, title, unit, shown, byIndex<Value>(std::move(get))});
+  ListingOf& add(std::string_view key, std::string_view title, Unit unit, Shown shown, Get get) {
+    listing_.fields.push_back(
+        {std::string(key), std::string(title), unit, shown, byIndex<Value>(std::move(get))});
     return *this;
   }
   template <typename Get>
@@ -118,9 +119,5 @@ struct Selection {
 
 // Follows `q`, `sort`, `order`, `page` and `per_page`. Throws InputError for a bad one.
 Selection select(const Listing& listing, const http::Request& request, PageSizes sizes);
-
-// A query parameter that is a whole number from 1 to `largest`, if given. Throws InputError.
-std::optional<size_t> countParameter(const http::Request& request, std::string_view name,
-                                     size_t largest = 1'000'000'000);
 
 }  // namespace benchwarmer::web

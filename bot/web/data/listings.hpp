@@ -18,13 +18,19 @@ Listing costListing(const RepositoryUrls& urls, std::span<const CostPoint> histo
 Listing runListing(const Site& site, const RepositorySubject& subject);
 
 Listing moduleListing(const RepositoryUrls& urls, const RunSubject& subject);
+// Of compiling C and linking.
+Listing stepListing(const RepositoryUrls& urls, const RunSubject& subject);
+Listing linterListing(const RunSubject& subject);
 // Of one module, if it is named.
 Listing declarationListing(const RepositoryUrls& urls, const RunSubject& subject,
                            std::string_view module);
 
-// `view` is "findings", "modules" or "code".
+// `view` is "findings", "notices", "modules", "steps" or "code".
 Listing comparisonListing(std::string_view view, const RepositoryUrls& urls,
                           const ComparisonSubject& subject);
+
+// Whether it is of a Lean module, and not of compiling C or linking.
+bool isOfModule(const ModuleChange& change);
 
 // The names of the declared benchmarks that the latest commit has.
 std::vector<std::string> currentBenchmarks(std::span<const HistoryPoint> history);

@@ -26,33 +26,71 @@ std::vector<DeclarationRow> declarationRows(const RunSubject& subject, std::stri
   return rows;
 }
 
+std::vector<const Module*> stepsWhere(const RunSubject& subject, bool areModules) {
+  std::vector<const Module*> steps;
+  for (const Module& step : subject.artifact->run.modules) {
+    if ((step.kind == StepKind::lean) == areModules) steps.push_back(&step);
+  }
+  return steps;
+}
+
+void addStepFigures(ListingOf<const Module*>& listing) {
+  for (const MetricRow& row : kMetrics) {
+    if (!row.isOfModules()) continue;
+    const Metric metric = row.metric;
+    const bool leads = metric == Metric::heartbeats || metric == Metric::wallSeconds;
+    listing.add(listKeyOf(metric), row.label, unitOf(metric),
+                leads ? Shown::always : Shown::onWideScreens,
+                [metric](const Module* step) { return (*step)[metric]; });
+  }
+}
+
 }  // namespace
 
 Listing moduleListing(const RepositoryUrls& urls, const RunSubject& subject) {
   using Row = const Module*;
-
-  return ListingOf<Row>({"module", "modules"}, modulesOf(subject.artifact->run))
-      .add("module", "Module", Unit::name, Shown::always, [](Row m) { return Value(m->name); })
+  ListingOf<Row> listing({"module", "modules"}, stepsWhere(subject, true));
+  listing.add("module", "Module", Unit::name, Shown::always, [](Row m) { return Value(m->name); })
       .linkedTo([&](Row m) {
-        return urls.run(subject.stored.commit, {{"module", m->name},
-                                                {"run", std::to_string(subject.stored.number)},
-                                                {"view", "declarations"}});
+        return urls.run(subject.stored, {{"module", m->name}, {"view", "declarations"}});
       })
-      .add("path", "", Unit::text, Shown::inApiOnly, [](Row m) { return Value(m->path); })
-      .add("heartbeats", "Heartbeats", Unit::count, Shown::always,
-           [](Row m) { return m->heartbeats; })
-      .add("seconds", "Time", Unit::seconds, Shown::always, [](Row m) { return m->wallSeconds; })
-      .add("cpu_seconds", "CPU time", Unit::seconds, Shown::onWideScreens,
-           [](Row m) { return m->cpuSeconds; })
-      .add("peak_memory_bytes", "Memory", Unit::bytes, Shown::onWideScreens,
-           [](Row m) { return m->peakMemoryBytes; })
-      .add("olean_bytes", ".olean", Unit::bytes, Shown::onWideScreens,
-           [](Row m) { return m->oleanBytes; })
+      .add("path", "", Unit::text, Shown::inApiOnly, [](Row m) { return Value(m->path); });
+  addStepFigures(listing);
+  return listing
       .add("declarations", "Declarations", Unit::integer, Shown::onWideScreens,
            [](Row m) { return static_cast<double>(m->declarations.size()); })
       .add("status", "Status", Unit::text, Shown::onWideScreens,
            [](Row m) { return Value(nameOf(m->status)); })
       .sortedBy(subject.stored.totals.heartbeats ? "heartbeats" : "seconds");
+}
+
+Listing stepListing(const RepositoryUrls& urls, const RunSubject& subject) {
+  using Row = const Module*;
+  ListingOf<Row> listing({"step", "steps"}, stepsWhere(subject, false));
+  listing.add("step", "Step", Unit::name, Shown::always, [](Row step) { return Value(step->name); })
+      .linkedTo([&](Row step) { return urls.history(step->name); })
+      .add("kind", "Kind", Unit::text, Shown::onWideScreens,
+           [](Row step) { return step->kind == StepKind::link ? "link" : "compile C"; });
+  addStepFigures(listing);
+  return listing
+      .add("status", "Status", Unit::text, Shown::onWideScreens,
+           [](Row step) { return Value(nameOf(step->status)); })
+      .sortedBy("seconds");
+}
+
+Listing linterListing(const RunSubject& subject) {
+  using Row = LinterCost;
+  const double total = subject.stored.totals.heartbeats.value_or(0);
+  return ListingOf<Row>({"linter", "linters"}, lintersOf(subject.artifact->run))
+      .add("linter", "Linter", Unit::name, Shown::always,
+           [](const Row& r) { return Value(r.name); })
+      .add("heartbeats", "Heartbeats", Unit::count, Shown::always,
+           [](const Row& row) { return row.heartbeats; })
+      .add("share", "Of the project", Unit::share, Shown::always,
+           [total](const Row& row) { return total > 0 ? Value(row.heartbeats / total) : Value(); })
+      .add("modules", "Modules", Unit::integer, Shown::onWideScreens,
+           [](const Row& row) { return row.modules; })
+      .sortedBy("heartbeats");
 }
 
 Listing declarationListing(const RepositoryUrls& urls, const RunSubject& subject,

@@ -2,13 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <deque>
-#include <mutex>
-
 #include "analysis/support/error.hpp"
 #include "analysis/support/text.hpp"
-#include "bot/routes/links.hpp"
-#include "bot/web/data/listing.hpp"
+#include "bot/routes/query.hpp"
+#include "bot/routes/run_address.hpp"
 
 namespace benchwarmer::web {
 namespace {
@@ -17,52 +14,24 @@ namespace {
   throw http::Error(404, fmt::format("No run is stored for commit {}.", shorten(commit, 80)));
 }
 
-RunSubject loadRun(const Site& site, const Repository& repository, std::string_view typed,
-                   std::optional<size_t> number) {
-  RunStore& store = site.services.store;
-  const std::string commit = measuredCommit(site, repository, typed);
-  const auto stored = number ? store.findRun(repository, commit, static_cast<int>(*number))
-                             : store.findRun(repository, commit);
-  if (stored) return {*stored, store.load(*stored)};
-  if (!number) throwNoRun(commit);
-  throw http::Error(404, fmt::format("Commit {} has no run {}.", commit, *number));
+RunAddress withMeasuredCommit(const Site& site, const Repository& repository, RunAddress address) {
+  address.commit = measuredCommit(site, repository, address.commit);
+  return address;
 }
 
-// Someone who looks at a comparison goes on to sort and page through it, so the last few are kept.
-std::shared_ptr<const Comparison> compareOrRecall(const RunSubject& base, const RunSubject& head,
-                                                  const Thresholds& thresholds) {
-  struct Kept {
-    std::weak_ptr<const Artifact> base;
-    std::weak_ptr<const Artifact> head;
-    Thresholds thresholds;
-    std::shared_ptr<const Comparison> comparison;
-  };
-  constexpr size_t kKept = 4;
-  static std::mutex mutex;
-  static std::deque<Kept> recent;
-  {
-    const std::lock_guard lock(mutex);
-    for (const Kept& kept : recent) {
-      if (kept.base.lock() == base.artifact && kept.head.lock() == head.artifact &&
-          kept.thresholds == thresholds) {
-        return kept.comparison;
-      }
-    }
-  }
-  auto comparison = std::make_shared<const Comparison>(
-      compareRuns(base.artifact->run, head.artifact->run, head.artifact->evidence, thresholds));
-  const std::lock_guard lock(mutex);
-  recent.push_front({base.artifact, head.artifact, thresholds, comparison});
-  if (recent.size() > kKept) recent.pop_back();
-  return comparison;
+StoredRun orNotFound(const RunAddress& address, const std::optional<StoredRun>& run) {
+  if (run) return *run;
+  if (address.number == 0) throwNoRun(address.commit);
+  throw http::Error(404, fmt::format("Commit {} has no run {}.", address.commit, address.number));
 }
 
 }  // namespace
 
 RepositorySubject requestedRepository(const Site& site, const http::Request& request) {
-  const std::optional<Repository> repository = site.services.access.findReadable(
-      request, request.parameter("owner"), request.parameter("name"));
-  if (!repository) throw http::Error(404, "There is nothing at this address.");
+  const auto repository = addressedRepository(site.services.store, request, Linked::yes);
+  if (!repository || !site.services.access.mayRead(request, *repository)) {
+    throw http::Error(404, "There is nothing at this address.");
+  }
   return {*repository, RepositoryUrls(site, *repository)};
 }
 
@@ -76,15 +45,24 @@ std::string measuredCommit(const Site& site, const Repository& repository, std::
 
 RunSubject requestedRun(const Site& site, const http::Request& request,
                         const Repository& repository) {
-  return loadRun(site, repository, request.parameter("commit"), countParameter(request, "run"));
+  RunStore& store = site.services.store;
+  const RunAddress address = withMeasuredCommit(site, repository, headAddress(request));
+  const StoredRun run = orNotFound(address, chooseRun(store, repository, address));
+  return {std::make_unique<WorkTurn>(run), run, store.load(run)};
 }
 
 ComparisonSubject requestedComparison(const Site& site, const http::Request& request,
                                       const Repository& repository) {
-  const RunSubject head = requestedRun(site, request, repository);
-  const RunSubject base =
-      loadRun(site, repository, request.query("base"), countParameter(request, "base_run"));
-  return {base, head, compareOrRecall(base, head, requestedThresholds(request))};
+  RunStore& store = site.services.store;
+  const RunAddress head = withMeasuredCommit(site, repository, headAddress(request));
+  const RunAddress base = withMeasuredCommit(site, repository, baseAddress(request));
+  const Thresholds thresholds = requestedThresholds(request);
+  ComparisonSubject subject;
+  subject.head = orNotFound(head, chooseRun(store, repository, head, base.commit));
+  subject.base = orNotFound(base, chooseBaseRun(store, repository, base, subject.head));
+  subject.turn = std::make_unique<WorkTurn>(subject.head, subject.base);
+  subject.runs = subject.turn->compare(store, subject.base, subject.head, thresholds);
+  return subject;
 }
 
 }  // namespace benchwarmer::web

@@ -3,7 +3,7 @@
 #include <memory>
 #include <string>
 
-#include "analysis/comparison/comparison.hpp"
+#include "bot/routes/workroom.hpp"
 #include "bot/web/site.hpp"
 #include "bot/web/urls.hpp"
 
@@ -15,15 +15,20 @@ struct RepositorySubject {
   RepositoryUrls urls;
 };
 
+// These two hold a turn in the workroom, so a request may have only one of them at a time.
 struct RunSubject {
+  std::unique_ptr<WorkTurn> turn;
   StoredRun stored;
   std::shared_ptr<const Artifact> artifact;
 };
 
 struct ComparisonSubject {
-  RunSubject base;
-  RunSubject head;
-  std::shared_ptr<const Comparison> comparison;
+  std::unique_ptr<WorkTurn> turn;
+  StoredRun base;
+  StoredRun head;
+  std::shared_ptr<const ComparedRuns> runs;
+
+  const Comparison& comparison() const { return runs->comparison; }
 };
 
 // From the route's `owner` and `name`.

@@ -11,6 +11,22 @@ bool isText(Unit unit) {
   return unit == Unit::text || unit == Unit::name || unit == Unit::commit;
 }
 
+Unit unitOf(Metric metric) {
+  const MetricUnit unit = rowOf(metric).unit;
+  if (unit == MetricUnit::count) return Unit::count;
+  return unit == MetricUnit::seconds ? Unit::seconds : Unit::bytes;
+}
+
+std::string_view listKeyOf(Metric metric) {
+  const MetricRow& row = rowOf(metric);
+  if (metric == Metric::wallSeconds) return "seconds";
+  return row.isOfModules() ? row.key : row.totalKey;
+}
+
+bool isHeadline(Metric metric) {
+  return metric != Metric::cpuSeconds && metric != Metric::oleanBytes;
+}
+
 std::string formatFigure(Unit unit, std::optional<double> number) {
   if (!number) return "–";
   switch (unit) {

@@ -67,6 +67,14 @@ void addRunApi(const Site& site) {
     const RunSubject run = requestedRun(site, request, where.repository);
     return exported(site, request, moduleListing(where.urls, run));
   });
+  addRepositoryRoute(site, "/runs/:commit/steps", [&](const auto& request, const auto& where) {
+    const RunSubject run = requestedRun(site, request, where.repository);
+    return exported(site, request, stepListing(where.urls, run));
+  });
+  addRepositoryRoute(site, "/runs/:commit/linters", [&](const auto& request, const auto& where) {
+    const RunSubject run = requestedRun(site, request, where.repository);
+    return exported(site, request, linterListing(run));
+  });
   addRepositoryRoute(
       site, "/runs/:commit/declarations", [&](const auto& request, const auto& where) {
         const RunSubject run = requestedRun(site, request, where.repository);
@@ -75,7 +83,7 @@ void addRunApi(const Site& site) {
       });
   addRepositoryRoute(site, "/compare/:commit", [&](const auto& request, const auto& where) {
     const ComparisonSubject subject = requestedComparison(site, request, where.repository);
-    return http::jsonResponse(report::comparisonToJson(*subject.comparison));
+    return http::jsonResponse(report::comparisonToJson(subject.comparison()));
   });
   addRepositoryRoute(site, "/compare/:commit/:list", [&](const auto& request, const auto& where) {
     const ComparisonSubject subject = requestedComparison(site, request, where.repository);

@@ -1,4 +1,9 @@
+#include <fmt/format.h>
+
+#include <map>
+
 #include "analysis/support/error.hpp"
+#include "analysis/support/text.hpp"
 #include "bot/web/data/subjects.hpp"
 #include "bot/web/pages/listing_html.hpp"
 #include "bot/web/pages/pages.hpp"
@@ -6,22 +11,20 @@
 namespace benchwarmer::web {
 namespace {
 
-struct BadgeFigure {
-  const char* label;
-  Unit unit;
-  std::optional<double> value;
-};
+const std::map<std::string, Metric> kShortMetricNames = {{"build", Metric::wallSeconds},
+                                                         {"path", Metric::longestPathSeconds},
+                                                         {"memory", Metric::peakMemoryBytes}};
 
-BadgeFigure badgeFigure(const std::string& metric, const Totals& totals) {
-  if (metric == "heartbeats" || (metric.empty() && totals.heartbeats)) {
-    return {"heartbeats", Unit::count, totals.heartbeats};
+Metric badgeMetric(const std::string& name, const Totals& totals) {
+  if (name.empty()) return totals.heartbeats ? Metric::heartbeats : Metric::wallSeconds;
+  std::vector<std::string_view> known;
+  for (const MetricRow& row : kMetrics) {
+    if (name == known.emplace_back(row.totalKey)) return row.metric;
   }
-  if (metric == "build" || metric.empty()) {
-    return {"build time", Unit::seconds, totals.wallSeconds};
+  for (const auto& [shortName, metric] : kShortMetricNames) {
+    if (name == known.emplace_back(shortName)) return metric;
   }
-  if (metric == "path") return {"longest path", Unit::seconds, totals.longestPathSeconds};
-  if (metric == "memory") return {"peak memory", Unit::bytes, totals.peakMemoryBytes};
-  throw InputError("metric must be heartbeats, build, path or memory");
+  throw InputError(fmt::format("metric must be one of: {}", fmt::join(known, ", ")));
 }
 
 double badgeTextWidth(std::string_view text) {
@@ -32,12 +35,14 @@ double badgeTextWidth(std::string_view text) {
 
 http::Response badge(const Site& site, const http::Request& request) {
   const auto latest = site.services.store.history(requestedRepository(site, request).repository, 1);
-  const BadgeFigure figure =
-      badgeFigure(request.query("metric"), latest.empty() ? Totals() : latest.back().run.totals);
-  const std::string value = figure.value ? formatFigure(figure.unit, figure.value) : "no data";
-  const double left = badgeTextWidth(figure.label);
+  const Totals totals = latest.empty() ? Totals() : latest.back().run.totals;
+  const Metric metric = badgeMetric(toLower(request.query("metric")), totals);
+  const std::string label = toLower(rowOf(metric).totalLabel);
+  const std::string value =
+      totals[metric] ? formatFigure(unitOf(metric), totals[metric]) : "no data";
+  const double left = badgeTextWidth(label);
   const double right = badgeTextWidth(value);
-  const Html image = fill("badge", {{"label", figure.label},
+  const Html image = fill("badge", {{"label", label},
                                     {"value", value},
                                     {"left", left},
                                     {"right", right},

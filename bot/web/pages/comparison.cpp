@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "analysis/report/units.hpp"
 #include "bot/web/data/listings.hpp"
 #include "bot/web/pages/listing_html.hpp"
@@ -11,9 +13,12 @@ namespace {
 std::vector<View> comparisonViews(const Comparison& comparison) {
   const size_t findings = comparison.regressions.size() + comparison.improvements.size();
   const size_t code = comparison.added.size() + comparison.removed.size() + comparison.moved.size();
+  const size_t modules = std::ranges::count_if(comparison.modules, isOfModule);
   return {{"", "Summary"},
           {"findings", titleWithCount("Findings", findings)},
-          {"modules", titleWithCount("Modules", comparison.modules.size())},
+          viewIfAny("notices", "Notices", comparison.notices.size()),
+          {"modules", titleWithCount("Modules", modules)},
+          viewIfAny("steps", "C and linking", comparison.modules.size() - modules),
           {"code", titleWithCount("New and removed", code)}};
 }
 
@@ -22,25 +27,25 @@ std::vector<View> comparisonViews(const Comparison& comparison) {
 Page comparisonPage(const Site& site, const http::Request& request) {
   const auto [repository, urls] = requestedRepository(site, request);
   const ComparisonSubject subject = requestedComparison(site, request, repository);
-  const std::string& base = subject.base.stored.commit;
-  const std::string& head = subject.head.stored.commit;
+  const std::string& base = subject.base.commit;
+  const std::string& head = subject.head.commit;
   const report::Document summary = report::describeComparison(
-      *subject.comparison, embeddedReportOptions(site, repository, head));
-  const std::string headRun = urls.run(head, {{"run", request.query("run")}});
-  Page page{.title = summary.title,
+      subject.comparison(), embeddedReportOptions(site, repository, subject.head));
+  const std::string headRun = urls.run(subject.head);
+  Page page{.title = report::titleText(summary.title),
             .subtitle = describeCommit(urls, site.services.store.commitFacts(repository, head)),
             .trail = {{repository.fullName(), urls.home()}, {report::shortSha(head), headRun}},
-            .actions = {{"Base run", urls.run(base, {{"run", request.query("base_run")}})},
+            .actions = {{"Base run", urls.run(subject.base)},
                         {"Head run", headRun},
                         {"Diff on GitHub", urls.onGitHub("/compare/" + base + "..." + head)}},
-            .tabs = viewTabs(request, comparisonViews(*subject.comparison))};
+            .tabs = viewTabs(request, comparisonViews(subject.comparison()))};
 
   const std::string& view = request.query("view");
   if (view.empty()) {
     page.body = toHtml(summary);
   } else {
     page.body = listingCard(comparisonListing(view, urls, subject), request,
-                            urls.api("/compare/" + head + "/" + view));
+                            urls.api("compare", subject.head, view));
   }
   return page;
 }

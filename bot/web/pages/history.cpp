@@ -8,18 +8,15 @@ namespace {
 
 Html costCharts(const http::Request& request, const RepositoryUrls& urls,
                 const std::vector<CostPoint>& history) {
-  const auto series = [&](const char* title, Unit unit, std::optional<double> CostPoint::*figure) {
-    return seriesOf(
-        title, unit, history, chartedCommits(request),
-        [=](const CostPoint& point) { return point.*figure; },
-        [](const CostPoint& point) { return &point.at; });
-  };
-  return chartsCard(request, urls,
-                    {series("Heartbeats", Unit::count, &CostPoint::heartbeats),
-                     series("Time", Unit::seconds, &CostPoint::seconds),
-                     series("CPU time", Unit::seconds, &CostPoint::cpuSeconds),
-                     series("Peak memory", Unit::bytes, &CostPoint::peakMemoryBytes)},
-                    history.size());
+  std::vector<Series> charts;
+  for (const MetricRow& row : kMetrics) {
+    if (!row.isOfModules()) continue;
+    charts.push_back(seriesOf(
+        std::string(row.label), unitOf(row.metric), history, chartedCommits(request),
+        [&](const CostPoint& point) { return point[row.metric]; },
+        [](const CostPoint& point) { return &point.at; }));
+  }
+  return chartsCard(request, urls, charts, history.size());
 }
 
 }  // namespace
@@ -29,8 +26,8 @@ Page historyPage(const Site& site, const http::Request& request) {
   const std::vector<CostPoint> history = requestedCosts(site, request, repository);
   const std::string& module = request.query("module");
   const std::string& declaration = request.query("declaration");
-  Page page{.title = declaration.empty() ? module : declaration,
-            .subtitle = {"History of a module"},
+  Page page{.title = {declaration.empty() ? module : declaration},
+            .subtitle = {"History of one step of the build"},
             .trail = {{repository.fullName(), urls.home()}}};
   if (!declaration.empty()) {
     page.subtitle = {"History of a declaration in ", report::code(module, urls.history(module))};

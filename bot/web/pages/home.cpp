@@ -35,7 +35,7 @@ Html activityCard(const Site& site, const http::Request& request) {
 
 Page homePage(const Site& site, const http::Request& request) {
   const Listing repositories = repositoryListing(site, request);
-  Page page{.title = repositories.size > 0 ? "Repositories" : "Welcome to Benchwarmer",
+  Page page{.title = {repositories.size > 0 ? "Repositories" : "Welcome to Benchwarmer"},
             .subtitle = {"What each change to a Lean project costs."},
             .body = activityCard(site, request)};
   const std::string& baseUrl = site.services.settings.baseUrl;

@@ -4,6 +4,7 @@
 
 #include "analysis/report/units.hpp"
 #include "bot/routes/links.hpp"
+#include "bot/routes/query.hpp"
 
 namespace benchwarmer::web {
 namespace {
@@ -21,6 +22,7 @@ std::vector<Link> viewTabs(const http::Request& request, const std::vector<View>
   bool known = false;
   for (const View& view : views) {
     const bool current = request.query("view") == view.name;
+    if (view.isEmpty && !current) continue;
     tabs.push_back({view.title, changedQuery(runs, {{"view", view.name}}), current});
     known = known || current;
   }
@@ -30,6 +32,10 @@ std::vector<Link> viewTabs(const http::Request& request, const std::vector<View>
 
 std::string titleWithCount(std::string_view title, size_t count) {
   return fmt::format("{} ({})", title, report::formatCount(static_cast<double>(count)));
+}
+
+View viewIfAny(const char* name, std::string_view title, size_t count) {
+  return {name, titleWithCount(title, count), count == 0};
 }
 
 report::Text describeCommit(const RepositoryUrls& urls, const CommitFacts& commit) {
@@ -45,8 +51,8 @@ report::Text describeCommit(const RepositoryUrls& urls, const CommitFacts& commi
 }
 
 report::Options embeddedReportOptions(const Site& site, const Repository& repository,
-                                      std::string_view commit) {
-  report::Options options{.links = reportLinks(site.services, repository, commit),
+                                      const StoredRun& run) {
+  report::Options options{.links = reportLinks(site.services, repository, run),
                           .headLabel = "Head"};
   options.links.details.clear();
   options.links.perfetto.clear();

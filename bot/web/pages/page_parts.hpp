@@ -14,6 +14,7 @@ namespace benchwarmer::web {
 struct View {
   const char* name;  // In `?view=`. Empty for the first.
   std::string title;
+  bool isEmpty = false;  // Then it has a tab only while it is shown.
 };
 
 // Tabs that keep the runs being looked at. Throws http::Error if `?view=` names none of them.
@@ -22,12 +23,15 @@ std::vector<Link> viewTabs(const http::Request& request, const std::vector<View>
 // "Modules 218"
 std::string titleWithCount(std::string_view title, size_t count);
 
+// For a list that most projects have nothing in.
+View viewIfAny(const char* name, std::string_view title, size_t count);
+
 // Its SHA, title and pull request, linked to GitHub.
 report::Text describeCommit(const RepositoryUrls& urls, const CommitFacts& commit);
 
 // For a report that sits inside a page.
 report::Options embeddedReportOptions(const Site& site, const Repository& repository,
-                                      std::string_view commit);
+                                      const StoredRun& run);
 
 // How many of the latest commits the charts show, from `?commits=`.
 size_t chartedCommits(const http::Request& request);

@@ -8,20 +8,17 @@
 namespace benchwarmer::web {
 namespace {
 
-constexpr size_t kMaxCharts = 16;
+constexpr size_t kMaxCharts = kMetrics.size() + 12;
 
 Html totalsCharts(const http::Request& request, const RepositoryUrls& urls,
                   const std::vector<HistoryPoint>& history) {
-  const auto series = [&](const char* title, Unit unit, std::optional<double> Totals::*figure) {
-    return seriesOf(
-        title, unit, history, chartedCommits(request),
-        [=](const HistoryPoint& point) { return point.run.totals.*figure; },
-        [](const HistoryPoint& point) { return &point; });
-  };
-  std::vector<Series> charts = {series("Heartbeats", Unit::count, &Totals::heartbeats),
-                                series("Build time", Unit::seconds, &Totals::wallSeconds),
-                                series("Longest path", Unit::seconds, &Totals::longestPathSeconds),
-                                series("Peak memory", Unit::bytes, &Totals::peakMemoryBytes)};
+  std::vector<Series> charts;
+  for (const MetricRow& row : kMetrics) {
+    charts.push_back(seriesOf(
+        std::string(row.totalLabel), unitOf(row.metric), history, chartedCommits(request),
+        [&](const HistoryPoint& point) { return point.run.totals[row.metric]; },
+        [](const HistoryPoint& point) { return &point; }));
+  }
   for (const std::string& name : currentBenchmarks(history)) {
     if (charts.size() == kMaxCharts) break;
     charts.push_back(seriesOf(
@@ -46,8 +43,9 @@ Page repositoryPage(const Site& site, const http::Request& request) {
   const RepositorySubject subject = requestedRepository(site, request);
   const auto& [repository, urls] = subject;
   const std::vector<HistoryPoint> history = site.services.store.history(repository);
-  const std::string latest = history.empty() ? "" : history.back().commit.sha;
-  Page page{.title = repository.fullName(),
+  const std::string latest =
+      history.empty() || history.back().run.thinned ? "" : history.back().commit.sha;
+  Page page{.title = {repository.fullName()},
             .subtitle = {"No commit of the default branch has been measured yet."},
             .trail = {{repository.fullName(), urls.home()}},
             .actions = {{"Latest run", latest.empty() ? "" : urls.run(latest)},

@@ -26,7 +26,7 @@ std::string naturalBase(const Site& site, const Repository& repository, const St
   std::string previous;
   for (const HistoryPoint& point : store.history(repository)) {
     if (point.commit.sha == run.commit) break;
-    previous = point.commit.sha;
+    previous = point.run.thinned || point.run.method != run.method ? "" : point.commit.sha;
   }
   return previous;
 }
@@ -42,13 +42,11 @@ report::Text describeUpload(const RepositoryUrls& urls, const CommitFacts& commi
 
 Html headlineFigures(const Totals& totals) {
   std::vector<Slots> figures;
-  const auto add = [&](const char* label, Unit unit, std::optional<double> value) {
-    if (value) figures.push_back({{"label", label}, {"value", formatFigure(unit, value)}});
-  };
-  add("Heartbeats", Unit::count, totals.heartbeats);
-  add("Build time", Unit::seconds, totals.wallSeconds);
-  add("Longest path", Unit::seconds, totals.longestPathSeconds);
-  add("Peak memory", Unit::bytes, totals.peakMemoryBytes);
+  for (const MetricRow& row : kMetrics) {
+    if (!isHeadline(row.metric) || !totals[row.metric]) continue;
+    figures.push_back({{"label", row.totalLabel},
+                       {"value", formatFigure(unitOf(row.metric), totals[row.metric])}});
+  }
   return fill("figures", {{"figures", figures}});
 }
 
@@ -68,12 +66,12 @@ Html profilesCard(const Artifact& artifact, const report::Links& links) {
 Html runOverview(const Site& site, const http::Request& request, const RepositorySubject& where,
                  const RunSubject& subject) {
   const RunUrl url = [&](http::Fields query) {
-    query["run"] = request.query("run");
+    query["run"] = request.query("run").empty() ? "" : std::to_string(subject.stored.number);
     const std::string search = queryString(query);
-    return search.empty() ? "?" : search;
+    return search.empty() ? "?" : unlessOverlong(search);
   };
   const Run& run = subject.artifact->run;
-  const auto options = embeddedReportOptions(site, where.repository, subject.stored.commit);
+  const auto options = embeddedReportOptions(site, where.repository, subject.stored);
   Html body = headlineFigures(subject.stored.totals);
   if (!run.failure.empty()) {
     body += fill("note", {{"text", "This run is partial: the build failed."}, {"warns", true}});
@@ -85,6 +83,16 @@ Html runOverview(const Site& site, const http::Request& request, const Repositor
   summary.sections.front().title = "Totals";
   std::rotate(summary.sections.begin(), summary.sections.begin() + 1, summary.sections.end());
   return body += toHtml(summary);
+}
+
+std::vector<View> runViews(const RunSubject& subject) {
+  const Run& run = subject.artifact->run;
+  const Totals& totals = subject.stored.totals;
+  return {{"", "Overview"},
+          {"modules", titleWithCount("Modules", totals.modules)},
+          {"declarations", titleWithCount("Declarations", totals.declarations)},
+          viewIfAny("linters", "Linters", lintersOf(run).size()),
+          viewIfAny("steps", "C and linking", run.modules.size() - totals.modules)};
 }
 
 Html moduleBanner(const RepositoryUrls& urls, const RunSubject& subject, const std::string& name) {
@@ -105,27 +113,24 @@ Page runPage(const Site& site, const http::Request& request) {
   const RunSubject subject = requestedRun(site, request, repository);
   const StoredRun& stored = subject.stored;
   const std::string base = naturalBase(site, repository, stored);
-  const http::Fields whichRun = {{"run", request.query("run")}};
-  const std::string perfetto = reportLinks(site.services, repository, stored.commit).perfetto;
-  Page page{
-      .title = "Run of " + report::shortSha(stored.commit),
-      .subtitle =
-          describeUpload(urls, site.services.store.commitFacts(repository, stored.commit), stored),
-      .trail = {{repository.fullName(), urls.home()}},
-      .actions = {{"Compare with " + report::shortSha(base),
-                   base.empty() ? ""
-                                : urls.run(stored.commit, {{"base", base}, *whichRun.begin()})},
-                  {"Perfetto", perfetto},
-                  {"Artifact ↓", urls.run(stored.commit + "/artifact", whichRun)}},
-      .tabs = viewTabs(
-          request, {{"", "Overview"},
-                    {"modules", titleWithCount("Modules", stored.totals.modules)},
-                    {"declarations", titleWithCount("Declarations", stored.totals.declarations)}})};
+  Page page{.title = {"Run of " + report::shortSha(stored.commit)},
+            .subtitle = describeUpload(
+                urls, site.services.store.commitFacts(repository, stored.commit), stored),
+            .trail = {{repository.fullName(), urls.home()}},
+            .actions = {{"Compare with " + report::shortSha(base),
+                         base.empty() ? "" : urls.run(stored, {{"base", base}})},
+                        {"Perfetto", reportLinks(site.services, repository, stored).perfetto},
+                        {"Artifact ↓", urls.run(stored, {}, "/artifact")}},
+            .tabs = viewTabs(request, runViews(subject))};
 
   const std::string& view = request.query("view");
-  const std::string api = urls.api("/runs/" + stored.commit + "/" + view);
+  const std::string api = urls.api("runs", stored, view);
   if (view == "modules") {
     page.body = listingCard(moduleListing(urls, subject), request, api);
+  } else if (view == "steps") {
+    page.body = listingCard(stepListing(urls, subject), request, api);
+  } else if (view == "linters") {
+    page.body = listingCard(linterListing(subject), request, api);
   } else if (view == "declarations") {
     const std::string& module = request.query("module");
     page.body = moduleBanner(urls, subject, module);

@@ -27,7 +27,7 @@ bool offersSignIn(const Site& site, const http::Request& request) {
 
 Page errorPage(const Site& site, const http::Request& request, int status, const char* cause) {
   const bool missing = status == 404;
-  return {.title = missing ? "Not found" : "That did not work",
+  return {.title = {missing ? "Not found" : "That did not work"},
           .body = fill("error", {{"cause", cause},
                                  {"mayBePrivate", missing && offersSignIn(site, request)},
                                  {"root", site.services.settings.rootPath()}}),
@@ -51,10 +51,13 @@ Html card(std::string_view title, const Html& body, const Html& aside) {
 
 http::Response respond(const Site& site, const http::Request& request, const Page& page) {
   constexpr size_t kMaxTitleBytes = 300;
+  std::string title;
+  for (const report::Span& span : page.title) title += span.text;
   const Html html = fill("layout", {{"root", site.services.settings.rootPath()},
                                     {"assetVersion", assetVersion()},
                                     {"version", BENCHWARMER_VERSION},
-                                    {"title", shorten(page.title, kMaxTitleBytes)},
+                                    {"title", shorten(title, kMaxTitleBytes)},
+                                    {"heading", toHtml(page.title)},
                                     {"subtitle", toHtml(page.subtitle)},
                                     {"trail", linkSlots(page.trail)},
                                     {"actions", linkSlots(page.actions)},

@@ -20,7 +20,7 @@ struct Link {
 std::vector<Slots> linkSlots(const std::vector<Link>& links);
 
 struct Page {
-  std::string title;
+  report::Text title;
   report::Text subtitle;
   std::vector<Link> trail;  // The way here from the home page.
   std::vector<Link> actions;

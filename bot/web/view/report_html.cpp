@@ -4,6 +4,7 @@
 
 #include "analysis/report/units.hpp"
 #include "analysis/support/text.hpp"
+#include "bot/web/urls.hpp"
 
 namespace benchwarmer::web {
 namespace {
@@ -81,7 +82,7 @@ Html blockHtml(const report::Verbatim& verbatim) {
 Html toHtml(const report::Text& text) {
   Html html;
   for (const report::Span& span : text) {
-    html.markup += isWebAddress(span.url)
+    html.markup += isWebAddress(unlessOverlong(span.url))
                        ? fmt::format("<a href=\"{}\">{}</a>", escape(span.url).markup, styled(span))
                        : styled(span);
   }

@@ -38,7 +38,7 @@ TEST_F(Commands, ATypoGetsHelpAndAStrangerIsToldOnce) {
 }
 
 TEST_F(Commands, AMeasuredCommitIsAnsweredAtOnceAndEarlierReportsAreFolded) {
-  github.finish(bench(pull), artifactCosting());
+  finish(bench(pull));
   awaitReply(pull, kUnchanged);
   say(pull, "!bench");
   awaitReply(pull, "Earlier report");

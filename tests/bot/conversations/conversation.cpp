@@ -24,7 +24,8 @@ Run runCosting(double heartbeats) {
                                  {.name = "Example.slow",
                                   .line = 7,
                                   .heartbeats = heartbeats,
-                                  .largestTaskHeartbeats = heartbeats}}};
+                                  .largestTaskHeartbeats = heartbeats,
+                                  .kind = DeclarationKind::proof}}};
   module.wallSeconds = module.cpuSeconds = 2;
   module.heartbeats = heartbeats + 500;
   module.peakMemoryBytes = 4e8;
@@ -33,6 +34,11 @@ Run runCosting(double heartbeats) {
 
 std::string artifactCosting(double heartbeats) {
   return archiveOf(runCosting(heartbeats));
+}
+
+std::string artifactFrom(const fake::WorkflowRun& job, const Run& run, Evidence evidence) {
+  evidence.base = job.inputs.at("base");
+  return archiveOf(run, evidence);
 }
 
 fake::Files projectWith(const std::string& config) {
@@ -78,9 +84,13 @@ std::string Conversation::pushMeasured(const fake::Files& changes, double cost,
   return sha;
 }
 
-void Conversation::finishRunOf(const std::string& sha, double cost) {
-  const fake::Reply reply = github.finish(github.awaitDispatch(sha), artifactCosting(cost));
+void Conversation::finish(const fake::WorkflowRun& job, double cost) {
+  const fake::Reply reply = github.finish(job, artifactFrom(job, runCosting(cost)));
   ASSERT_EQ(reply.status, 200) << reply.body;
+}
+
+void Conversation::finishRunOf(const std::string& sha, double cost) {
+  finish(github.awaitDispatch(sha), cost);
 }
 
 int64_t Conversation::say(int pull, const std::string& text, const std::string& author) {

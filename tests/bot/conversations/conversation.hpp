@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/model/run.hpp"
+#include "analysis/model/evidence.hpp"
 #include "tests/fake_github/fake_github.hpp"
 #include "tests/support/server_process.hpp"
 
@@ -26,6 +26,8 @@ inline constexpr double kUsualCost = 10'000;
 // One module, in which `Example.slow`, on line 7, takes this many heartbeats.
 Run runCosting(double heartbeats);
 std::string artifactCosting(double heartbeats = kUsualCost);
+// As the job would hand it over: with evidence against the base that it was given.
+std::string artifactFrom(const fake::WorkflowRun& job, const Run& run, Evidence evidence = {});
 
 fake::Files projectWith(const std::string& config);
 
@@ -43,6 +45,7 @@ class Conversation : public ::testing::Test {
   // Pushes, and lets the run of that commit finish. Returns the commit.
   std::string pushMeasured(const fake::Files& changes = {{"README", "measured"}},
                            double cost = kUsualCost, const std::string& message = "Change");
+  void finish(const fake::WorkflowRun& job, double cost = kUsualCost);
   void finishRunOf(const std::string& sha, double cost = kUsualCost);
 
   int64_t say(int pull, const std::string& text, const std::string& author = "maintainer");

@@ -69,8 +69,8 @@ TEST_F(Installing, HistoryFollowsTheIdThroughARenameAndATransfer) {
   github.rename(kRepo, "acme/theorems");
   github.createRepository(kRepo);
   awaitStatus(reportPath("acme/theorems", sha), 200);
-  EXPECT_EQ(server.get(reportPath(kRepo, sha)).status, 404);
-  EXPECT_EQ(github.finish(run, artifactCosting()).status, 200);
+  awaitStatus(reportPath(kRepo, sha), 404);
+  finish(run);
   github.awaitComment("acme/theorems", pull, kUnchanged);
 
   github.rename("acme/theorems", "globex/theorems");

@@ -54,7 +54,7 @@ TEST_F(Trust, SettingsComeFromTheDefaultBranchAndForksRunOnHostedRunners) {
   EXPECT_EQ(run.inputs.at("runs_on"), R"(["ubuntu-latest"])");
   EXPECT_EQ(parseRepositoryConfig(run.inputs.at("config")).threshold, 0.6);
   github.finish(run, artifactCosting(1.5 * kUsualCost));
-  EXPECT_THAT(awaitReply(fork, kUnchanged), HasSubstr("&threshold=60&floor=100"));
+  EXPECT_THAT(awaitReply(fork, kUnchanged), HasSubstr("&threshold=60)"));
   EXPECT_EQ(bench(github.openPull(kRepo)).inputs.at("runs_on"), R"(["self-hosted","big"])");
 }
 

@@ -2,6 +2,7 @@
 
 #include "bot/requests/calendar.hpp"
 #include "tests/bot/conversations/conversation.hpp"
+#include "tests/support/server_samples.hpp"
 
 namespace benchwarmer::testing {
 namespace {
@@ -49,10 +50,10 @@ TEST_F(WeeklyIssue, TheIssueNamesWhatChangedAndThePullRequestThatDidIt) {
             "Weekly Benchmark Report - " + formatDate(bot::latestSlot(6 * 60, currentTime())));
   size_t at = 0;
   for (const std::string& part :
-       {kSlower + " since last week", merged.substr(0, 7), fmt::format("/pull/{}", pull),
-        std::string("+140,000"), std::string("Trend"), std::string("Build Times"),
-        std::string("Longest Build Path"), std::string("Slowest Declarations"),
-        std::string("75%")}) {
+       {kSlower, std::string(" since last week"), merged.substr(0, 7),
+        fmt::format("/pull/{}", pull), std::string("+140,000"), std::string("Trend"),
+        std::string("Build Times"), std::string("Longest Build Path"),
+        std::string("Slowest Declarations"), std::string("75%")}) {
     at = issue.body.find(part, at);
     ASSERT_NE(at, std::string::npos) << part << " in\n" << issue.body;
   }
@@ -80,9 +81,43 @@ TEST_F(WeeklyIssue, TheNextIssueKeepsItsConfiguredDayAndClosesTheLast) {
   pushMeasured({{"benchwarmer.toml", dayBefore(1)}}, kUsualCost / 2);
   letWeeksPass(2);
   github.finish(awaitWeeklyRun(), artifactCosting(kUsualCost / 2));
-  EXPECT_THAT(awaitIssue(2).body, HasSubstr("1 proof got faster since last week"));
+  EXPECT_THAT(awaitIssue(2).body,
+              AllOf(HasSubstr("1 proof got faster"), HasSubstr("since last week")));
   EXPECT_TRUE(eventually([&] { return !issues().front().open; }));
   EXPECT_TRUE(issues().back().open);
+}
+
+TEST_F(WeeklyIssue, ItRanksLintersAndMarksAChangeOfMethodInsteadOfBlamingACommit) {
+  benchwarmer::Run old = runCosting(kUsualCost / 2);
+  old.method = kMethod - 1;
+  const std::string start = github.push(kRepo, {{"a", "1"}});
+  github.finish(github.awaitDispatch(start), archiveOf(old));
+  awaitCheck(start);
+  const std::string middle = github.push(kRepo, {{"a", "2"}});
+  for (const std::string& sha : {middle, start})
+    github.finish(github.awaitDispatch(sha), archiveOf(old));
+  awaitCheck(middle);
+
+  benchwarmer::Run linted = runCosting(kUsualCost);
+  linted.modules[0].linterHeartbeats = {{"cheapLinter", 20}, {"dearLinter", 700}};
+  *linted.modules[0].heartbeats += 720;
+  const auto finishLinted = [&](const fake::WorkflowRun& job) {
+    github.finish(job, archiveOf(linted));
+  };
+  const std::string end = github.push(kRepo, {{"a", "3"}});
+  finishLinted(github.awaitDispatch(end));
+  github.conclude(github.awaitDispatch(middle).id, "failure");
+  awaitCheck(end);
+  letWeeksPass(1);
+  finishLinted(awaitWeeklyRun());
+  finishLinted(github.awaitDispatch(start));
+
+  const std::string body = awaitIssue(1).body;
+  EXPECT_THAT(body, AllOf(HasSubstr(kUnchanged), Not(HasSubstr("+5,7")),
+                          HasSubstr("method changed at `" + end.substr(0, 7)),
+                          HasSubstr("The trend starts at `" + end.substr(0, 7))));
+  EXPECT_LT(body.find("dearLinter"), body.find("cheapLinter"));
+  EXPECT_NE(body.find("cheapLinter"), std::string::npos);
 }
 
 TEST_F(WeeklyIssue, IssuesBeingDisabledIsLoggedAndNotRetried) {

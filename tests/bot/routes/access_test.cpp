@@ -169,7 +169,7 @@ TEST_F(WithAnApp, WhatIsNotKnownToBePublicNeedsSigningIn) {
   EXPECT_EQ(httpGet(url + "/perfetto?signed-in=1").status, 404);
 
   const Headers member = {{"Cookie", "other=1; session=member"}};
-  EXPECT_THAT(httpGet(url + "/report/weekly", member).body, HasSubstr(shaOf(1) + "/perfetto"));
+  EXPECT_THAT(httpGet(url + "/report/weekly", member).body, HasSubstr(shaOf(1) + ".1/perfetto"));
   EXPECT_THAT(httpGet(url + "/perfetto", member).headers["location"], HasSubstr("/-/pass/"));
   EXPECT_EQ(fs::status(stateDirectory(folder.path()) / "app.json").permissions(),
             fs::perms::owner_read | fs::perms::owner_write);

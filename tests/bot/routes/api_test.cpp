@@ -109,10 +109,15 @@ TEST_F(Served, BadUploadsNameTheCauseAndLeaveNothing) {
   };
   std::string wrongChecksum = classic;
   wrongChecksum[classic.size() - 6] ^= 1;
-  auto cyclic = sampleRun();
-  cyclic.modules[0].imports = {{cyclic.modules[2].name}};
-  auto negative = sampleRun();
-  negative.modules[0].wallSeconds = -1;
+  // The writer refuses what the server would, so these are edited afterwards.
+  const auto edited = [](std::string_view from, std::string_view to) {
+    auto run = sampleRun();
+    run.modules[0].imports = {{"Outside"}};
+    run.modules[0].wallSeconds = 77777;
+    std::vector<ArtifactFile> files = toArtifactFiles(run);
+    files.at(0).content = replaceAll(files.at(0).content, from, to);
+    return archiveOf(files);
+  };
   std::string bomb = gzipOf(tarHeader("bench_results/padding", uint64_t{4} << 30));
   const std::string zeros = gzipOf(std::string(4 << 20, '\0'));
   for (int i = 0; i < 1024; ++i) bomb += zeros;
@@ -124,8 +129,8 @@ TEST_F(Served, BadUploadsNameTheCauseAndLeaveNothing) {
   }
   expectRefusal(at(1), wrongChecksum, "CRC");
   expectRefusal(at(1), archiveOf({{"../../outside", "text"}}), "no results");
-  expectRefusal(at(1), archiveOf(cyclic), "cycle");
-  expectRefusal(at(1), archiveOf(negative), "Sample.M00000");
+  expectRefusal(at(1), edited("Outside", "Sample.M00002"), "cycle");
+  expectRefusal(at(1), edited("77777", "-1"), "Sample.M00000");
   expectRefusal(at(1), bomb, "times its size");
   expectRefusal(at(1), archiveOf({{"benchwarmer/run.jsonl", std::string(100'000, '[')}}), "nested");
   expectRefusal(at(1), archiveOf({{"benchwarmer/run.jsonl", "{\"schema\": \"\xff\"}"}}),

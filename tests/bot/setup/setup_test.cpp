@@ -53,6 +53,23 @@ TEST_F(SettingUp, AnAdminCreatesTheAppInTwoClicksAndSetUpCloses) {
   EXPECT_EQ(doctor.exitCode, 0) << doctor.out;
 }
 
+TEST_F(SettingUp, TheAdminIsToldThatOutsideCollaboratorsNeedAPublicApp) {
+  Browser browser;
+  browser.open(server.url(startWithoutApp()));
+  EXPECT_THAT(browser.text("label:has(input[name=public])"),
+              HasSubstr("Outside collaborators cannot sign in to a private App"));
+  browser.click("input[name=public]");
+  browser.click("button.primary");
+  browser.click("form[method=post] button");
+  EXPECT_EQ(browser.text("a[href$='/installations/new']"), "Install it on GitHub");
+
+  github.edit([](fake::State& state) { state.outsiders = {state.browserUser = "reader"}; });
+  const auto consent = [&] { return httpGet(server.get("/-/login").headers["location"]).status; };
+  EXPECT_EQ(consent(), 302);
+  github.edit([](fake::State& state) { state.app.isPublic = false; });
+  EXPECT_EQ(consent(), 404);
+}
+
 TEST_F(SettingUp, OnlyTheLatestLinkOpensIt) {
   const std::string old = startWithoutApp();
   server.stop();

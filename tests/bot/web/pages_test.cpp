@@ -71,7 +71,7 @@ TEST_F(Pages, ARunLinksToItsSourceViewersAndArtifact) {
   EXPECT_THAT(
       server.get(at(5)).body,
       AllOf(HasSubstr("/blob/" + shaOf(5) + "/Sample/M00001.lean#L7"), HasSubstr("ui.perfetto.dev"),
-            HasSubstr(at(5, "/profiler/Sample.M00001")), HasSubstr(at(5, "/artifact")),
+            HasSubstr(at(5, ".1/profiler/Sample.M00001")), HasSubstr(at(5, ".1/artifact")),
             HasSubstr("Compare with " + shaOf(4).substr(0, 7))));
 }
 
@@ -128,11 +128,13 @@ TEST_F(Pages, CsvQuotesNamesAndDisarmsFormulas) {
 }
 
 TEST_F(Pages, EachListHasTheFieldsThatTheOpenApiFileGivesIt) {
-  benchwarmer::Run head = runAt(5);
-  head.modules[0].declarations.edit().push_back({.name = "Sample.fresh", .heartbeats = 1});
+  benchwarmer::Run head = withLintersAndLinking(runAt(5));
+  head.modules[0].declarations.edit().push_back({.name = "Sample.fresh", .heartbeats = 20'000});
+  head.modules[0].sourceHash = "edited";
+  *head.modules[0].heartbeats += 20'000;
   store(at(5), archiveOf(head), isPublic);
   const json::Document description(server.get("/-/api/openapi.json").body);
-  ASSERT_EQ(description["paths"].members().size(), 10U);
+  ASSERT_EQ(description["paths"].members().size(), 14U);
   for (const auto& [pattern, operations] : description["paths"].members()) {
     const std::string path =
         replaceAll(replaceAll(pattern, "{owner}/{name}", "org/repo"), "{commit}", shaOf(5));

@@ -23,6 +23,24 @@ struct ServedSite : Served {
     return run;
   }
 
+  static benchwarmer::Run withLintersAndLinking(benchwarmer::Run run) {
+    for (Module& module : run.modules) {
+      module.linterHeartbeats = {{"cheapLinter", 10}, {"dearLinter", 500}};
+      *module.heartbeats += 510;
+    }
+    const auto addStep = [&](const char* name, StepKind kind, double seconds) {
+      Module step;
+      step.name = name;
+      step.kind = kind;
+      step.wallSeconds = seconds;
+      step.imports = {{run.modules.back().name}};
+      run.modules.push_back(step);
+    };
+    addStep("Sample.M00003:c.o", StepKind::compileC, 70);
+    addStep("tool:exe", StepKind::link, 30);
+    return run;
+  }
+
   void SetUp() override {
     server.start();
     for (int commit = 1; commit <= kCommits; ++commit) {

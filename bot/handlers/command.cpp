@@ -1,1 +1,0 @@
-#include "bot/handlers/command.hpp"
