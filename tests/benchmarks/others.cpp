@@ -71,6 +71,29 @@ Times timeAll(int modules, int declarationsEach) {
   return times;
 }
 
+// With private imports, nearly any module could be the edit that sets off the longest rebuild.
+void measureGraphGrowth() {
+  fmt::print("\n| `benchwarmer graph` | Public imports | Private imports |\n|---|--:|--:|\n");
+  const TemporaryDirectory folder;
+  for (const int modules : {8'000, 20'000, 80'000}) {
+    Run run = sampleRun(modules, 0);
+    fmt::print("| {} modules |", modules);
+    for (const bool isPublic : {true, false}) {
+      for (Module& module : run.modules) {
+        module.usesModuleSystem = true;
+        for (Import& import : module.imports) import.isPublic = isPublic;
+      }
+      writeFile(folder.path() / "run.tgz", archiveOf(run));
+      const ProcessResult result =
+          runProcess({{builtProgram("benchwarmer"), "graph", "run.tgz"}, folder.path()});
+      if (result.exitCode != 0) throw std::runtime_error(result.err);
+      fmt::print(" {:.2f} s, {:.0f} MB |", result.usage.cpuSeconds,
+                 result.usage.peakMemoryBytes / 1e6);
+    }
+    fmt::print("\n");
+  }
+}
+
 }  // namespace
 }  // namespace benchwarmer::testing
 
@@ -82,6 +105,7 @@ int main() try {
     fmt::print("| `{}` | {:.0f} ms | {:.0f} ms |\n", small[i].first, small[i].second * 1000,
                large[i].second * 1000);
   }
+  benchwarmer::testing::measureGraphGrowth();
   return 0;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "bench-others: %s\n", error.what());

@@ -1,9 +1,15 @@
-// The size of each web page, and the time that the real server takes to send it.
+// The size of each web page, and the time that the real server takes to send it; then what a
+// crowd that asks for a large comparison costs the server and its other visitors.
 // Usage: bench-pages [FRACTION of the full size]
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <atomic>
 #include <chrono>
+#include <fstream>
+#include <functional>
+#include <thread>
 
 #include "analysis/statistics/summary.hpp"
 #include "tests/support/server_process.hpp"
@@ -86,6 +92,81 @@ void measureLongHistory(const ServerProcess& server, int commits) {
   measurePage(server, "One of its runs", "/org/long/" + shaOf(commits));
 }
 
+// As after an edit near the root: half of the modules are rebuilt, and differ by a part in 10,000.
+Run withHalfRebuilt(Run run) {
+  for (size_t i = 0; i < run.modules.size(); ++i) {
+    Module& module = run.modules[i];
+    module.status = 2 * i < run.modules.size() ? ModuleStatus::carried : ModuleStatus::measured;
+    if (module.status == ModuleStatus::carried) continue;
+    for (Declaration& declaration : module.declarations.edit()) *declaration.heartbeats *= 1.0001;
+    *module.heartbeats *= 1.0001;
+  }
+  return run;
+}
+
+double peakMegabytesOf(const ServerProcess& server) {
+  std::ifstream status(fmt::format("/proc/{}/status", server.pid()));
+  std::string word;
+  while (status >> word && word != "VmHWM:") continue;
+  double kilobytes = 0;
+  status >> kilobytes;
+  return kilobytes / 1000;
+}
+
+// Each report on the small repository has another floor, so that none comes from a cache.
+void measureCrowd(ServerProcess& server, std::string_view title, int visitors,
+                  const std::function<std::string(int)>& pathOf) {
+  server.stop();
+  server.start();
+  std::atomic<int> answered = 0;
+  std::atomic<int> refused = 0;
+  double slowestSmall = 0;
+  bool smallFailed = false;
+  const double seconds = secondsOf([&] {
+    std::vector<std::jthread> crowd;
+    crowd.reserve(visitors);
+    for (int i = 0; i < visitors; ++i) {
+      crowd.emplace_back([&, i] { ++(server.get(pathOf(i)).status == 200 ? answered : refused); });
+    }
+    for (int floor = 0; answered + refused < visitors; ++floor) {
+      const std::string report =
+          fmt::format("/org/small/{}/report/pr?base={}&floor={}", shaOf(2), shaOf(1), floor);
+      slowestSmall = std::max(slowestSmall, secondsOf([&] {
+                                smallFailed = smallFailed || server.get(report).status != 200;
+                              }));
+      std::this_thread::sleep_for(std::chrono::milliseconds(100));
+    }
+  });
+  if (smallFailed) throw std::runtime_error("the small repository's report was refused");
+  fmt::print("| {} | {} of {} in {:.1f} s | {:.0f} MB | {:.0f} ms |\n", title, answered.load(),
+             visitors, seconds, peakMegabytesOf(server), 1000 * slowestSmall);
+}
+
+void measureCrowds(int modules) {
+  constexpr int kVisitors = 40;
+  ServerProcess server;
+  server.start();
+  for (const auto& [repository, size] : {std::pair("org/huge", modules), {"org/small", 20}}) {
+    const Run base = sampleRun(size, 50);
+    uploadPublicRun(server, repository, 1, base);
+    uploadPublicRun(server, repository, 2, withHalfRebuilt(base));
+  }
+  const std::string run = "/org/huge/" + shaOf(2);
+  const std::string query = "?floor=0&base=" + shaOf(1) + "&threshold=0.001";
+  const std::array paths = {run + query, run + "/report/pr" + query,
+                            "/-/api/repositories/org/huge/compare/" + shaOf(2) + query};
+  fmt::print(
+      "\n| At once, for {} modules | Answered | Peak memory (goal: 1 GB) "
+      "| Slowest small report (goal: 1 s) |\n|---|--:|--:|--:|\n",
+      modules);
+  measureCrowd(server, "One comparison, as page, report and JSON", kVisitors,
+               [&](int i) { return paths.at(i % paths.size()); });
+  measureCrowd(server, "Each with another threshold", kVisitors / 4,
+               [&](int i) { return paths.at(i % paths.size()) + std::to_string(i); });
+  measureCrowd(server, "The run's declarations", kVisitors,
+               [&](int i) { return fmt::format("{}?view=declarations&page={}", run, i + 1); });
+}
+
 }  // namespace
 }  // namespace benchwarmer::testing
 
@@ -99,6 +180,8 @@ int main(int argc, char** argv) {
     measureLargeRun(server, std::max(1, static_cast<int>(9000 * fraction)));
     measureLongHistory(server, std::max(1, static_cast<int>(5000 * fraction)));
     measurePage(server, "Home", "/");
+    server.stop();
+    measureCrowds(std::max(2, static_cast<int>(8000 * fraction)));
     return 0;
   } catch (const std::exception& error) {
     std::fprintf(stderr, "bench-pages: %s\n", error.what());
