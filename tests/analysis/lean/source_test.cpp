@@ -15,9 +15,9 @@ TEST(LeanHeader, ReadsEachKindOfImportPastComments) {
       "/- import No /- nested -/ -/\r\nmodule\r\n-- import No\r\npublic meta import A.«b c»\r\n"
       "import all «D»\r\npublic def x := 1\r\n");
   EXPECT_TRUE(header.usesModuleSystem);
-  EXPECT_THAT(header.imports,
-              ElementsAre(Import{"A.«b c»", true, true, false}, Import{"D", false, false, true}));
-  EXPECT_THAT(readHeader("import A").imports, ElementsAre(Import{"A", true}));
+  EXPECT_THAT(header.imports, ElementsAre(Import{"A.«b c»", true, true, false, 4},
+                                          Import{"D", false, false, true, 5}));
+  EXPECT_THAT(readHeader("import A").imports, ElementsAre(Import{.module = "A", .line = 1}));
 }
 
 TEST(LeanLimits, FollowScopesAndIgnoreThoseForOneCommand) {
@@ -25,6 +25,24 @@ TEST(LeanLimits, FollowScopesAndIgnoreThoseForOneCommand) {
                          "set_option maxHeartbeats 5 in\ndef x := 1",
                          7),
               ElementsAre(Pair(0, 7), Pair(2, 400'000), Pair(4, 7)));
+}
+
+TEST(LeanLimits, AreLiftedByUnlockLimits) {
+  EXPECT_THAT(readLimits("unlock_limits in\ndef x := 1\nsection\nunlock_limits\nend", 7),
+              ElementsAre(Pair(0, 7), Pair(4, 0), Pair(5, 7)));
+  EXPECT_EQ(ownLimitOf("open A in unlock_limits in def x := 1"), 0);
+  EXPECT_EQ(ownLimitOf("theorem x : True := by set_option maxHeartbeats 5 in trivial"),
+            std::nullopt);
+}
+
+TEST(LeanGuards, AreDisarmedWithoutMovingALine) {
+  EXPECT_EQ(
+      disarmGuards(
+          "def a := `(#guard_msgs in #eval 1)\n/-- info:\n1 -/\n#guard_msgs (info) in\n#eval 1"),
+      "def a := `(#guard_msgs in #eval 1)\n\n\n"
+      "#guard_msgs (drop all) in set_option Elab.async false in\n#eval 1");
+  EXPECT_TRUE(guardsADeclaration("#guard_msgs in\nopen A in\n@[simp] theorem a : True := trivial"));
+  EXPECT_FALSE(guardsADeclaration("#guard_msgs in\n#eval 1\ntheorem a : True := trivial"));
 }
 
 TEST(LeanLimits, AreRaisedWhereverTheyAreSet) {

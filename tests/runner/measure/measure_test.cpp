@@ -1,3 +1,4 @@
+#include "analysis/graph/totals.hpp"
 #include "analysis/support/json.hpp"
 #include "runner/measure/records.hpp"
 #include "tests/runner/measure/lean_project.hpp"
@@ -43,7 +44,7 @@ TEST(Measuring, GivesOneRowToEachDeclarationAsItsAuthorWroteIt) {
   EXPECT_FALSE(run.dirty);
   EXPECT_THAT(run.toolchain, HasSubstr("Lean 4."));
   ASSERT_THAT(rebuiltIn(run), ElementsAre("Demo.A", "Demo.«b c»"));
-  EXPECT_THAT(run.modules[1].imports, ElementsAre(Import{"Demo.A"}));
+  EXPECT_THAT(run.modules[1].imports, ElementsAre(Import{.module = "Demo.A", .line = 1}));
 
   const Module& module = run.modules[0];
   std::vector<std::pair<std::string, int>> rows;
@@ -53,13 +54,14 @@ TEST(Measuring, GivesOneRowToEachDeclarationAsItsAuthorWroteIt) {
     EXPECT_TRUE(declaration.secondsEstimated);
     EXPECT_EQ(declaration.maxHeartbeats, declaration.name == "N.limited" ? 400 : 9000);
   }
-  ASSERT_THAT(rows,
-              ElementsAre(Pair("N.sum", 3), Pair("N.«two words»", 4), Pair("N.P", 5),
-                          Pair("N.instAddP", 8), Pair("N.even", 10), Pair("N.odd", 11),
-                          Pair("example : even 2 = true", 13), Pair("N.limited", 15),
-                          Pair("N.outer", 16), Pair("N.instBEqP", 18), Pair("#guard even 2", 19)));
+  ASSERT_THAT(rows, ElementsAre(Pair("N.sum", 3), Pair("N.«two words»", 4), Pair("N.P", 5),
+                                Pair("N.instAddP", 8), Pair("N.even", 10), Pair("N.odd", 11),
+                                Pair("example : even 2 = true", 13), Pair("N.limited", 15),
+                                Pair("N.outer", 16), Pair("deriving instance BEq for P", 18),
+                                Pair("#guard even 2", 19)));
   EXPECT_GT(module.declarations[1].kernelHeartbeats, 10);
-  EXPECT_GT(remainderHeartbeats(module), 0);
+  EXPECT_LT(remainderHeartbeats(module), *module.heartbeats / 20);
+  EXPECT_EQ(run.detail, Detail::declarations);
   EXPECT_GT(module.cpuSeconds, 0);
   EXPECT_GT(module.peakMemoryBytes, 1e7);
   EXPECT_GT(module.oleanBytes, 1e3);
@@ -82,15 +84,68 @@ TEST(Measuring, BillsEachKernelTaskToItsOwnTheorem) {
   }
 }
 
-TEST(Measuring, BuildsPlainlyWhatFailsOnlyUnderTheProfiler) {
-  const LeanProject project(
-      LeanProject::Files{{"Demo/A.lean",
-                          "/-- trace: [Elab.definition.header] ✅️ a -/\n#guard_msgs in\n"
-                          "set_option trace.Elab.definition.header true in\ndef a := 1\n"}});
-  const benchwarmer::Run run = project.measure();
-  EXPECT_EQ(run.modules.at(0).status, ModuleStatus::untraced);
-  EXPECT_FALSE(run.modules[0].heartbeats);
-  EXPECT_TRUE(run.modules[0].wallSeconds);
+TEST(Measuring, AModuleThatTestsForMessagesHasAllItsHeartbeats) {
+  const std::string sums = " : ∀ a b : Fin 12, a.val + b = b + a := by decide\n";
+  const benchwarmer::Run run =
+      LeanProject(
+          {{"Demo/A.lean", "theorem a" + sums +
+                               "/-- trace: [Elab.definition.header] ✅️ n -/\n#guard_msgs in\n"
+                               "set_option trace.Elab.definition.header true in\ndef n := 1\n"},
+           {"Demo/B.lean", "#guard_msgs in\ntheorem b" + sums},
+           {"Demo/C.lean", "theorem c" + sums}})
+          .measure();
+  const double unguarded = *run.modules.at(2).declarations[0].heartbeats;
+  for (const Module& module : run.modules) {
+    EXPECT_EQ(module.status, ModuleStatus::measured) << module.error;
+    EXPECT_NEAR(*module.declarations[0].heartbeats, unguarded, unguarded / 20) << module.name;
+  }
+}
+
+TEST(Measuring, BillsCompilingAndLintersAndKnowsHelpersSorriesAndLimits) {
+  const benchwarmer::Run run = LeanProject({{"Demo/A.lean", R"(import Lean.Elab.Command
+def wasteful : Lean.Linter where run _ := IO.addHeartbeats 500000
+initialize Lean.addLinter wasteful
+theorem shared : 1 = 1 := rfl
+theorem step : 1 = 1 := shared
+)"},
+                                            {"Demo/B.lean", R"(import Demo.A
+def compiled (n : Nat) : IO Unit := do for i in [0:n] do IO.println i
+noncomputable def uncompiled (n : Nat) : IO Unit := do for i in [0:n] do IO.println i
+unlock_limits in
+theorem goal : 1 = 1 ∧ 1 = 1 := ⟨step, shared⟩
+theorem unfinished : 1 = 2 := by admit
+)"}}).measure();
+  const Module& user = run.modules.at(1);
+  EXPECT_NEAR(user.linterHeartbeats.at("wasteful"), 5 * 500, 50);
+  ASSERT_EQ(user.declarations.size(), 4);
+  EXPECT_GT(*user.declarations[0].heartbeats, *user.declarations[1].heartbeats * 1.5);
+  EXPECT_EQ(user.declarations[2].maxHeartbeats, 0);
+  EXPECT_FALSE(user.declarations[2].hasSorry);
+  EXPECT_TRUE(user.declarations[3].hasSorry);
+  for (const size_t helper : {2, 3}) {
+    EXPECT_EQ(run.modules[0].declarations[helper].helperOf, "goal");
+    EXPECT_EQ(run.modules[0].declarations[helper].helperOfModule, "Demo.B");
+  }
+}
+
+TEST(Measuring, CompilingCAndLinkingAreOnThePathAlsoAfterAPlainBuild) {
+  const LeanProject project({{"lakefile.toml",
+                              "name = \"demo\"\ndefaultTargets = [\"tool\"]\n[[lean_exe]]\nname = "
+                              "\"tool\"\nroot = \"Main\"\n"},
+                             {"Main.lean", "def main : IO Unit := IO.println 1"}});
+  project.buildPlainly();
+  const benchwarmer::Run first = project.measure();
+  std::vector<std::string> path;
+  for (const PathStep& step : longestPath(first).steps) path.push_back(step.module);
+  EXPECT_THAT(path, ElementsAre("Main", "Main:c.o", "tool:exe"));
+  EXPECT_THAT(rebuiltIn(first), ElementsAre("Main", "Main:c.o", "tool:exe"));
+  EXPECT_EQ(totalsOf(first).modules, 1);
+  EXPECT_GT(totalsOf(first).wallSeconds, first.modules[0].wallSeconds);
+
+  const benchwarmer::Run second = project.measure();
+  EXPECT_THAT(rebuiltIn(second), ElementsAre());
+  EXPECT_EQ(totalsOf(second).wallSeconds, totalsOf(first).wallSeconds);
+  EXPECT_EQ(outputOf({.arguments = {project.root() / ".lake/build/bin/tool"}}), "1");
 }
 
 // Each takes about 530 heartbeats plainly, and 630 under the profiler.
