@@ -56,7 +56,7 @@ struct Reach {
   std::array<uint64_t, kWords> rebuilt{};
 
   void edit(size_t bit) {
-    for (auto* set : {&reached, &exported, &rebuilt}) (*set)[bit / 64] |= uint64_t{1} << bit % 64;
+    for (auto* set : {&reached, &exported, &rebuilt}) (*set)[bit / 64] |= uint64_t{1} << (bit % 64);
   }
 
   // The rules are those of Lake's import traces.
@@ -95,7 +95,7 @@ class WordTally {
   Rebuilt of(size_t bit) const {
     Rebuilt sum = ofAll_;
     for (size_t value = 0; value < 256; ++value) {
-      if ((value >> bit % 8 & 1) != 0) sum += byValue_[bit / 8][value];
+      if (((value >> (bit % 8)) & 1) != 0) sum += byValue_[bit / 8][value];
     }
     return sum;
   }

@@ -24,8 +24,9 @@ void measurePushedCommit(const Session& session, const CommitFacts& commit) {
 
 void handlePush(const Session& session, const Delivery& delivery) {
   const json::View push = delivery.payload;
-  if (push["ref"].view().starts_with(kMergeQueueRefs))
+  if (push["ref"].view().starts_with(kMergeQueueRefs)) {
     return handleMergeQueuePush(session, delivery);
+  }
   if (push["ref"].view() != "refs/heads/" + session.repository.defaultBranch) return;
   if (push["deleted"].booleanOr(false)) return;
   // What a forced push replaced is no longer on the branch.

@@ -108,8 +108,9 @@ report::Section trendSection(std::span<const HistoryPoint> history) {
   for (const MetricRow& row : kMetrics) {
     std::vector<double> values;
     for (const HistoryPoint& point : points) {
-      if (const std::optional<double> value = point.run.totals[row.metric])
+      if (const std::optional<double> value = point.run.totals[row.metric]) {
         values.push_back(*value);
+      }
     }
     if (values.size() < 2) continue;
     table.rows.push_back({{std::string(row.totalLabel)},

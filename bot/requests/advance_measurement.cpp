@@ -99,8 +99,9 @@ class MeasurementDriver {
     measurement_.ended = true;
     measurement_.failure = std::move(failure);
     saveAndTell();
-    if (measurement_.trusted)
+    if (measurement_.trusted) {
       session_.bot.nudge(task::kTrimCaches, measurement_.workflowRepositoryId);
+    }
   }
 
   void saveAndTell() {

@@ -79,8 +79,9 @@ template <typename Visit>
 void forEachMethod(const Series& series, Visit visit) {
   size_t first = 0;
   for (size_t end = 1; end <= series.points.size(); ++end) {
-    if (end == series.points.size() || beginsMethod(series, end))
+    if (end == series.points.size() || beginsMethod(series, end)) {
       visit(std::exchange(first, end), end);
+    }
   }
 }
 

@@ -13,6 +13,7 @@ constexpr size_t kMaxCharts = kMetrics.size() + 12;
 Html totalsCharts(const http::Request& request, const RepositoryUrls& urls,
                   const std::vector<HistoryPoint>& history) {
   std::vector<Series> charts;
+  charts.reserve(kMaxCharts);
   for (const MetricRow& row : kMetrics) {
     charts.push_back(seriesOf(
         std::string(row.totalLabel), unitOf(row.metric), history, chartedCommits(request),

@@ -94,8 +94,9 @@ TEST_F(WeeklyIssue, ItRanksLintersAndMarksAChangeOfMethodInsteadOfBlamingACommit
   github.finish(github.awaitDispatch(start), archiveOf(old));
   awaitCheck(start);
   const std::string middle = github.push(kRepo, {{"a", "2"}});
-  for (const std::string& sha : {middle, start})
+  for (const std::string& sha : {middle, start}) {
     github.finish(github.awaitDispatch(sha), archiveOf(old));
+  }
   awaitCheck(middle);
 
   benchwarmer::Run linted = runCosting(kUsualCost);

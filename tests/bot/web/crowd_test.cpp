@@ -23,6 +23,7 @@ TEST_F(Crowd, SimultaneousRequestsForALargeComparisonShareIt) {
       at(2, query), at(2, "/report/pr" + query),
       "/-/api/repositories/org/repo/compare/" + shaOf(2) + query};
   std::vector<std::future<int>> visitors;
+  visitors.reserve(12);
   for (size_t i = 0; i < 12; ++i) {
     visitors.push_back(
         std::async(std::launch::async, [&, i] { return server.get(paths[i % 3]).status; }));
@@ -55,7 +56,7 @@ TEST_F(Crowd, TheLongestNamesThatAnUploadMayHaveGiveNoHugePage) {
   for (Module& module : run.modules) {
     module.name.insert(0, prefix);
     for (Import& import : module.imports) import.module.insert(0, prefix);
-    module.declarations.edit()[0].name = prefix + prefix + prefix + prefix;
+    module.declarations.edit()[0].name = fmt::format("{0}{0}{0}{0}", prefix);
   }
   store(at(1), archiveOf(run), isPublic);
   store(at(2), archiveOf(withOnePercentChanged(run)), isPublic);
