@@ -28,6 +28,15 @@ void describeWork(const Work& work, Finding& finding) {
   finding.limitShare = limitShareOf(*work.head);
 }
 
+void blameEdits(const PairedRuns& runs, const EditSet& edits, Finding& finding) {
+  finding.afterEditsTo = runs.namesOf(edits);
+  const std::optional<Cause> sole = runs.soleChangeAmong(edits);
+  if (!sole) return;
+  if (finding.causes.empty()) finding.causes.push_back(*sole);
+  finding.causes.front().constant = sole->constant;
+  finding.causes.front().range = sole->range;
+}
+
 double sizeOfChange(const WorkChange& change) {
   return std::abs(change.ofSameWork());
 }
@@ -62,11 +71,11 @@ Finding findingOf(const PairedRuns& runs, const Traces& traces, Metric metric,
     finding.ofProofs = finding.ofProofs && change.work->head->kind == DeclarationKind::proof;
   }
   finding.affectedModules = static_cast<int>(modules.size());
-  if (hardest.isUntouched()) finding.afterEditsTo = runs.namesOf(runs.editsReaching(*hardest.pair));
   if (finding.isWorse() && metric != Metric::peakMemoryBytes) {
     const Clock clock = metric == Metric::heartbeats ? Clock::heartbeats : Clock::seconds;
     finding.causes = traces.causesOf(hardest.pair->name(), clock, traced);
   }
+  if (hardest.isUntouched()) blameEdits(runs, runs.editsReaching(*hardest.pair), finding);
   if (changes.size() == 1) {
     if (hardest.work != nullptr) describeWork(*hardest.work, finding);
     finding.affectedDeclarations = 0;

@@ -28,15 +28,17 @@ inline constexpr std::string_view kImportActivity = "import";
 inline constexpr std::string_view kLinterActivity = "linter";
 
 struct Cause {
-  std::string activity;  // A tactic, "instance search", "kernel", or one of the two above.
-  std::string constant;  // Where known: the imported module, the linter, a declaration.
+  // A tactic, "instance search", "kernel", or one of the two above. Empty if nothing was traced.
+  std::string activity;
+  // Where known: the imported module, the linter, or the declaration whose change did it.
+  std::string constant;
   SourceRange range;
   double share = 0;  // Of the change. 0 if it cannot be told from the other causes' shares.
 
   // "simp", "import Lean" or "tidyLinter".
   std::string label() const {
     if (activity == kImportActivity) return activity + " " + constant;
-    return constant.empty() ? activity : constant;
+    return activity.empty() || activity == kLinterActivity ? constant : activity;
   }
 };
 
@@ -83,6 +85,11 @@ struct Finding {
 
   bool isWorse() const { return head > base; }
   double relativeChange() const { return benchwarmer::relativeChange(base, head); }
+  // Null unless the change to one other declaration is known to have done it.
+  const Cause* culprit() const {
+    const bool ofWork = scope == Scope::declaration || scope == Scope::module || scope == Scope::spread;
+    return ofWork && !causes.empty() && !causes.front().range.path.empty() ? &causes.front() : nullptr;
+  }
   // What a gate weighs.
   double size() const {
     return std::max(benchwarmer::relativeChange(base, head - codeChange), largestPartChange);

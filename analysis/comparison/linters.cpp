@@ -58,8 +58,7 @@ void locateLinters(const PairedRuns& runs, std::map<std::string_view, Finding*> 
       const auto found = findings.extract(declaration.name);
       if (!found) continue;
       found.mapped()->where = locate(*pair.head, &declaration);
-      found.mapped()->causes.front().range = {pair.head->path, declaration.line,
-                                              std::max(declaration.line, declaration.endLine)};
+      found.mapped()->causes.front().range = rangeOf(*pair.head, declaration);
     }
   }
 }

@@ -8,7 +8,7 @@ namespace benchwarmer {
 namespace {
 
 // Added text may cost this many times what the old text did, token for token.
-constexpr double kLeewayForNewText = 3;
+constexpr double kLeewayForNewText = 2;
 // A definition that was rewritten at the same length is seldom quite the same work.
 constexpr double kLeewayForDefinitions = 0.25;
 // Comments and doc strings are linted too, and are in no declaration's text.

@@ -4,6 +4,25 @@
 #include <unordered_set>
 
 namespace benchwarmer {
+namespace {
+
+const Declaration* soleChangeIn(const ModulePair& pair) {
+  if (pair.base == nullptr || pair.lostDeclarations || !importsBeyond(*pair.head, *pair.base).empty() ||
+      !importsBeyond(*pair.base, *pair.head).empty()) {
+    return nullptr;
+  }
+  std::vector<const Declaration*> changed;
+  changed.reserve(pair.added.size());
+  for (const AddedDeclaration& added : pair.added) changed.push_back(added.declaration);
+  for (const Work& work : pair.kept) {
+    if (work.head->text == 0) return nullptr;
+    if (!work.hasSameText() || work.baseModule != pair.base) changed.push_back(work.head);
+    changed.insert(changed.end(), work.headHelpers.begin(), work.headHelpers.end());
+  }
+  return changed.size() == 1 ? changed.front() : nullptr;
+}
+
+}  // namespace
 
 PairedRuns::PairedRuns(const Run& baseRun, const Run& headRun)
     : base(baseRun),
@@ -32,7 +51,7 @@ void PairedRuns::traceEdits() {
   for (const ModulePair& pair : pairs) {
     if (!pair.edited || pair.head == nullptr || pair.head->kind != StepKind::lean) continue;
     edits_[headIndexOf(pair)].set(nameableEdits_.size() % EditSet().size());
-    nameableEdits_.push_back(pair.head);
+    nameableEdits_.push_back({pair.head, soleChangeIn(pair)});
   }
   if (nameableEdits_.size() > EditSet().size()) nameableEdits_.clear();
   for (const size_t module : graph.order) {
@@ -56,9 +75,18 @@ std::vector<std::string> PairedRuns::namesOf(const EditSet& edits) const {
   std::vector<std::string> names;
   if (edits.count() > kMostNamed) return names;
   for (size_t bit = 0; bit < nameableEdits_.size(); ++bit) {
-    if (edits[bit]) names.push_back(nameableEdits_[bit]->name);
+    if (edits[bit]) names.push_back(nameableEdits_[bit].module->name);
   }
   return names;
+}
+
+std::optional<Cause> PairedRuns::soleChangeAmong(const EditSet& edits) const {
+  for (size_t bit = 0; edits.count() == 1 && bit < nameableEdits_.size(); ++bit) {
+    const auto& [module, declaration] = nameableEdits_[bit];
+    if (!edits[bit] || declaration == nullptr) continue;
+    return Cause{.constant = declaration->name, .range = rangeOf(*module, *declaration), .share = 1};
+  }
+  return std::nullopt;
 }
 
 bool shareDeclarations(const Run& base, const Run& head) {
@@ -77,6 +105,10 @@ std::vector<const Import*> importsBeyond(const Module& module, const Module& oth
     if (known.insert(import.module).second) beyond.push_back(&import);
   }
   return beyond;
+}
+
+SourceRange rangeOf(const Module& module, const Declaration& declaration) {
+  return {module.path, declaration.line, std::max(declaration.line, declaration.endLine)};
 }
 
 Cause importCause(const Module& importer, const Import& import, bool inHead) {

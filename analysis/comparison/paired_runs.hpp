@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bitset>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -29,6 +30,9 @@ class PairedRuns {
   // The edited modules, if they are few enough to be worth naming and nothing else changed.
   std::vector<std::string> namesOf(const EditSet& edits) const;
 
+  // If these edits changed a single declaration and nothing else, it is the cause of what followed.
+  std::optional<Cause> soleChangeAmong(const EditSet& edits) const;
+
   const Run& base;
   const Run& head;
   const bool inHeartbeats;
@@ -40,7 +44,11 @@ class PairedRuns {
   void traceEdits();
 
   std::vector<EditSet> edits_;
-  std::vector<const Module*> nameableEdits_;  // By bit.
+  struct Edit {
+    const Module* module = nullptr;
+    const Declaration* soleChange = nullptr;
+  };
+  std::vector<Edit> nameableEdits_;  // By bit.
 };
 
 // Whether both runs bill declarations, and in the same way.
@@ -52,6 +60,7 @@ bool wasMeasuredAgain(const ModulePair& pair);
 // The imports of `module` that `other` lacks.
 std::vector<const Import*> importsBeyond(const Module& module, const Module& other);
 
+SourceRange rangeOf(const Module& module, const Declaration& declaration);
 Cause importCause(const Module& importer, const Import& import, bool inHead);
 
 }  // namespace benchwarmer

@@ -56,7 +56,7 @@ void judgeSingleTimes(const PairedRuns& runs, Findings& findings) {
     const auto consider = [&](const Declaration& declaration, double growth) {
       const double share = std::min(growth / change, 1.0);
       if (share <= (finding.causes.empty() ? 0.25 : finding.causes.front().share)) return;
-      finding.causes = {{.activity = "elaboration", .constant = declaration.name, .share = share}};
+      finding.causes = {{.constant = declaration.name, .share = share}};
     };
     for (const AddedDeclaration& added : pair.added) {
       consider(*added.declaration, added.declaration->seconds.value_or(0));

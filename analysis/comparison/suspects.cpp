@@ -45,6 +45,19 @@ double suspicionOfTime(const ModulePair& pair, const Machines& machines, Metric 
   return std::max(agreed, std::min(byStart / std::max(least, 0.75), kGlaring / 2));
 }
 
+// A small module is mostly start-up, whose noise on a busy machine would hide a short wait.
+bool workDoubled(const ModulePair& pair) {
+  const auto busySeconds = [](const Module& module) {
+    return startupSeconds(module) * workingShareOf(module) / (1 - workingShareOf(module));
+  };
+  if (!growthAgainstStartup(pair)) return false;
+  const double slowness = startupSeconds(*pair.head) / startupSeconds(*pair.base);
+  const double more = pair.head->heartbeats.value_or(0) - pair.base->heartbeats.value_or(0);
+  const double expected = busySeconds(*pair.base) * slowness;
+  return more < rowOf(Metric::heartbeats).leastChange &&
+         busySeconds(*pair.head) >= 2 * expected + rowOf(Metric::wallSeconds).leastChange;
+}
+
 double suspicionOfMemory(const ModulePair& pair, bool rise) {
   const Module& small = rise ? *pair.base : *pair.head;
   const Module& large = rise ? *pair.head : *pair.base;
@@ -61,7 +74,7 @@ double suspicionOfMemory(const ModulePair& pair, bool rise) {
 double suspicionOf(const ModulePair& pair, const Machines& machines, bool rise) {
   return std::max({suspicionOfTime(pair, machines, Metric::cpuSeconds, rise),
                    suspicionOfTime(pair, machines, Metric::wallSeconds, rise),
-                   suspicionOfMemory(pair, rise)});
+                   suspicionOfMemory(pair, rise), rise && pair.edited && workDoubled(pair) ? 1.0 : 0.0});
 }
 
 // Whatever time such a module gained is the cost of new code.

@@ -71,16 +71,16 @@ Text textOfCauses(const Finding& finding, const Links& links) {
   Text text;
   for (size_t i = 0; i < std::min(finding.causes.size(), kMostNamed); ++i) {
     const Cause& cause = finding.causes[i];
-    if (cause.activity == kLinterActivity) continue;
+    const bool toldAsCulprit = cause.activity.empty() && finding.culprit() != nullptr;
+    if (cause.activity == kLinterActivity || toldAsCulprit) continue;
     const SourceRange& range = cause.range;
-    const Span label = code(cause.label(), sourceUrl(links.source, range.path, range.firstLine));
     if (i > 0) text.emplace_back(", ");
     if (cause.activity != kImportActivity) {
-      append(text, {label, ": " + formatShare(cause.share)});
+      append(text, {code(cause.label()), ": " + formatShare(cause.share)});
       continue;
     }
     if (i == 0) text.emplace_back(finding.isWorse() ? "Added " : "Removed ");
-    append(text, {label, " in " + range.path});
+    append(text, {code(cause.label(), sourceUrl(links.source, range.path, range.firstLine)), " in " + range.path});
   }
   if (finding.causes.size() > kMostNamed) {
     text.emplace_back(fmt::format(" and {} more", finding.causes.size() - kMostNamed));
@@ -88,8 +88,14 @@ Text textOfCauses(const Finding& finding, const Links& links) {
   return text;
 }
 
-Text textOfEdits(const std::vector<std::string>& edits) {
+Text textOfEdits(const Finding& finding, const Links& links) {
   Text text;
+  if (const Cause* culprit = finding.culprit()) {
+    text = declarationAt({"", culprit->constant, culprit->range.path, culprit->range.firstLine}, links);
+    text.insert(text.begin(), "After the change to ");
+    return text;
+  }
+  const std::vector<std::string>& edits = finding.afterEditsTo;
   for (const std::string& edit : edits) {
     text.emplace_back(!text.empty()       ? (&edit == &edits.back() ? " and " : ", ")
                       : edits.size() == 1 ? "After the edit to "
@@ -115,7 +121,7 @@ Text explanationOf(const Finding& finding, const Links& links, bool tellsHow) {
     append(text, sentence);
   };
   addSentence(textOfCauses(finding, links));
-  addSentence(textOfEdits(finding.afterEditsTo));
+  addSentence(textOfEdits(finding, links));
   if (std::abs(finding.codeChange) >= std::abs(finding.head - finding.base) / 10) {
     addSentence({fmt::format("The edit to its text accounts for about {}",
                              formatWithUnit(finding.metric, std::abs(finding.codeChange)))});

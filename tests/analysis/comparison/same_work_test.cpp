@@ -174,6 +174,18 @@ TEST(Spread, NamesEveryEditThatCanBeToBlameAndGuessesNone) {
   EXPECT_THAT(blamed("A\nB\nM <A\nZ <M edited"), IsEmpty());
 }
 
+TEST(Spread, NamesTheDeclarationIfNothingElseUpstreamChanged) {
+  const auto after = [](const std::string& low) {
+    return Sides("Low f=5,def\nU <Low x=100 y=100", low + " edited\nU <Low x=900 y=900");
+  };
+  EXPECT_THAT(after("Low f=5,def rule=5").title(), HasSubstr("The change to `rule` slows 2 proofs"));
+  EXPECT_THAT(report::describeFinding(after("Low f=5,def rule=5").compare().regressions.at(0)),
+              HasSubstr("After the change to rule (Low.lean:2)."));
+  for (const char* low : {"Low f=5,def,edited rule=5", "Low <Lean f=5,def rule=5", "Low rule=5"}) {
+    EXPECT_THAT(after(low).title(), HasSubstr("The edit to `Low` slows 2 proofs")) << low;
+  }
+}
+
 TEST(Linters, AreOneFindingEachThoughTheFileAlsoGrew) {
   const std::string proofs = manyProofs(30, 5);
   const Sides sides("Lint tidy=9,def\nA <Lint @tidy=10" + proofs + "\nB <Lint @tidy=10 b=5",

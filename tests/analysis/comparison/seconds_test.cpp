@@ -97,6 +97,10 @@ TEST(Suspects, AreFoundWithoutPeersThoughTheBaseWasBusy) {
               ElementsAre("A"));
 }
 
+TEST(Suspects, IncludeAShortWaitInAModuleThatIsMostlyStartUp) {
+  EXPECT_THAT(Sides("A 2.4s load=2.3 x=5", "A 2.7s load=1.9 x=5,edited edited").suspects(), ElementsAre("A"));
+}
+
 TEST(Suspects, IncludeAllThatOneEditSlowedAlike) {
   EXPECT_EQ(Sides("A\nB 1s load=0.5 <A\nC 1s load=0.5 <A\nD 1s load=0.5 <A",
                   "A edited\nB 3s load=0.5 <A\nC 3s load=0.5 <A\nD 3s load=0.5 <A")

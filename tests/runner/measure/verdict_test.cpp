@@ -119,7 +119,7 @@ instance [Big n] : Big (n + 1) := ⟨⟩
        {"Demo/Users.lean", users},
        {"Demo/Classes.lean", classes},
        {"Demo/Search.lean", "import Demo.Classes\ntheorem ready : Ready := inferInstance\n"}},
-      {{"Demo/Lemmas.lean", lemmas + "@[simp] theorem twice_eq (n : Nat) (_ : never 60 = true) "
+      {{"Demo/Lemmas.lean", lemmas + "@[simp] theorem twice_eq (n : Nat) (_ : never 100 = true) "
                                      "(h : n = 0) : twice n = 0 := by subst h; rfl\n"},
        {"Demo/Classes.lean",
         classes + "instance (priority := high) slow [Big 900] : Ready := ⟨⟩\n"}});
@@ -128,6 +128,10 @@ instance [Big n] : Big (n + 1) := ⟨⟩
   EXPECT_EQ(change.regressionIn("Demo.Lemmas")["affected_declarations"].integer(), 6);
   EXPECT_EQ(change.regressionIn("Demo.Lemmas")["cause"].string(), "simp");
   EXPECT_EQ(change.regressionIn("Demo.Search")["after_edit_to"].string(), "Demo.Classes");
+  const json::View cause = change.regressionIn("Demo.Search")["causes"].items().at(0);
+  EXPECT_EQ(cause["activity"].string(), "instance search");
+  EXPECT_EQ(cause["constant"].string(), "slow");
+  EXPECT_EQ(cause["first_line"].integer(), 5);
 }
 
 TEST(Verdicts, ALinterAndAProofBesideATestOfTracesAreNamed) {
