@@ -3,7 +3,7 @@
 #include <map>
 #include <span>
 #include <string_view>
-#include <tuple>
+#include <utility>
 #include <vector>
 
 #include "analysis/comparison/pairing.hpp"

@@ -21,7 +21,8 @@ void listCodeChanges(const PairedRuns& runs, Comparison& comparison) {
                         const Declaration& declaration, CodeChange change = {}) {
     change.where = locate(module, &declaration);
     change.cost = (runs.inHeartbeats ? declaration.heartbeats : declaration.seconds).value_or(0);
-    if (runs.inHeartbeats || change.cost >= kLeastClassicCodeSeconds) list.push_back(change);
+    if (!runs.inHeartbeats && change.cost < kLeastClassicCodeSeconds) return;
+    list.push_back(std::move(change));
   };
   for (const ModulePair& pair : runs.pairs) {
     for (const auto& added : pair.added) note(comparison.added, *pair.head, *added.declaration);
@@ -85,7 +86,6 @@ void sortInto(Comparison& comparison, Findings findings) {
   std::ranges::stable_sort(order, std::greater(),
                            [](const Finding* one) { return weightOf(*one); });
   for (Finding* finding : order) {
-    if (!finding->causes.empty()) finding->cause = finding->causes.front().label();
     (finding->isWorse() ? comparison.regressions : comparison.improvements)
         .push_back(std::move(*finding));
   }

@@ -16,7 +16,6 @@ namespace benchwarmer {
 struct Thresholds {
   double relative = 0.02;
   std::optional<double> floor;  // By default, it follows the size of the project.
-  double heartbeats = 100;      // To be removed: use `floor`.
 
   bool operator==(const Thresholds&) const = default;
   double floorFor(double projectHeartbeats) const;
@@ -121,8 +120,5 @@ struct Gate {
 
 // One plain sentence, or nothing if it passes. A comparison with a gap fails any gate that is set.
 std::string whyGateFails(const Comparison& comparison, const Gate& gate);
-
-// To be removed: use `whyGateFails`.
-bool failsGate(const Comparison& comparison, double gate);
 
 }  // namespace benchwarmer

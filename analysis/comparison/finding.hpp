@@ -81,14 +81,14 @@ struct Finding {
   // If it was not edited itself: the edited modules that can have done it, unless they are many.
   std::vector<std::string> afterEditsTo;
 
-  std::string cause;  // To be removed: use `causes`.
-
   bool isWorse() const { return head > base; }
   double relativeChange() const { return benchwarmer::relativeChange(base, head); }
   // Null unless the change to one other declaration is known to have done it.
   const Cause* culprit() const {
-    const bool ofWork = scope == Scope::declaration || scope == Scope::module || scope == Scope::spread;
-    return ofWork && !causes.empty() && !causes.front().range.path.empty() ? &causes.front() : nullptr;
+    const bool ofWork =
+        scope == Scope::declaration || scope == Scope::module || scope == Scope::spread;
+    return ofWork && !causes.empty() && !causes.front().range.path.empty() ? &causes.front()
+                                                                           : nullptr;
   }
   // What a gate weighs.
   double size() const {

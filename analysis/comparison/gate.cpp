@@ -55,8 +55,4 @@ std::string whyGateFails(const Comparison& comparison, const Gate& gate) {
   return "";
 }
 
-bool failsGate(const Comparison& comparison, double gate) {
-  return !whyGateFails(comparison, {.regression = gate}).empty();
-}
-
 }  // namespace benchwarmer

@@ -7,7 +7,8 @@ namespace benchwarmer {
 namespace {
 
 const Declaration* soleChangeIn(const ModulePair& pair) {
-  if (pair.base == nullptr || pair.lostDeclarations || !importsBeyond(*pair.head, *pair.base).empty() ||
+  if (pair.base == nullptr || pair.lostDeclarations ||
+      !importsBeyond(*pair.head, *pair.base).empty() ||
       !importsBeyond(*pair.base, *pair.head).empty()) {
     return nullptr;
   }
@@ -84,7 +85,8 @@ std::optional<Cause> PairedRuns::soleChangeAmong(const EditSet& edits) const {
   for (size_t bit = 0; edits.count() == 1 && bit < nameableEdits_.size(); ++bit) {
     const auto& [module, declaration] = nameableEdits_[bit];
     if (!edits[bit] || declaration == nullptr) continue;
-    return Cause{.constant = declaration->name, .range = rangeOf(*module, *declaration), .share = 1};
+    return Cause{
+        .constant = declaration->name, .range = rangeOf(*module, *declaration), .share = 1};
   }
   return std::nullopt;
 }

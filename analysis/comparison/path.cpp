@@ -26,6 +26,7 @@ std::vector<std::pair<const Module*, Cause>> importsThatLengthen(const PairedRun
   for (size_t i = 1; i < path.steps.size(); ++i) {
     const ModulePair* pair = runs.find(path.steps[i].module);
     if (pair == nullptr || !pair->onBothSides() || !pair->edited) continue;
+    if (pair->head->kind != StepKind::lean) continue;
     const Module& with = inHead ? *pair->head : *pair->base;
     for (const Import* import : importsBeyond(with, inHead ? *pair->base : *pair->head)) {
       if (import->module != path.steps[i - 1].module) continue;

@@ -74,7 +74,8 @@ double suspicionOfMemory(const ModulePair& pair, bool rise) {
 double suspicionOf(const ModulePair& pair, const Machines& machines, bool rise) {
   return std::max({suspicionOfTime(pair, machines, Metric::cpuSeconds, rise),
                    suspicionOfTime(pair, machines, Metric::wallSeconds, rise),
-                   suspicionOfMemory(pair, rise), rise && pair.edited && workDoubled(pair) ? 1.0 : 0.0});
+                   suspicionOfMemory(pair, rise),
+                   rise && pair.edited && workDoubled(pair) ? 1.0 : 0.0});
 }
 
 // Whatever time such a module gained is the cost of new code.

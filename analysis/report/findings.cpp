@@ -80,7 +80,8 @@ Text textOfCauses(const Finding& finding, const Links& links) {
       continue;
     }
     if (i == 0) text.emplace_back(finding.isWorse() ? "Added " : "Removed ");
-    append(text, {code(cause.label(), sourceUrl(links.source, range.path, range.firstLine)), " in " + range.path});
+    append(text, {code(cause.label(), sourceUrl(links.source, range.path, range.firstLine)),
+                  " in " + range.path});
   }
   if (finding.causes.size() > kMostNamed) {
     text.emplace_back(fmt::format(" and {} more", finding.causes.size() - kMostNamed));
@@ -91,7 +92,8 @@ Text textOfCauses(const Finding& finding, const Links& links) {
 Text textOfEdits(const Finding& finding, const Links& links) {
   Text text;
   if (const Cause* culprit = finding.culprit()) {
-    text = declarationAt({"", culprit->constant, culprit->range.path, culprit->range.firstLine}, links);
+    text = declarationAt({"", culprit->constant, culprit->range.path, culprit->range.firstLine},
+                         links);
     text.insert(text.begin(), "After the change to ");
     return text;
   }

@@ -66,7 +66,8 @@ std::string headlineOnFirst(const std::vector<Finding>& findings, size_t& told) 
   if (first.scope == Scope::linter) return headlineOnLinter(first);
   if (first.scope == Scope::spread) {
     if (const Cause* culprit = first.culprit()) {
-      return fmt::format("The change to {} {}", nameInTitle(culprit->constant), effectOf(first, countAffected(first)));
+      return fmt::format("The change to {} {}", nameInTitle(culprit->constant),
+                         effectOf(first, countAffected(first)));
     }
     if (first.afterEditsTo.size() != 1) return countAffected(first) + " " + predicateOf(first, 2);
     return fmt::format("The edit to {} {}", nameInTitle(first.afterEditsTo.front()),

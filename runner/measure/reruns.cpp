@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <optional>
 
 #include "analysis/statistics/rounds.hpp"
 #include "runner/system/progress.hpp"

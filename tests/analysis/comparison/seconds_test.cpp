@@ -98,7 +98,8 @@ TEST(Suspects, AreFoundWithoutPeersThoughTheBaseWasBusy) {
 }
 
 TEST(Suspects, IncludeAShortWaitInAModuleThatIsMostlyStartUp) {
-  EXPECT_THAT(Sides("A 2.4s load=2.3 x=5", "A 2.7s load=1.9 x=5,edited edited").suspects(), ElementsAre("A"));
+  EXPECT_THAT(Sides("A 2.4s load=2.3 x=5", "A 2.7s load=1.9 x=5,edited edited").suspects(),
+              ElementsAre("A"));
 }
 
 TEST(Suspects, IncludeAllThatOneEditSlowedAlike) {
