@@ -7,7 +7,9 @@
 #include "runner/project/checkout.hpp"
 #include "runner/project/git.hpp"
 #include "runner/project/lake.hpp"
+#include "runner/project/manifest.hpp"
 #include "runner/project/packages.hpp"
+#include "runner/project/toolchain.hpp"
 #include "runner/system/progress.hpp"
 #include "storage/archive/artifact.hpp"
 
@@ -81,7 +83,10 @@ std::unique_ptr<MeasuredTree> measureBaseOf(const Project& project, const std::s
   seedBuildProducts(project, copy);
   std::unique_ptr<MeasuredTree> base = measureCheckout(copy, offline);
   handPackagesOver(copy, project);
-  if (!full) adoptBuildProducts(copy, project);
+  // After a bump, the base's products would fit the working tree worse than any that it has.
+  const bool isBump = pinnedToolchain(copy.directory) != pinnedToolchain(project.directory) ||
+                      readManifest(copy).revisions != readManifest(project).revisions;
+  if (!full) (isBump ? seedBuildProducts : adoptBuildProducts)(copy, project);
   return base;
 }
 

@@ -99,6 +99,7 @@ std::string moduleOfProduct(std::string_view path) {
 
 void copyProduct(const fs::path& file, const fs::path& copy) {
   fs::create_directories(copy.parent_path());
+  fs::remove(copy.string() + ".trace");
   fs::remove(copy);
   // Lean replaces an .olean file rather than writing into it, so the large files can be shared,
   // unless one of the builds is on another disk.
