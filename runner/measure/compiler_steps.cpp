@@ -47,12 +47,6 @@ std::string moduleThatWrote(const fs::path& file) {
 
 }  // namespace
 
-fs::path buildFolderOf(const Workspace& workspace) {
-  const fs::path libraries =
-      workspace.library.filename() == "lean" ? workspace.library.parent_path() : workspace.library;
-  return libraries.parent_path();
-}
-
 int measureCompiler(const std::vector<std::string>& arguments, const fs::path& buildFolder) {
   const ProcessResult result =
       runProcess({.arguments = arguments, .out = Output::inherit, .err = Output::inherit});
@@ -100,18 +94,16 @@ std::optional<Module> CompilerSteps::recordOf(const CompilerJob& job) const try 
   return std::nullopt;
 }
 
-bool CompilerSteps::invalidateUnmeasured(bool full) const {
-  bool any = false;
+std::vector<fs::path> CompilerSteps::unmeasuredOutputs(bool full) const {
+  std::vector<fs::path> outputs;
   for (const CompilerJob& job : reader_.jobs()) {
     const fs::path trace = withSuffix(buildFolder_ / job.output, ".trace");
     if (!fs::exists(trace) || !fs::exists(buildFolder_ / job.output)) continue;
     const std::optional<Module> step = recordOf(job);
     if (step && (!full || step->status == ModuleStatus::measured)) continue;
-    // With no trace at all, Lake would go by the times of the files.
-    writeFile(trace, "0");
-    any = true;
+    outputs.push_back(buildFolder_ / job.output);
   }
-  return any;
+  return outputs;
 }
 
 std::vector<Module> CompilerSteps::collect() const {

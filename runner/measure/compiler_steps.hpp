@@ -11,8 +11,6 @@
 // as long as that has the same bytes.
 namespace benchwarmer {
 
-fs::path buildFolderOf(const Workspace& workspace);
-
 // Runs the compiler, and writes a record if its output lies in `buildFolder`.
 int measureCompiler(const std::vector<std::string>& arguments, const fs::path& buildFolder);
 
@@ -24,9 +22,8 @@ class CompilerSteps {
   // Of `lake build --verbose`.
   void readLine(std::string_view line) { reader_.readLine(line); }
 
-  // Makes Lake take for stale each output that was not just measured, unless it has a record and
-  // `full` is off. Returns whether there was one. The outputs themselves stay as they are.
-  bool invalidateUnmeasured(bool full) const;
+  // Each output that was not just measured, unless it has a record and `full` is off.
+  std::vector<fs::path> unmeasuredOutputs(bool full) const;
 
   std::vector<Module> collect() const;
 

@@ -7,7 +7,6 @@
 #include "analysis/lean/source.hpp"
 #include "analysis/support/json.hpp"
 #include "analysis/support/text.hpp"
-#include "runner/measure/compiler_steps.hpp"
 #include "runner/measure/lean_wrapper.hpp"
 #include "runner/measure/toolchain_check.hpp"
 

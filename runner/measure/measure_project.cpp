@@ -62,13 +62,11 @@ std::vector<std::string> collectModules(const Workspace& workspace, const LakeLo
 }
 
 LakeLog buildAgain(const Workspace& workspace, const std::vector<std::string>& modules,
-                   const std::vector<std::string>& targets) {
-  std::vector<fs::path> oleans;
-  oleans.reserve(modules.size());
-  for (const std::string& module : modules) oleans.push_back(oleanOf(workspace, module));
+                   std::vector<fs::path> outputs, const std::vector<std::string>& targets) {
+  for (const std::string& module : modules) outputs.push_back(oleanOf(workspace, module));
   Command lake = measuringLake(workspace);
   lake.ownGroup = true;
-  const ProductsAside aside(workspace, oleans);
+  const ProductsAside aside(workspace, outputs);
   return buildTargets(workspace, std::move(lake), targets);
 }
 
@@ -131,16 +129,16 @@ Run measureProject(const Workspace& workspace, bool full) {
   LakeLog log = buildTargets(workspace, std::move(lake), targets);
   std::vector<std::string> unmeasured =
       collectModules(workspace, log, ownModulesIn(workspace, log), full, run);
-  const bool staleSteps = log.exitCode == 0 && steps.invalidateUnmeasured(full);
-  if (!unmeasured.empty() || staleSteps) {
+  const bool failed = log.exitCode != 0;
+  const std::vector<fs::path> outputs = failed ? std::vector<fs::path>() : steps.unmeasuredOutputs(full);
+  if (!unmeasured.empty() || !outputs.empty()) {
     if (!full && !unmeasured.empty()) {
       note(fmt::format("{} must be built again, having been built without being measured",
                        report::counted(unmeasured.size(), "module")));
     }
     // What has just failed is not tried again.
-    const bool failed = log.exitCode != 0;
     const LakeLog again =
-        buildAgain(workspace, unmeasured, failed ? moduleTargets(unmeasured) : targets);
+        buildAgain(workspace, unmeasured, outputs, failed ? moduleTargets(unmeasured) : targets);
     unmeasured = collectModules(workspace, again, unmeasured, true, run);
     if (!failed) log = again;
   }

@@ -7,6 +7,7 @@
 #include "analysis/model/run_json.hpp"
 #include "analysis/support/error.hpp"
 #include "analysis/support/text.hpp"
+#include "runner/measure/toolchain_check.hpp"
 #include "runner/project/products.hpp"
 #include "runner/system/timings.hpp"
 #include "storage/system/digest.hpp"
@@ -192,11 +193,18 @@ void adoptBuildProducts(const Project& source, const Project& target) {
   if (countUsableRecords(source, target) > countUsableRecords(target, target)) {
     copyBuild(source, target);
   }
+  // Checking a toolchain takes seconds, and the result says itself which one it is of.
+  const fs::path checked = pluginIn(buildFolderOf(source)).parent_path();
+  const fs::path unchecked = pluginIn(buildFolderOf(target)).parent_path();
+  if (fs::exists(checked) && !fs::exists(unchecked)) {
+    fs::create_directories(unchecked);
+    fs::copy(checked, unchecked);
+  }
 }
 
 void seedBuildProducts(const Project& source, const Project& target) {
   const PhaseTimer timer(Phase::preparation);
-  if (fs::exists(buildFolderOf(source)) && !fs::exists(buildFolderOf(target))) {
+  if (fs::exists(buildFolderOf(source)) && filesBelow(buildFolderOf(target), ".olean").empty()) {
     copyBuild(source, target);
   }
 }

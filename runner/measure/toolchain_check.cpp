@@ -9,7 +9,6 @@
 #include "analysis/lean/messages.hpp"
 #include "analysis/lean/plugin.hpp"
 #include "analysis/support/text.hpp"
-#include "runner/measure/compiler_steps.hpp"
 #include "runner/measure/lean_call.hpp"
 #include "runner/system/progress.hpp"
 #include "runner/system/timings.hpp"

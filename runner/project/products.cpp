@@ -15,8 +15,12 @@ fs::path asideOf(fs::path file) {
   return file += kAsideExtension;
 }
 
-fs::path traceOf(fs::path olean) {
-  return olean.replace_extension(".trace");
+bool isOlean(const fs::path& output) {
+  return output.extension() == ".olean";
+}
+
+fs::path traceOf(fs::path output) {
+  return isOlean(output) ? output.replace_extension(".trace") : output += ".trace";
 }
 
 std::string readInputHash(const fs::path& trace) try {
@@ -43,28 +47,30 @@ std::vector<fs::path> libraryProducts(const fs::path& olean) {
 }
 
 // All but the trace, whose presence is what tells Lake that the others are finished.
-std::vector<fs::path> allProducts(const Workspace& workspace, const fs::path& olean) {
-  std::vector<fs::path> files = libraryProducts(olean);
-  const fs::path code = workspace.library.parent_path().parent_path() / "ir" /
-                        olean.lexically_relative(workspace.library).replace_extension(".c");
-  files.push_back(code);
+std::vector<fs::path> allProducts(const Workspace& workspace, const fs::path& output) {
+  std::vector<fs::path> files{output};
+  if (isOlean(output)) {
+    files = libraryProducts(output);
+    files.push_back(buildFolderOf(workspace) / "ir" /
+                    output.lexically_relative(workspace.library).replace_extension(".c"));
+  }
   for (size_t i = 0, count = files.size(); i < count; ++i) {
     files.emplace_back(files[i].string() + ".hash");
   }
   return files;
 }
 
-void putModuleBack(const Workspace& workspace, const fs::path& olean) {
-  const fs::path trace = traceOf(olean);
-  std::vector<fs::path> files = allProducts(workspace, olean);
+void putOutputBack(const Workspace& workspace, const fs::path& output) {
+  const fs::path trace = traceOf(output);
+  std::vector<fs::path> files = allProducts(workspace, output);
   files.push_back(trace);
   if (readInputHash(trace).empty()) {
     for (const fs::path& file : files) moveIfThere(asideOf(file), file);
     return;
   }
   // If an edit came in between, the kept files are not those of the inputs that Lake has noted.
-  const bool kept = !fs::exists(asideOf(olean));
-  if (kept && readInputHash(trace) != readInputHash(asideOf(trace))) removeProducts(olean);
+  const bool kept = !fs::exists(asideOf(output));
+  if (kept && readInputHash(trace) != readInputHash(asideOf(trace))) removeProducts(output);
   for (const fs::path& file : files) fs::remove(asideOf(file));
 }
 
@@ -88,12 +94,12 @@ std::vector<fs::path> builtModules(const Workspace& workspace) {
   return oleans;
 }
 
-ProductsAside::ProductsAside(const Workspace& workspace, const std::vector<fs::path>& oleans)
+ProductsAside::ProductsAside(const Workspace& workspace, const std::vector<fs::path>& outputs)
     : workspace_(workspace) {
-  for (const fs::path& olean : oleans) {
-    if (!fs::exists(traceOf(olean))) continue;
-    moveIfThere(traceOf(olean), asideOf(traceOf(olean)));
-    for (const fs::path& file : allProducts(workspace, olean)) moveIfThere(file, asideOf(file));
+  for (const fs::path& output : outputs) {
+    if (!fs::exists(traceOf(output))) continue;
+    moveIfThere(traceOf(output), asideOf(traceOf(output)));
+    for (const fs::path& file : allProducts(workspace, output)) moveIfThere(file, asideOf(file));
   }
 }
 
@@ -111,10 +117,9 @@ void keepFormerProducts(const fs::path& olean) {
 }
 
 void putProductsBack(const Workspace& workspace) {
-  for (fs::path file : filesBelow(workspace.library, kAsideExtension)) {
-    if (file.replace_extension().extension() == ".trace") {
-      putModuleBack(workspace, file.replace_extension(".olean"));
-    }
+  for (fs::path file : filesBelow(buildFolderOf(workspace), kAsideExtension)) {
+    if (file.replace_extension().extension() != ".trace") continue;
+    putOutputBack(workspace, file.replace_extension(isWithin(file, workspace.library) ? ".olean" : ""));
   }
 }
 

@@ -21,11 +21,11 @@ void removeProducts(const fs::path& olean);
 // Every module of the project that Lake has built.
 std::vector<fs::path> builtModules(const Workspace& workspace);
 
-// While it lives, Lake finds these modules unbuilt. Each one that has not been built again by then
-// gets its files back, also on an interrupt, which must reach Lake through `Command::ownGroup`.
+// While it lives, Lake finds these unbuilt: modules, or other outputs such as object files. Each
+// one that has not been built again by then gets its files back, also on an interrupt, which must reach Lake through `Command::ownGroup`.
 class ProductsAside {
  public:
-  ProductsAside(const Workspace& workspace, const std::vector<fs::path>& oleans);
+  ProductsAside(const Workspace& workspace, const std::vector<fs::path>& outputs);
   ProductsAside(const ProductsAside&) = delete;
   ProductsAside& operator=(const ProductsAside&) = delete;
   ~ProductsAside();

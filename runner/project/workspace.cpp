@@ -92,6 +92,12 @@ std::optional<fs::path> findSource(const std::vector<fs::path>& folders,
   return std::nullopt;
 }
 
+fs::path buildFolderOf(const Workspace& workspace) {
+  const fs::path libraries =
+      workspace.library.filename() == "lean" ? workspace.library.parent_path() : workspace.library;
+  return libraries.parent_path();
+}
+
 fs::path oleanOf(const Workspace& workspace, const std::string& module) {
   return workspace.library / (lean::relativePathOf(module) + ".olean");
 }

@@ -32,6 +32,9 @@ Command lakeCommand(const Workspace& workspace, std::vector<std::string> argumen
 // The module's file in the first of the folders that has it.
 std::optional<fs::path> findSource(const std::vector<fs::path>& folders, const std::string& module);
 
+// That which holds the library, and the project's C files and executables.
+fs::path buildFolderOf(const Workspace& workspace);
+
 // Where the .olean file of one of the project's own modules goes.
 fs::path oleanOf(const Workspace& workspace, const std::string& module);
 

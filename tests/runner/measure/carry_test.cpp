@@ -9,7 +9,10 @@ constexpr const char* kLargerSize = "def size := 9\n";
 // The cost of B's proof follows a definition in A, so a wrongly carried value would show.
 class Carrying : public ::testing::Test {
  protected:
-  void SetUp() override { project.measure(); }
+  void SetUp() override {
+ project.skipToolchainCheck();
+ project.measure();
+ }
 
   void expectRightAndRebuilt(const std::vector<std::string>& rebuilt) const {
     const benchwarmer::Run carried = project.measure();

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "storage/archive/artifact.hpp"
+#include "storage/system/file_lock.hpp"
 #include "storage/system/files.hpp"
 #include "tests/support/programs.hpp"
 
@@ -58,6 +59,24 @@ class LeanProject {
     const ProcessResult result = command(arguments);
     EXPECT_EQ(result.exitCode, exitCode) << result.out << result.err;
     return readArtifact(outside("run.tar.gz")).run;
+  }
+
+  // Spares the first run its check of the toolchain, by making that once for each build of ours.
+  void skipToolchainCheck() const {
+    const std::string program = builtProgram("benchwarmer");
+    const fs::path shared = fs::path(BINARY_DIR) / "../checked-toolchain" /
+                            std::to_string(fs::last_write_time(program).time_since_epoch().count());
+    const fs::path place = ".lake/build/benchwarmer";
+    fs::create_directories(shared.parent_path());
+    const FileLock lock(shared.parent_path() / "lock", [] {});
+    if (!fs::exists(shared)) {
+      const LeanProject first(Files{{"Demo/A.lean", ""}});
+      first.measure();
+      fs::copy(first.root() / place, shared);
+    }
+    write(".lake/.gitignore", "*\n");
+    fs::create_directories(root() / place);
+    fs::copy(shared, root() / place);
   }
 
   std::map<std::string, std::optional<std::string>> environment;

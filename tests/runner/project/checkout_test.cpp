@@ -9,7 +9,7 @@ std::string readsADigitFrom(const std::string& file) {
 }
 
 TEST(OrdinaryCheckouts, EachSideHasItsOwnSubmoduleAndLfsFilesWithNoRemoteToAsk) {
-  const LeanProject project({{"Demo/A.lean", readsADigitFrom("data/small")},
+  const QuickProject project({{"Demo/A.lean", readsADigitFrom("data/small")},
                              {"Demo/B.lean", readsADigitFrom("table.bin")}});
   newRepository(project.outside("data"), {{"small", "1"}});
   git(project.root(),
@@ -39,7 +39,7 @@ TEST(OrdinaryCheckouts, EachSideHasItsOwnSubmoduleAndLfsFilesWithNoRemoteToAsk) 
 }
 
 TEST(OrdinaryCheckouts, ABloblessCloneFetchesTheBase) {
-  const LeanProject project(LeanProject::Files{{"Demo/A.lean", "def a := 1"}});
+  const QuickProject project(LeanProject::Files{{"Demo/A.lean", "def a := 1"}});
   project.write("Demo/A.lean", "def a := 2");
   project.commit();
   git(project.root(), {"config", "uploadpack.allowFilter", "true"});
@@ -50,7 +50,7 @@ TEST(OrdinaryCheckouts, ABloblessCloneFetchesTheBase) {
 }
 
 TEST(OrdinaryCheckouts, TheBuildMayBeOnAnotherDiskAndThePathMayHoldAColon) {
-  const LeanProject project(
+  const QuickProject project(
       {{"lakefile.toml", std::string(kLakefile) + "[[require]]\nname = 'dep'\npath = 'dep'\n"},
        {"dep/lakefile.toml", "name = 'dep'\n[[lean_lib]]\nname = 'Dep'\n"},
        {"dep/Dep.lean", "def dep := 1"},
@@ -59,8 +59,9 @@ TEST(OrdinaryCheckouts, TheBuildMayBeOnAnotherDiskAndThePathMayHoldAColon) {
       "week 12:30");
   const TemporaryDirectory disk("/dev/shm");
   const fs::path build = project.root() / ".lake/build";
-  fs::create_directory(build.parent_path());
+  fs::remove_all(build);
   fs::create_directory_symlink(disk.path(), build);
+  project.skipToolchainCheck();
   project.write("Demo/B.lean", "import Demo.A\ndef b := dep");
   const std::string cache = project.outside("cache.tar");
   EXPECT_THAT(rebuiltIn(project.measure({"--base", "HEAD", "--save-cache", cache})),

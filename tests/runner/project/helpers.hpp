@@ -4,6 +4,7 @@
 #include <functional>
 #include <string>
 #include <thread>
+#include <utility>
 
 #include "analysis/support/json.hpp"
 #include "tests/runner/measure/lean_project.hpp"
@@ -14,6 +15,13 @@ using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 using ::testing::Not;
+
+struct QuickProject : LeanProject {
+  explicit QuickProject(const Files& files, std::string name = "repository")
+      : LeanProject(files, std::move(name)) {
+    skipToolchainCheck();
+  }
+};
 
 // The test's own time limit ends a wait that is in vain.
 inline void waitUntil(const std::function<bool()>& condition) {

@@ -69,7 +69,7 @@ class DependingOnMathlib : public ::testing::Test {
     });
   }
 
-  const LeanProject project{{{".gitignore", ".lake"},
+  const QuickProject project{{{".gitignore", ".lake"},
                              {"Demo/A.lean", "import Mathlib.Used"},
                              {"Scratch.lean", "import Mathlib\nimport Other"}}};
   const fs::path packages = project.root() / ".lake/packages";
@@ -109,7 +109,7 @@ TEST_F(DependingOnMathlib, ASecondCloneExistsOnlyWhileItIsNeeded) {
 TEST_F(DependingOnMathlib, WithNoRoomABumpUsesOneCloneInTurnAndNeverTakesTheUsers) {
   makeMathlibHuge();
   bump("mathlib");
-  fs::remove_all(project.root() / ".lake");
+  fs::remove_all(packages);
   const ProcessResult fresh = project.command({"run", "--offline", "--base", "HEAD^"});
   EXPECT_EQ(fresh.exitCode, 0) << fresh.out << fresh.err;
   EXPECT_THAT(fresh.err, HasSubstr("no room for two copies of mathlib"));

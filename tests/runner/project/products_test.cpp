@@ -6,6 +6,15 @@
 namespace benchwarmer::testing {
 namespace {
 
+// The script ../hook finds the process id of `benchwarmer run` in $COMMAND.
+ProcessResult runWithHook(const LeanProject& project, const std::string& hook) {
+  writeFile(project.outside("hook"), hook);
+  ProcessResult result = runProcess(
+      {{"sh", "-c", "COMMAND=$$ exec \"$0\" run", builtProgram("benchwarmer")}, project.root()});
+  fs::remove(project.outside("hook"));
+  return result;
+}
+
 // A plain build of A, B and C, which import each other in that order. Compiling B runs ../hook.
 class TheUsersBuild : public ::testing::Test {
  protected:
@@ -29,17 +38,7 @@ class TheUsersBuild : public ::testing::Test {
     EXPECT_TRUE(project.isUpToDate());
   }
 
-  // The hook finds the command's process id in $COMMAND.
-  ProcessResult runWithHook(const std::string& hook, const std::string& arguments) const {
-    writeFile(project.outside("hook"), hook);
-    ProcessResult result = runProcess(
-        {{"sh", "-c", "COMMAND=$$ exec \"$0\" " + arguments, builtProgram("benchwarmer")},
-         project.root()});
-    fs::remove(project.outside("hook"));
-    return result;
-  }
-
-  const LeanProject project{
+  const QuickProject project{
       {{"Demo/A.lean", "def a := 1"},
        {"Demo/B.lean",
         "import Demo.A\n#eval discard (IO.Process.output {cmd := \"sh\", args := #[\"../hook\"]})"},
@@ -58,13 +57,13 @@ TEST_F(TheUsersBuild, AFirstRunSaysWhatItRebuildsAndKeepsEveryFile) {
 }
 
 TEST_F(TheUsersBuild, AnInterruptedRunLeavesItAsItWasAndIsResumed) {
-  EXPECT_EQ(runWithHook("kill -TERM $COMMAND; sleep 600", "run").exitCode, 128 + SIGTERM);
+  EXPECT_EQ(runWithHook(project, "kill -TERM $COMMAND; sleep 600").exitCode, 128 + SIGTERM);
   expectAsItWas();
   EXPECT_THAT(rebuiltIn(project.measure()), ElementsAre("Demo.B", "Demo.C"));
 }
 
 TEST_F(TheUsersBuild, WhatAKilledRunHadSetAsideIsPutBackByTheNextCommand) {
-  EXPECT_EQ(runWithHook("kill -KILL $COMMAND 0", "run").exitCode, 128 + SIGKILL);
+  EXPECT_EQ(runWithHook(project, "kill -KILL $COMMAND 0").exitCode, 128 + SIGKILL);
   EXPECT_THAT(rebuiltIn(project.measure({"Demo.A"})), IsEmpty());
   expectAsItWas();
 }
@@ -111,6 +110,16 @@ TEST_F(TheUsersBuild, MeasuringABaseNeitherReplacesItNorMeasuresTwice) {
   EXPECT_THAT(rebuiltIn(project.measure()), IsEmpty());
 }
 
+TEST(TheUsersExecutable, OutlastsAnInterruptedRun) {
+  const QuickProject project(
+      {{"lakefile.toml", "name = 'demo'\ndefaultTargets = ['tool']\n[[lean_exe]]\nname = 'tool'\nroot = 'Main'"},
+       {"Main.lean", "#eval discard (IO.Process.output {cmd := \"sh\", args := #[\"../hook\"]})\n"
+                     "def main : IO Unit := pure ()"}});
+  project.buildPlainly();
+  EXPECT_EQ(runWithHook(project, "kill -TERM $COMMAND; sleep 600").exitCode, 128 + SIGTERM);
+  EXPECT_TRUE(project.isUpToDate());
+}
+
 void expectEveryModuleInEveryRun(const LeanProject& project) {
   project.buildPlainly();
   EXPECT_THAT(rebuiltIn(project.measure()), ElementsAre("Demo.A", "Demo.B"));
@@ -124,7 +133,7 @@ void expectEveryModuleInEveryRun(const LeanProject& project) {
 }
 
 TEST(LakesArtifactCache, EnabledByTheLakefileHidesNoModule) {
-  LeanProject project({{"lakefile.toml", "enableArtifactCache = true\n" + std::string(kLakefile)},
+  QuickProject project({{"lakefile.toml", "enableArtifactCache = true\n" + std::string(kLakefile)},
                        {"Demo/A.lean", "def a := 1"},
                        {"Demo/B.lean", "def b := 1"}});
   project.environment["LAKE_CACHE_DIR"] = project.outside("cache");
@@ -132,7 +141,7 @@ TEST(LakesArtifactCache, EnabledByTheLakefileHidesNoModule) {
 }
 
 TEST(LakesArtifactCache, EnabledByTheEnvironmentHidesNoModuleAndStillServesDependencies) {
-  LeanProject project(
+  QuickProject project(
       {{"lakefile.toml", std::string(kLakefile) + "[[require]]\nname = 'dep'\npath = 'dep'\n"},
        {"dep/lakefile.toml", "name = 'dep'\n[[lean_lib]]\nname = 'Dep'\n"},
        {"dep/Dep.lean", "#eval IO.FS.withFile \"../builds\" .append (·.putStr \"x\")"},
@@ -141,14 +150,14 @@ TEST(LakesArtifactCache, EnabledByTheEnvironmentHidesNoModuleAndStillServesDepen
   project.environment = {{"LAKE_CACHE_DIR", project.outside("cache")},
                          {"LAKE_ARTIFACT_CACHE", "true"}};
   expectEveryModuleInEveryRun(project);
-  fs::remove_all(project.root() / ".lake");
+  fs::remove_all(project.root() / ".lake/build/lib");
   fs::remove_all(project.root() / "dep/.lake");
   EXPECT_THAT(rebuiltIn(project.measure()), ElementsAre("Demo.A", "Demo.B"));
   EXPECT_EQ(readFile(project.outside("builds")), "x");
 }
 
 TEST(AModuleWithNoRecord, FailsTheRun) {
-  const LeanProject project({{"lakefile.lean", R"(import Lake
+  const QuickProject project({{"lakefile.lean", R"(import Lake
 open Lake DSL
 package demo
 lean_lib Demo

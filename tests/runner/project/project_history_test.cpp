@@ -82,7 +82,7 @@ TEST(AHistoryOfTheFirstRelease, OpensWholeAndTakesNewRuns) {
 }
 
 TEST(ADamagedHistory, IsNamedWithItsRemedyAndCostsNoReport) {
-  const LeanProject project(LeanProject::Files{{"Demo/A.lean", "def a := 1"}});
+  const QuickProject project(LeanProject::Files{{"Demo/A.lean", "def a := 1"}});
   const fs::path file = project.root() / ".git/benchwarmer/history.db";
   project.measure();
   const std::string sound = readFile(file);

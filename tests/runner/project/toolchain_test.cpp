@@ -59,7 +59,7 @@ class WithElan : public ::testing::Test {
     return next;
   }
 
-  LeanProject project{LeanProject::Files{{"Demo/A.lean", "def a := 1"}}};
+  QuickProject project{LeanProject::Files{{"Demo/A.lean", "def a := 1"}}};
   const std::string firstPin = git(project.root(), {"show", "HEAD:lean-toolchain"});
   const OpenFile port{socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)};
   fs::path elan;
@@ -100,7 +100,7 @@ class WithoutElan : public ::testing::Test {
     project.environment["PATH"] = project.outside("bin").string() + ":" + std::getenv("PATH");
   }
 
-  LeanProject project{LeanProject::Files{{"Demo/A.lean", "def a := 1"}}};
+  QuickProject project{LeanProject::Files{{"Demo/A.lean", "def a := 1"}}};
 };
 
 TEST_F(WithoutElan, ABumpGetsNoVerdictButOnePinOnBothSidesDoes) {
