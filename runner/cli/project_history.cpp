@@ -10,6 +10,7 @@
 #include "analysis/support/error.hpp"
 #include "runner/cli/history_access.hpp"
 #include "runner/experiments/environment.hpp"
+#include "runner/experiments/metric_series.hpp"
 #include "runner/system/progress.hpp"
 #include "storage/archive/artifact.hpp"
 #include "storage/system/digest.hpp"
@@ -19,14 +20,8 @@ namespace benchwarmer {
 namespace {
 
 Measurement measurementOfBuild(const Run& run) {
-  const Totals totals = totalsOf(run);
   Measurement build{.error = run.failure};
-  addSample(build, kHeartbeats, "", totals.heartbeats);
-  addSample(build, "build_time", "s", totals.wallSeconds);
-  addSample(build, "longest_path", "s", totals.longestPathSeconds);
-  addSample(build, kCpuTime, "s", totals.cpuSeconds);
-  addSample(build, kPeakMemory, "B", totals.peakMemoryBytes);
-  addSample(build, "olean_size", "B", totals.oleanBytes);
+  addTotalFigures(build, totalsOf(run));
   if (build.series.empty() && build.error.empty()) build.error = "measured no module";
   return build;
 }
@@ -117,7 +112,7 @@ std::optional<Run> runStoredWith(History& history, int64_t id) {
   return artifact ? std::optional(std::move(artifact->run)) : std::nullopt;
 }
 
-std::string storeProjectRun(const Context& context, const Artifact& artifact) {
+void storeProjectRun(const Context& context, const Artifact& artifact, const fs::path& artifactFile) {
   const Run& run = artifact.run;
   HistoryRun entry{.suite = std::string(kProjectSuite),
                    .kind = SuiteKind::project,
@@ -131,16 +126,9 @@ std::string storeProjectRun(const Context& context, const Artifact& artifact) {
   for (const BenchmarkResult& benchmark : run.benchmarks) {
     entry.measurements.push_back(measurementOfBenchmark(benchmark));
   }
-  addWithRun(*openOrCreateHistory(context), entry, run, artifact.evidence);
-  return std::to_string(entry.id);
-}
-
-void storeProjectRun(const Context& context, const Artifact& artifact,
-                     const fs::path& artifactFile) {
-  std::string id;
   const std::string file = fs::proximate(artifactFile);
-  if (tryToStore([&] { id = storeProjectRun(context, artifact); })) {
-    note(fmt::format("Stored as run {}, with its artifact at {}", id, file));
+  if (tryToStore([&] { addWithRun(*openOrCreateHistory(context), entry, run, artifact.evidence); })) {
+    note(fmt::format("Stored as run {}, with its artifact at {}", entry.id, file));
   } else {
     note("Its artifact is at " + file);
   }

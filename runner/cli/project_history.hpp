@@ -20,9 +20,6 @@ bool tryToStore(const std::function<void()>& store);
 void storeProjectRun(const Context& context, const Artifact& artifact,
                      const std::filesystem::path& artifactFile);
 
-// Only stores it, and returns the id that users type.
-std::string storeProjectRun(const Context& context, const Artifact& artifact);
-
 // Adds the entry, and the run with it. One that built nothing shares the modules of an earlier one.
 void addWithRun(History& history, HistoryRun& entry, const Run& run,
                 const Evidence& evidence = kNoEvidence);

@@ -6,6 +6,8 @@
 #include "runner/cli/commands.hpp"
 #include "runner/cli/history_access.hpp"
 #include "runner/cli/project_history.hpp"
+#include "runner/cli/run_reference.hpp"
+#include "runner/cli/shared_options.hpp"
 #include "runner/experiments/environment.hpp"
 #include "runner/experiments/touch.hpp"
 #include "runner/project/lake.hpp"
@@ -26,7 +28,7 @@ struct ProfileOptions {
   bool cold = false;
   bool warm = false;
   std::vector<std::string> touched;
-  std::vector<std::string> targets;
+  ProjectOptions project;
   std::vector<std::string> command;
 
   std::string scenario() const {
@@ -38,15 +40,13 @@ struct ProfileOptions {
 
 // Other commands are left alone: one that is itself a benchwarmer would wait on us for ever.
 std::optional<Project> projectToHold(const ProfileOptions& options) {
-  if (!options.targets.empty()) {
-    if (!options.command.empty())
-      throw UsageError("give targets, or a command after `--`, but not both");
-    Project project = findProject();
-    project.config.targets = options.targets;
-    return project;
+  if (!options.project.targets.empty() && !options.command.empty()) {
+    throw UsageError("give targets, or a command after `--`, but not both");
   }
-  if (options.command.empty() || options.cold || !options.touched.empty()) return findProject();
-  if (options.command.front() == "lake" && hasLakefile(".")) return findProject();
+  if (options.command.empty() || options.cold || !options.touched.empty() ||
+      (options.command.front() == "lake" && hasLakefile("."))) {
+    return findProject(options.project);
+  }
   return std::nullopt;
 }
 
@@ -84,7 +84,6 @@ class Rebuilding {
       oleans_ = builtModules(workspace_);
     } else if (oleans_.empty()) {
       oleans_ = productsStaleAfterTouching(workspace_, touched_);
-      std::erase_if(oleans_, [](const fs::path& file) { return file.extension() != ".olean"; });
     }
     if (!aside_) aside_.emplace(workspace_, oleans_);
     for (const fs::path& olean : oleans_) removeProducts(olean);
@@ -197,8 +196,9 @@ void addProfileCommand(CommandLine& program) {
   const auto options = std::make_shared<ProfileOptions>();
   program
       .command("profile", "Time `lake build`, or any command, with statistics",
-               {"profile --cold --repeat 3", "profile --touch MyLibrary/Basic.lean",
+               {"profile --cold MyLibrary --repeat 3", "profile --touch MyLibrary/Basic.lean",
                 "profile --repeat 20 -- ./old input.txt ::: ./new input.txt"})
+      .project(options->project)
       .option("--warmup N", options->warmup, "Untimed runs first")
       .option("--repeat N", options->repeat, "Samples to take", 1)
       .option("--output FILE", options->output, "Also write the JSON report to this file")
