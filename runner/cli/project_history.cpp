@@ -112,7 +112,8 @@ std::optional<Run> runStoredWith(History& history, int64_t id) {
   return artifact ? std::optional(std::move(artifact->run)) : std::nullopt;
 }
 
-void storeProjectRun(const Context& context, const Artifact& artifact, const fs::path& artifactFile) {
+void storeProjectRun(const Context& context, const Artifact& artifact,
+                     const fs::path& artifactFile) {
   const Run& run = artifact.run;
   HistoryRun entry{.suite = std::string(kProjectSuite),
                    .kind = SuiteKind::project,
@@ -127,7 +128,8 @@ void storeProjectRun(const Context& context, const Artifact& artifact, const fs:
     entry.measurements.push_back(measurementOfBenchmark(benchmark));
   }
   const std::string file = fs::proximate(artifactFile);
-  if (tryToStore([&] { addWithRun(*openOrCreateHistory(context), entry, run, artifact.evidence); })) {
+  if (tryToStore(
+          [&] { addWithRun(*openOrCreateHistory(context), entry, run, artifact.evidence); })) {
     note(fmt::format("Stored as run {}, with its artifact at {}", entry.id, file));
   } else {
     note("Its artifact is at " + file);

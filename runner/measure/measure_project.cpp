@@ -130,7 +130,8 @@ Run measureProject(const Workspace& workspace, bool full) {
   std::vector<std::string> unmeasured =
       collectModules(workspace, log, ownModulesIn(workspace, log), full, run);
   const bool failed = log.exitCode != 0;
-  const std::vector<fs::path> outputs = failed ? std::vector<fs::path>() : steps.unmeasuredOutputs(full);
+  const std::vector<fs::path> outputs =
+      failed ? std::vector<fs::path>() : steps.unmeasuredOutputs(full);
   if (!unmeasured.empty() || !outputs.empty()) {
     if (!full && !unmeasured.empty()) {
       note(fmt::format("{} must be built again, having been built without being measured",

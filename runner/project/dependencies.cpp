@@ -113,11 +113,18 @@ void fetchCacheForAllFiles(const Workspace& workspace) try {
 void prepareDependencies(const Workspace& workspace, bool offline) {
   if (workspace.dependencySourceFolders.empty()) return;
   const LakeLog survey = surveyTargets(workspace, workspace.project.config.targets);
+  // Lake's list stops at a library that waits for some other job, so the headers are read too.
   std::vector<fs::path> files;
-  for (const std::string& module : ownModulesIn(workspace, survey)) {
-    files.push_back(findSource(workspace.sourceFolders, module).value());
+  std::set<std::string> needed;
+  for (const auto& [name, outcome] : survey.jobs) {
+    if (outcome == JobOutcome::upToDate || !isModuleName(name)) continue;
+    if (const auto source = findSource(workspace.sourceFolders, name)) files.push_back(*source);
+    if (isDependencyModule(workspace, name)) needed.insert(name);
   }
-  std::vector<std::string> imports = importedDependencies(workspace, std::move(files));
+  for (const std::string& module : importedDependencies(workspace, std::move(files))) {
+    needed.insert(module);
+  }
+  std::vector<std::string> imports(needed.begin(), needed.end());
   std::erase_if(imports, [&](const std::string& module) { return survey.isUpToDate(module); });
   if (imports.empty()) return;
   try {

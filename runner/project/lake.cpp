@@ -95,8 +95,8 @@ std::vector<std::string> moduleTargets(std::vector<std::string> modules) {
 std::vector<std::string> ownModulesIn(const Workspace& workspace, const LakeLog& log) {
   std::vector<std::string> modules;
   for (const auto& [name, outcome] : log.jobs) {
-    if (!isModuleName(name) || !findSource(workspace.sourceFolders, name)) continue;
-    // A stray file of ours can have the name of a dependency's module, whose trace lies elsewhere.
+    if (!isModuleName(name) || isDependencyModule(workspace, name)) continue;
+    // Some other jobs have such names too, and a dependency's executable has its root elsewhere.
     const bool finished = outcome == JobOutcome::upToDate || outcome == JobOutcome::built;
     if (!finished || fs::exists(oleanOf(workspace, name).replace_extension(".trace"))) {
       modules.push_back(name);

@@ -119,7 +119,8 @@ void keepFormerProducts(const fs::path& olean) {
 void putProductsBack(const Workspace& workspace) {
   for (fs::path file : filesBelow(buildFolderOf(workspace), kAsideExtension)) {
     if (file.replace_extension().extension() != ".trace") continue;
-    putOutputBack(workspace, file.replace_extension(isWithin(file, workspace.library) ? ".olean" : ""));
+    putOutputBack(workspace,
+                  file.replace_extension(isWithin(file, workspace.library) ? ".olean" : ""));
   }
 }
 

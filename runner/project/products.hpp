@@ -22,7 +22,8 @@ void removeProducts(const fs::path& olean);
 std::vector<fs::path> builtModules(const Workspace& workspace);
 
 // While it lives, Lake finds these unbuilt: modules, or other outputs such as object files. Each
-// one that has not been built again by then gets its files back, also on an interrupt, which must reach Lake through `Command::ownGroup`.
+// one that has not been built again by then gets its files back, also on an interrupt, which must
+// reach Lake through `Command::ownGroup`.
 class ProductsAside {
  public:
   ProductsAside(const Workspace& workspace, const std::vector<fs::path>& outputs);

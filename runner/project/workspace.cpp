@@ -92,6 +92,11 @@ std::optional<fs::path> findSource(const std::vector<fs::path>& folders,
   return std::nullopt;
 }
 
+bool isDependencyModule(const Workspace& workspace, const std::string& module) {
+  return !findSource(workspace.sourceFolders, module) &&
+         findSource(workspace.dependencySourceFolders, module);
+}
+
 fs::path buildFolderOf(const Workspace& workspace) {
   const fs::path libraries =
       workspace.library.filename() == "lean" ? workspace.library.parent_path() : workspace.library;

@@ -16,7 +16,7 @@ struct Workspace {
   std::string toolchain;       // "Lean 4.33.0 (5da8a13)"
   std::string unmetToolchain;  // What the project asks for, if that Lean only stands in for it.
   fs::path library;            // Where the project's own .olean files go.
-  std::vector<fs::path> sourceFolders;
+  std::vector<fs::path> sourceFolders;  // Of libraries. An executable's root may lie elsewhere.
   std::vector<fs::path> dependencySourceFolders;
 };
 
@@ -31,6 +31,8 @@ Command lakeCommand(const Workspace& workspace, std::vector<std::string> argumen
 
 // The module's file in the first of the folders that has it.
 std::optional<fs::path> findSource(const std::vector<fs::path>& folders, const std::string& module);
+
+bool isDependencyModule(const Workspace& workspace, const std::string& module);
 
 // That which holds the library, and the project's C files and executables.
 fs::path buildFolderOf(const Workspace& workspace);

@@ -10,9 +10,9 @@ constexpr const char* kLargerSize = "def size := 9\n";
 class Carrying : public ::testing::Test {
  protected:
   void SetUp() override {
- project.skipToolchainCheck();
- project.measure();
- }
+    project.skipToolchainCheck();
+    project.measure();
+  }
 
   void expectRightAndRebuilt(const std::vector<std::string>& rebuilt) const {
     const benchwarmer::Run carried = project.measure();

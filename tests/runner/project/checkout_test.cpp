@@ -10,7 +10,7 @@ std::string readsADigitFrom(const std::string& file) {
 
 TEST(OrdinaryCheckouts, EachSideHasItsOwnSubmoduleAndLfsFilesWithNoRemoteToAsk) {
   const QuickProject project({{"Demo/A.lean", readsADigitFrom("data/small")},
-                             {"Demo/B.lean", readsADigitFrom("table.bin")}});
+                              {"Demo/B.lean", readsADigitFrom("table.bin")}});
   newRepository(project.outside("data"), {{"small", "1"}});
   git(project.root(),
       {"-c", "protocol.file.allow=always", "submodule", "add", project.outside("data"), "data"});

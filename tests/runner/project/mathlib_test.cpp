@@ -70,8 +70,8 @@ class DependingOnMathlib : public ::testing::Test {
   }
 
   const QuickProject project{{{".gitignore", ".lake"},
-                             {"Demo/A.lean", "import Mathlib.Used"},
-                             {"Scratch.lean", "import Mathlib\nimport Other"}}};
+                              {"Demo/A.lean", "import Mathlib.Used"},
+                              {"Scratch.lean", "import Mathlib\nimport Other"}}};
   const fs::path packages = project.root() / ".lake/packages";
 };
 

@@ -110,14 +110,19 @@ TEST_F(TheUsersBuild, MeasuringABaseNeitherReplacesItNorMeasuresTwice) {
   EXPECT_THAT(rebuiltIn(project.measure()), IsEmpty());
 }
 
-TEST(TheUsersExecutable, OutlastsAnInterruptedRun) {
+TEST(TheUsersExecutable, IsMeasuredWhereverItsRootLiesAndOutlastsAnInterruptedRun) {
   const QuickProject project(
-      {{"lakefile.toml", "name = 'demo'\ndefaultTargets = ['tool']\n[[lean_exe]]\nname = 'tool'\nroot = 'Main'"},
-       {"Main.lean", "#eval discard (IO.Process.output {cmd := \"sh\", args := #[\"../hook\"]})\n"
-                     "def main : IO Unit := pure ()"}});
+      {{"lakefile.toml",
+        "name = 'demo'\ndefaultTargets = ['tool']\n[[lean_exe]]\nname = 'tool'\nroot = "
+        "'Main'\nsrcDir = 'tools'"},
+       {"tools/Main.lean",
+        "#eval discard (IO.Process.output {cmd := \"sh\", args := #[\"../hook\"]})\n"
+        "def main : IO Unit := pure ()"}});
   project.buildPlainly();
   EXPECT_EQ(runWithHook(project, "kill -TERM $COMMAND; sleep 600").exitCode, 128 + SIGTERM);
   EXPECT_TRUE(project.isUpToDate());
+  EXPECT_THAT(rebuiltIn(project.measure()),
+              ElementsAre("Main", HasSubstr("c.o"), HasSubstr("exe")));
 }
 
 void expectEveryModuleInEveryRun(const LeanProject& project) {
@@ -134,8 +139,8 @@ void expectEveryModuleInEveryRun(const LeanProject& project) {
 
 TEST(LakesArtifactCache, EnabledByTheLakefileHidesNoModule) {
   QuickProject project({{"lakefile.toml", "enableArtifactCache = true\n" + std::string(kLakefile)},
-                       {"Demo/A.lean", "def a := 1"},
-                       {"Demo/B.lean", "def b := 1"}});
+                        {"Demo/A.lean", "def a := 1"},
+                        {"Demo/B.lean", "def b := 1"}});
   project.environment["LAKE_CACHE_DIR"] = project.outside("cache");
   expectEveryModuleInEveryRun(project);
 }
@@ -164,7 +169,7 @@ lean_lib Demo
 @[default_target] target tidied pkg : Unit := do
   (← Demo.fetch).mapM fun _ => removeFileIfExists (pkg.leanLibDir / "Demo.bench-draft")
 )"},
-                             {"Demo.lean", "def a := 1"}});
+                              {"Demo.lean", "def a := 1"}});
   EXPECT_THAT(project.measure({}, 1).failure, HasSubstr("no measurements of Demo"));
 }
 
