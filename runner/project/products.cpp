@@ -1,7 +1,5 @@
 #include "runner/project/products.hpp"
 
-#include <fmt/format.h>
-
 #include <exception>
 
 #include "analysis/support/error.hpp"
@@ -107,7 +105,7 @@ ProductsAside::~ProductsAside() {
   try {
     putProductsBack(workspace_);
   } catch (const std::exception& error) {
-    note(fmt::format("Some build products are still set aside: {}", error.what()));
+    note(std::string("Some build products are still set aside: ") + error.what());
   }
 }
 
