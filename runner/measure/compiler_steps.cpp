@@ -113,8 +113,9 @@ std::vector<Module> CompilerSteps::collect() const {
     // A dependency's job has no output here.
     if (byOutput.contains(job.output) || !fs::exists(buildFolder_ / job.output)) continue;
     std::optional<Module> step = recordOf(job);
-    if (!step)
+    if (!step) {
       step = {.status = ModuleStatus::untraced, .error = "Its compiler could not be timed."};
+    }
     step->kind = job.kind;
     step->name = job.name;
     if (!names.insert(job.name).second) step->name += " (" + job.output + ")";
