@@ -6,14 +6,14 @@
 
 #include "analysis/support/text.hpp"
 #include "bot/operations/stored_secret.hpp"
+#include "storage/runs/data_directory.hpp"
 #include "storage/system/digest.hpp"
 
 namespace benchwarmer {
 
-Access::Access(const ServerSettings& settings, const AppSlot& app, RunStore& store)
+Access::Access(const ServerSettings& settings, const AppSlot& app)
     : settings_(settings),
       app_(app),
-      store_(store),
       passKey_(storedSecret(stateDirectory(settings.dataDirectory) / "pass-key")) {}
 
 bool Access::needsConfirmation(const Repository& repository) const {
@@ -41,13 +41,6 @@ bool Access::mayRead(const http::Request& request, const Repository& repository,
   if (needsConfirmation(repository)) confirmations.await(repository.githubId);
   return anyoneMayRead(repository, purpose) ||
          (visitorMaySee && visitorMaySee(request, repository));
-}
-
-std::optional<Repository> Access::findReadable(const http::Request& request, std::string_view owner,
-                                               std::string_view name, Purpose purpose,
-                                               std::string_view commit) const {
-  auto repository = store_.followName(owner, name, commit);
-  return repository && mayRead(request, *repository, purpose) ? repository : std::nullopt;
 }
 
 const UploadToken* Access::tokenOf(const http::Request& request) const {

@@ -1,13 +1,12 @@
 #pragma once
 
 #include <functional>
-#include <optional>
 #include <string>
 
 #include "bot/http/message.hpp"
 #include "bot/operations/app_slot.hpp"
 #include "bot/routes/confirmations.hpp"
-#include "storage/runs/run_store.hpp"
+#include "storage/runs/records.hpp"
 
 namespace benchwarmer {
 
@@ -19,7 +18,7 @@ class Access {
     classicRoute,  // A report or trace by full SHA, which classic showed to anyone.
   };
 
-  Access(const ServerSettings& settings, const AppSlot& app, RunStore& store);
+  Access(const ServerSettings& settings, const AppSlot& app);
 
   bool mayRead(const http::Request& request, const Repository& repository,
                Purpose purpose = Purpose::browse) const;
@@ -27,12 +26,6 @@ class Access {
   bool mayReadUnasked(const http::Request& request, const Repository& repository,
                       Purpose purpose) const;
   bool anyoneMayRead(const Repository& repository, Purpose purpose) const;
-
-  // Nothing if it does not exist or may not be read: answer both alike. A former name counts, as in
-  // RunStore::followName().
-  std::optional<Repository> findReadable(const http::Request& request, std::string_view owner,
-                                         std::string_view name, Purpose purpose = Purpose::browse,
-                                         std::string_view commit = "") const;
 
   // The upload token that the request bears, or null.
   const UploadToken* tokenOf(const http::Request& request) const;
@@ -55,7 +48,6 @@ class Access {
 
   const ServerSettings& settings_;
   const AppSlot& app_;
-  RunStore& store_;
   std::string passKey_;
 };
 

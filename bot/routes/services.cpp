@@ -19,7 +19,7 @@ Services::Services(ServerSettings serverSettings)
     : settings(withSomeToken(std::move(serverSettings))),
       app(settings),
       store(settings.dataDirectory, logSkippedArchive),
-      access(settings, app, store) {
+      access(settings, app) {
   addStatusRoutes(*this);
   addUploadRoutes(*this);
   addReportRoutes(*this);

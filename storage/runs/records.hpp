@@ -106,7 +106,6 @@ struct HistoryPoint {
 // What one module or declaration cost at one commit. A declaration has heartbeats and wall seconds.
 struct CostPoint : Figures {
   HistoryPoint at;
-  std::optional<double> seconds;  // The same as `wallSeconds`.
 };
 
 // These also guarantee that the text is safe as one part of a path.

@@ -277,7 +277,7 @@ std::vector<CostPoint> RunStore::costHistory(const Repository& repository, std::
         if (stored.second.name == module) cost->second = costOf(stored.second, declaration);
       }
     }
-    if (cost->second) found.push_back({*cost->second, std::move(point), cost->second->wallSeconds});
+    if (cost->second) found.push_back({*cost->second, std::move(point)});
   }
   return found;
 }

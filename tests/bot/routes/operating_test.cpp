@@ -201,6 +201,7 @@ TEST_F(Operating, ATruncatedArchiveIsNamedWithTheRemedy) {
   const fs::path archive = server.dataDirectory() / "org/repo" / shaOf(1) / "1.tar.gz";
   fs::resize_file(archive, 100);
   server.start();
+  EXPECT_THAT(download(1), HasSubstr("measure the commit again"));
   EXPECT_THAT(markdown(at(1, "/report/weekly")), HasSubstr("Sample.M00000"));
   EXPECT_THAT(server.runCommand({"doctor"}).out,
               AllOf(HasSubstr(archive.native()), HasSubstr("from a backup")));
