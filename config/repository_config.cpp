@@ -79,7 +79,7 @@ struct TomlSetting {
     constexpr auto kMost = static_cast<int64_t>(bounds::kSamples);
     const int64_t number = value.value_exact<int64_t>().value_or(-1);
     if (number < least || number > kMost) {
-      expected(fmt::format("a whole number from {} to {}", least, kMost));
+      expected(fmt::format("a whole number from {} to {}, without quotes", least, kMost));
     }
     return static_cast<int>(number);
   }

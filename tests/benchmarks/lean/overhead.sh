@@ -9,7 +9,7 @@ cold() {
 }
 
 profile_every_file() {
-  benchwarmer report 1 --json 2>/dev/null | jq --raw-output '.modules[].path' |
+  benchwarmer report 1 --json 2>/dev/null | jq --raw-output '.modules[].path | select(. != "")' |
     xargs --delimiter='\n' --max-procs="$(nproc)" --max-args=1 lake env lean -Dtrace.profiler=true >/dev/null
 }
 
