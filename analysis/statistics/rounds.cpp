@@ -6,6 +6,7 @@ namespace benchwarmer {
 namespace {
 
 constexpr size_t kRoundsBeforeGivingUp = 9;
+constexpr size_t kRoundsOnBusyMachine = 3;
 constexpr double kLeastBenchmarkSeconds = 0.005;
 
 struct JudgedMetric {
@@ -48,6 +49,14 @@ std::vector<JudgedMetric> judgeTimeAndMemory(const Rerun& rerun) {
 
 }  // namespace
 
+bool baseMayHideALoss(const Rerun& rerun) {
+  if (rerun.base.size() >= kRoundsOnBusyMachine) return false;
+  const Standard standard = unattendedStandard(rowOf(Metric::wallSeconds).leastChange);
+  return std::ranges::all_of(rerun.base, [&](const Usage& usage) {
+    return usage.wallSeconds - usage.cpuSeconds >= standard.leastChangeOf(usage.wallSeconds);
+  });
+}
+
 std::vector<ConfirmedChange> confirmedChanges(const Rerun& rerun) {
   std::vector<ConfirmedChange> changes;
   for (const JudgedMetric& judged : judgeTimeAndMemory(rerun)) {
@@ -64,7 +73,7 @@ bool wantsAnotherRound(const Rerun& rerun) {
   const std::vector<JudgedMetric> all = judgeTimeAndMemory(rerun);
   return rerun.head.size() < kRoundsBeforeGivingUp &&
          std::ranges::count(all, Shift::rose, &JudgedMetric::shift) == 0 &&
-         std::ranges::any_of(all, isOpen, &JudgedMetric::shift);
+         (std::ranges::any_of(all, isOpen, &JudgedMetric::shift) || baseMayHideALoss(rerun));
 }
 
 Shift judgeBenchmark(std::span<const double> base, std::span<const double> head) {

@@ -26,6 +26,10 @@ std::vector<ConfirmedChange> confirmedChanges(const Rerun& rerun);
 // Whether the samples leave it open that something got dearer, or show nothing at all yet.
 bool isUnsettled(const Rerun& rerun);
 
+// A base that was kept waiting, as on a busy machine, may look as slow as a head that waits itself.
+// True while too few rounds have been tried to rule that out.
+bool baseMayHideALoss(const Rerun& rerun);
+
 // False once the verdict is in, or so many rounds were tried that the rest is put down to noise.
 bool wantsAnotherRound(const Rerun& rerun);
 

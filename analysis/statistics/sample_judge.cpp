@@ -17,11 +17,15 @@ double noiseIn(std::span<const double> samples) {
 
 }  // namespace
 
+double Standard::leastChangeOf(double base) const {
+  return std::max(leastAmount, std::abs(base) * leastShare);
+}
+
 Shift judgeShift(std::span<const double> base, std::span<const double> head,
                  const Standard& standard) {
   if (base.empty() || head.empty()) return Shift::tooFew;
   const double best = std::ranges::min(base);
-  const double least = std::max(standard.leastAmount, std::abs(best) * standard.leastShare);
+  const double least = standard.leastChangeOf(best);
   if (std::abs(std::ranges::min(head) - best) < least) return Shift::none;
   if (leastPValue(base.size(), head.size()) > standard.level) return Shift::tooFew;
 

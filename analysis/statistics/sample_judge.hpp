@@ -15,6 +15,8 @@ struct Standard {
   double level = kSignificanceLevel;  // The largest p-value that counts.
   // Whether the gap between the two sides must also be larger than the noise within them.
   bool beyondNoise = false;
+
+  double leastChangeOf(double base) const;
 };
 
 // For one experiment that someone set up and reads.

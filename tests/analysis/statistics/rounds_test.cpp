@@ -45,6 +45,13 @@ TEST(Rounds, AGainInCpuTimeNeverHidesALossInWallTime) {
   EXPECT_TRUE(wantsAnotherRound(rerun) && isUnsettled(rerun));
 }
 
+TEST(Rounds, ABaseThatWasKeptWaitingDoesNotClearAModuleAtOnce) {
+  const auto busy = [](int rounds) { return rerunOf({2.2, 0.5, 1e9}, {2.3, 0.5, 1e9}, rounds); };
+  EXPECT_TRUE(wantsAnotherRound(busy(2)));
+  EXPECT_FALSE(isUnsettled(busy(2)));
+  EXPECT_FALSE(wantsAnotherRound(busy(3)));
+}
+
 TEST(Rounds, NoiseIsGivenUpOnAfterNine) {
   const std::vector<double> base{1, 3, 3, 3, 3, 3, 3, 3, 3};
   const std::vector<double> head{2, 3.1, 3.1, 3.1, 3.1, 3.1, 3.1, 3.1, 3.1};
