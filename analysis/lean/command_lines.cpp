@@ -42,7 +42,7 @@ class CommandFinder {
     SourceTokens tokens(source);
     int number = 1;
     size_t counted = 0;
-    for (std::string_view atom; !(atom = tokens.nextAtom()).empty(); squeezed_ += atom) {
+    for (std::string_view atom; !(atom = tokens.nextAtom()).empty(); squeezed_ += squeeze(atom)) {
       const auto at = static_cast<size_t>(atom.data() - source.data());
       const std::string_view gap = source.substr(counted, at - counted);
       number += static_cast<int>(std::ranges::count(gap, '\n'));
@@ -61,6 +61,7 @@ class CommandFinder {
   std::optional<size_t> find(const std::string& wanted, size_t from) const {
     constexpr size_t kEnoughBytes = 64;
     constexpr size_t kNearLines = 8;
+    constexpr size_t kFarLines = 2000;
     const std::string_view probe = std::string_view(wanted).substr(0, kEnoughBytes);
     std::optional<size_t> best;
     size_t bestLength = 0;
@@ -76,7 +77,7 @@ class CommandFinder {
         best = index;
         bestLength = length;
       }
-      if (best && bestLength >= kEnoughBytes / 4 && step >= kNearLines) break;
+      if (best && step >= kFarLines) break;
     }
     return best;
   }

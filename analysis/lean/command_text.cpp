@@ -79,7 +79,9 @@ std::string squeeze(std::string_view text) {
   SourceTokens tokens(text);
   for (std::string_view atom; !(atom = tokens.nextAtom()).empty();) squeezed += atom;
   std::erase(squeezed, '\r');
-  return squeezed;
+  // Lean prints these around any name that is also a keyword.
+  if (squeezed.find(kOpenQuote) == std::string::npos) return squeezed;
+  return replaceAll(replaceAll(squeezed, kOpenQuote, ""), kCloseQuote, "");
 }
 
 int countTokens(std::string_view text) {

@@ -8,7 +8,7 @@
 // What the source text of one command says of it.
 namespace benchwarmer::lean {
 
-// Without comments and without the space between tokens.
+// Without comments, the space between tokens, and the «quotes» around names.
 std::string squeeze(std::string_view text);
 
 int countTokens(std::string_view text);

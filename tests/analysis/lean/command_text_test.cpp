@@ -54,6 +54,14 @@ TEST(CommandText, HeadingsLeaveOutThePreambleAndTheBody) {
   EXPECT_EQ(headingOf("#guard f (x := 1)  ==\n  2"), "#guard f (x := 1) == 2");
 }
 
+TEST(CommandLines, AreFoundPastACommandThatBeginsAlikeAndDespiteAddedQuotes) {
+  std::string source = "open Some Namespace in\nelab \"a\" : term => do\n";
+  for (int line = 0; line < 20; ++line) source += "  skip\n";
+  source += "open Some Namespace in\nelab (name := b) \"b\" : term => do skip\n";
+  EXPECT_THAT(locateCommands(source, {"", "open Some Namespace in elab (name := «b») \"b\" : term => do skip"}),
+              ::testing::ElementsAre(1, 23));
+}
+
 RC_GTEST_PROP(CommandLines, AreFoundWhateverTheLayoutAndWhicheverLeanCouldPrint, ()) {
   const std::string indent(*rc::gen::inRange(0, 3), ' ');
   const std::string lineEnd = *rc::gen::element<std::string>("\n", "\r\n");
