@@ -193,7 +193,12 @@ upload() {
   require_credentials
   [[ -f $artifact ]] || die "there is nothing to upload: measure first"
   if [[ -n ${GITHUB_EVENT_PATH:-} && $name == "${GITHUB_REPOSITORY:-}" ]]; then
-    headers+=(-H "X-Benchwarmer-Visibility: $(event 'if .repository.private == false then "public" else "private" end')")
+    if [[ $(event .repository.private) != false ]]; then
+      headers+=(-H "X-Benchwarmer-Visibility: private")
+    elif [[ ${GITHUB_RUN_ATTEMPT:-1} == 1 ]]; then
+      # A re-run replays its old event, and the repository may have turned private since.
+      headers+=(-H "X-Benchwarmer-Visibility: public")
+    fi
     headers+=(-H "X-Benchwarmer-Repository-Id: ${GITHUB_REPOSITORY_ID:-}")
     if [[ $sha == "$(event .after)" && $(event .created) == false ]]; then
       headers+=(-H "X-Benchwarmer-Parent: $(event .before)" -H "X-Benchwarmer-Commit-Time: $(event .head_commit.timestamp)")

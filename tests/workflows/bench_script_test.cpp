@@ -68,6 +68,26 @@ TEST_F(BenchScript, ClassicCallMeasuresAndUploadsWithTheTokenHiddenFromTheProjec
   EXPECT_EQ(git(project.path(), {"status", "--porcelain"}), "");
 }
 
+TEST_F(BenchScript, ARerunMayHideARepositoryButNeverOpensIt) {
+  project.push();
+  const TemporaryDirectory folder;
+  const auto statedOn = [&](const std::string& attempt, bool isPrivate) {
+    writeFile(folder.path() / "event.json",
+              std::string(R"({"repository": {"private": )") + (isPrivate ? "true}}" : "false}}"));
+    const fake::Strings headers =
+        uploadTo({200}, {{"GITHUB_EVENT_PATH", folder.path() / "event.json"},
+                         {"GITHUB_REPOSITORY", kExample},
+                         {"GITHUB_RUN_ATTEMPT", attempt}})
+            .at(0)
+            .headers;
+    const auto stated = headers.find("x-benchwarmer-visibility");
+    return stated == headers.end() ? "" : stated->second;
+  };
+  EXPECT_EQ(statedOn("1", false), "public");
+  EXPECT_EQ(statedOn("2", false), "");
+  EXPECT_EQ(statedOn("2", true), "private");
+}
+
 TEST_F(BenchScript, AJobGetsSubmodulesLfsFilesAndAPrivatePackageWithNoCredential) {
   const TemporaryDirectory outside;
   const auto publish = [&](const std::string& name, const fake::Files& files) {

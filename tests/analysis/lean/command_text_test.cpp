@@ -58,8 +58,10 @@ TEST(CommandLines, AreFoundPastACommandThatBeginsAlikeAndDespiteAddedQuotes) {
   std::string source = "open Some Namespace in\nelab \"a\" : term => do\n";
   for (int line = 0; line < 20; ++line) source += "  skip\n";
   source += "open Some Namespace in\nelab (name := b) \"b\" : term => do skip\n";
-  EXPECT_THAT(locateCommands(source, {"", "open Some Namespace in elab (name := «b») \"b\" : term => do skip"}),
-              ::testing::ElementsAre(1, 23));
+  EXPECT_THAT(
+      locateCommands(source,
+                     {"", "open Some Namespace in elab (name := «b») \"b\" : term => do skip"}),
+      ::testing::ElementsAre(1, 23));
 }
 
 RC_GTEST_PROP(CommandLines, AreFoundWhateverTheLayoutAndWhicheverLeanCouldPrint, ()) {
