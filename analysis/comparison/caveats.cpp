@@ -39,6 +39,7 @@ std::vector<std::string> changedDependencies(const Run& base, const Run& head) {
 struct OpenQuestions {
   std::vector<std::string> grave;
   std::vector<std::string> slight;
+  std::vector<std::string> lostInNoise;  // Every round that is allowed was run.
 };
 
 OpenQuestions leftByReruns(const Comparison& comparison) {
@@ -46,7 +47,11 @@ OpenQuestions leftByReruns(const Comparison& comparison) {
   for (const Suspect& suspect : comparison.suspects) glaring[suspect.module] = suspect.glaring;
   OpenQuestions open;
   for (const Rerun& rerun : comparison.evidence->reruns) {
-    if (!isUnsettled(rerun) || !wantsAnotherRound(rerun)) continue;
+    if (!isUnsettled(rerun) || confirmsRise(rerun)) continue;
+    if (!wantsAnotherRound(rerun)) {
+      open.lostInNoise.push_back(rerun.module);
+      continue;
+    }
     (glaring[rerun.module] || !rerun.head.empty() ? open.grave : open.slight)
         .push_back(rerun.module);
   }
@@ -209,6 +214,9 @@ void noteWhatEvidenceLeavesOpen(Comparison& comparison) {
                            : "The two runs were not measured side by side, so it is not known",
                        listSome(names));
   };
+  if (!open.lostInNoise.empty()) {
+    comparison.caveats.push_back(fmt::format("The machine was too noisy to tell whether these got slower: {}.", listSome(open.lostInNoise)));
+  }
   if (!open.slight.empty()) comparison.caveats.push_back(sentenceOn(open.slight));
   if (open.grave.empty()) return;
   comparison.gaps.push_back(

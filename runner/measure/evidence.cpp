@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <chrono>
 #include <future>
 
 #include "analysis/lean/costs.hpp"
@@ -11,6 +12,7 @@
 #include "runner/measure/deep_trace.hpp"
 #include "runner/measure/reruns.hpp"
 #include "runner/system/progress.hpp"
+#include "runner/system/timings.hpp"
 
 namespace benchwarmer {
 namespace {
@@ -40,28 +42,42 @@ LeanCall tracingCall(MeasuredTree& tree, const std::string& module) {
   return call;
 }
 
-void traceSeconds(MeasuredTree& head, const std::string& module, MeasuredTree* base) {
-  showProgress("Tracing " + module);
-  TracedFile traced = traceDeeply(tracingCall(head, module), Clock::seconds);
-  DeepTrace trace{module, Clock::seconds, {}, lean::breakdownsOf(traced.profile)};
-  if (base != nullptr) {
-    trace.base =
-        lean::breakdownsOf(traceDeeply(tracingCall(*base, module), Clock::seconds).profile);
-  }
-  lean::addMeasuredSeconds(*std::ranges::find(head.run.modules, module, &Module::name), trace.head);
-  head.evidence.traces.push_back(std::move(trace));
-  head.profiles.push_back({profilePathInArtifact(module), std::move(traced.firefoxProfile)});
+struct TracedSide {
+  std::vector<Breakdown> breakdowns;
+  std::string firefoxProfile;
+  bool isShallow = false;  // The deep trace took too long.
+};
+
+TracedSide traceSide(const LeanCall& call, Clock clock) {
+  const auto started = std::chrono::steady_clock::now();
+  TracedFile traced = traceDeeply(call, clock);
+  const double abandoned = secondsSince(started) - traced.usage.wallSeconds;
+  return {lean::breakdownsOf(traced.profile), std::move(traced.firefoxProfile),
+          call.command.timeout <= Seconds(abandoned)};
 }
 
-// Heartbeats do not mind company, so the two sides are traced at once.
-void traceHeartbeats(MeasuredTree& base, MeasuredTree& head, const std::string& module) {
+void traceSeconds(MeasuredTree& head, const std::string& module, MeasuredTree* base) {
+  showProgress("Tracing " + module);
+  TracedSide after = traceSide(tracingCall(head, module), Clock::seconds);
+  DeepTrace trace{module, Clock::seconds, {}, std::move(after.breakdowns)};
+  if (base != nullptr) trace.base = traceSide(tracingCall(*base, module), Clock::seconds).breakdowns;
+  lean::addMeasuredSeconds(*std::ranges::find(head.run.modules, module, &Module::name), trace.head);
+  head.evidence.traces.push_back(std::move(trace));
+  head.profiles.push_back({profilePathInArtifact(module), std::move(after.firefoxProfile)});
+}
+
+// Heartbeats do not mind company, so the two sides are traced at once. Returns whether the module
+// could be traced deeply in time.
+bool traceHeartbeats(MeasuredTree& base, MeasuredTree& head, const std::string& module) {
   showProgress("Finding the cause in " + module);
-  const auto trace = [](const LeanCall& call) {
-    return lean::breakdownsOf(traceDeeply(call, Clock::heartbeats).profile);
-  };
-  auto before = std::async(std::launch::async, trace, tracingCall(base, module));
-  std::vector<Breakdown> after = trace(tracingCall(head, module));
-  head.evidence.traces.push_back({module, Clock::heartbeats, before.get(), std::move(after)});
+  auto tracingBase = std::async(std::launch::async, traceSide, tracingCall(base, module), Clock::heartbeats);
+  TracedSide after = traceSide(tracingCall(head, module), Clock::heartbeats);
+  TracedSide before = tracingBase.get();
+  // Beside a shallow trace, every tactic of a deep one would seem to have come or gone.
+  if (before.isShallow == after.isShallow) {
+    head.evidence.traces.push_back({module, Clock::heartbeats, std::move(before.breakdowns), std::move(after.breakdowns)});
+  }
+  return !after.isShallow;
 }
 
 void traceRegressions(MeasuredTree& base, MeasuredTree& head,
@@ -73,9 +89,8 @@ void traceRegressions(MeasuredTree& base, MeasuredTree& head,
     if (traced.size() == kMostModulesForCauses) return;
     traced.push_back(module);
     attempt(module, [&] {
-      if (base.canBuild() && findModule(base.run, module) != nullptr) {
-        traceHeartbeats(base, head, module);
-      }
+      const bool hasBase = base.canBuild() && findModule(base.run, module) != nullptr;
+      if (hasBase && !traceHeartbeats(base, head, module)) return;
       if (!hasProfile(head.evidence, module)) traceSeconds(head, module, nullptr);
     });
   }

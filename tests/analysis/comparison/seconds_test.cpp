@@ -170,6 +170,14 @@ TEST(Reruns, ThatShowARiseButWereCutShortAreNoPass) {
   EXPECT_FALSE(sides.passes(0.05));
 }
 
+TEST(Reruns, ThatNoiseLeavesOpenAfterEveryRoundPassButSaySo) {
+  Sides sides("A", "A edited");
+  sides.rerun("A", {4, 1, 5e8}, {3, 1, 5e8}, 9);
+  sides.evidence.reruns[0].base[0].wallSeconds = 2;
+  EXPECT_TRUE(sides.passes(0.05));
+  EXPECT_THAT(sides.compare().caveats, ElementsAre(HasSubstr("too noisy")));
+}
+
 TEST(Reruns, AGainInCpuTimeDoesNotHideALossInWallTime) {
   Sides sides("A", "A edited");
   sides.rerun("A", {2, 4, 5e8}, {3, 3, 5e8});
