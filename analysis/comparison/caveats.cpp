@@ -215,7 +215,9 @@ void noteWhatEvidenceLeavesOpen(Comparison& comparison) {
                        listSome(names));
   };
   if (!open.lostInNoise.empty()) {
-    comparison.caveats.push_back(fmt::format("The machine was too noisy to tell whether these got slower: {}.", listSome(open.lostInNoise)));
+    comparison.caveats.push_back(
+        fmt::format("The machine was too noisy to tell whether these got slower: {}.",
+                    listSome(open.lostInNoise)));
   }
   if (!open.slight.empty()) comparison.caveats.push_back(sentenceOn(open.slight));
   if (open.grave.empty()) return;

@@ -22,14 +22,28 @@ double secondsOfHeartbeats(const ModulePair& pair, const Machines& machines) {
                                  : workingSecondsOf(*pair.base) / before);
 }
 
-// Compiling C and linking have no heartbeats, so their own time must do. It is believed only if
-// what they work on has changed too.
-double secondsOfBlindStep(const ModulePair& pair, const Machines& machines) {
+// By what share the step's inputs grew: in heartbeats if they have them, else in steady seconds.
+double growthOfInputs(const PairedRuns& runs, size_t step, const std::vector<double>& steady) {
+  double before = 0;
+  double after = 0;
+  for (const ImportGraph::Edge& edge : runs.graph.imports[step]) {
+    const std::optional<double> heartbeats = runs.head.modules[edge.module].heartbeats;
+    after += heartbeats.value_or(steady[edge.module]);
+    const ModulePair* input = runs.pairOfHead[edge.module];
+    if (input == nullptr || input->base == nullptr) continue;
+    before += (heartbeats ? input->base->heartbeats : input->base->wallSeconds).value_or(0);
+  }
+  return relativeChange(before, after);
+}
+
+// Compiling C and linking have no heartbeats, so their own time must do. It is believed only as
+// far as what they work on has changed too.
+double secondsOfBlindStep(const ModulePair& pair, const Machines& machines, double growth) {
   const double before = pair.base->wallSeconds.value_or(0);
-  const double change = pair.head->wallSeconds.value_or(0) / machines.slowness - before;
-  const double least =
-      std::max(rowOf(Metric::wallSeconds).leastChange, before * 3 * kLeastUsageShare);
-  return wasMeasuredAgain(pair) && std::abs(change) >= least ? change : 0;
+  if (before == 0 || !wasMeasuredAgain(pair)) return 0;
+  const double change = std::clamp(pair.head->wallSeconds.value_or(0) / machines.slowness - before,
+                                   std::min(before * growth, 0.0), std::max(before * growth, 0.0));
+  return std::abs(change) >= before * kLeastUsageShare ? change : 0;
 }
 
 double foundFor(const std::map<std::string_view, double>& seconds, const ModulePair& pair) {
@@ -42,12 +56,10 @@ double foundFor(const std::map<std::string_view, double>& seconds, const ModuleP
 std::vector<double> steadySecondsOf(const PairedRuns& runs, const Machines& machines,
                                     const Findings& findings) {
   std::vector<double> steady(runs.head.modules.size());
-  std::vector<bool> grewOrShrank(steady.size());
   for (const size_t index : runs.graph.order) {
     const ModulePair* pair = runs.pairOfHead[index];
     if (pair == nullptr || pair->base == nullptr) {
       steady[index] = runs.head.modules[index].wallSeconds.value_or(0) / machines.slowness;
-      grewOrShrank[index] = true;
       continue;
     }
     double change = foundFor(findings.secondsOfImports, *pair);
@@ -55,15 +67,10 @@ std::vector<double> steadySecondsOf(const PairedRuns& runs, const Machines& mach
       change = foundFor(findings.secondsBelieved, *pair);
     } else if (pair->base->heartbeats && pair->head->heartbeats) {
       change += secondsOfHeartbeats(*pair, machines);
-    } else if (pair->head->kind != StepKind::lean &&
-               std::ranges::any_of(runs.graph.imports[index], [&](const ImportGraph::Edge& edge) {
-                 return grewOrShrank[edge.module];
-               })) {
-      change = secondsOfBlindStep(*pair, machines);
+    } else if (pair->head->kind != StepKind::lean) {
+      change = secondsOfBlindStep(*pair, machines, growthOfInputs(runs, index, steady));
     }
-    const double before = pair->base->wallSeconds.value_or(0);
-    steady[index] = std::max(before + change, 0.0);
-    grewOrShrank[index] = std::abs(change) > before * kLeastUsageShare;
+    steady[index] = std::max(pair->base->wallSeconds.value_or(0) + change, 0.0);
   }
   return steady;
 }

@@ -8,6 +8,7 @@
 #include "analysis/report/reports.hpp"
 #include "analysis/report/tables.hpp"
 #include "analysis/report/units.hpp"
+#include "analysis/support/text.hpp"
 
 namespace benchwarmer::report {
 namespace {
@@ -113,25 +114,45 @@ Table moduleChangesTable(const char* title, std::vector<ModuleChange> changes, M
   });
 }
 
+bool keptItsCost(const ModuleChange& change) {
+  return change.base != nullptr && change.head != nullptr &&
+         change.steadySeconds == change.base->wallSeconds &&
+         !Thresholds{0.001, 1}.passedBy(change.base->heartbeats.value_or(0),
+                                        change.head->heartbeats.value_or(0));
+}
+
 Section changedModulesSection(const Comparison& comparison, const Options& options) {
-  std::vector<ModuleChange> edited;
-  std::vector<ModuleChange> others;
-  for (const ModuleChange& change : comparison.modules) {
-    const bool isEdited = change.edited && comparison.costMetric == Metric::heartbeats;
-    (isEdited ? edited : others).push_back(change);
-  }
+  const bool inHeartbeats = comparison.costMetric == Metric::heartbeats;
   Section section{"Build Times"};
   if (comparison.steadyPath.steps.empty() && !comparison.comparable) return section;
+  std::vector<ModuleChange> edited;
+  std::vector<ModuleChange> others;
+  size_t unchanged = 0;
+  for (const ModuleChange& change : comparison.modules) {
+    const bool isLean =
+        (change.head != nullptr ? change.head : change.base)->kind == StepKind::lean;
+    if (inHeartbeats && change.edited && isLean) {
+      edited.push_back(change);
+    } else if (!inHeartbeats || !keptItsCost(change)) {
+      others.push_back(change);
+    } else if (isLean) {
+      ++unchanged;
+    }
+  }
   const char* othersTitle = edited.empty() ? "Module" : "Downstream";
   addTable(section, moduleChangesTable("Edited", edited, comparison.costMetric, options));
   addTable(section, moduleChangesTable(othersTitle, others, comparison.costMetric, options));
-  if (section.blocks.empty()) {
-    section.blocks.emplace_back(Paragraph{{"No module was rebuilt."}});
-  } else if (comparison.costMetric == Metric::heartbeats) {
-    section.blocks.emplace_back(Paragraph{
-        {"Times are those of the machine that measured the base. They move only as far as "
-         "heartbeats, imports or reruns show a change."}});
+  std::string note = comparison.modules.empty() ? "No module was rebuilt. " : "";
+  if (unchanged > 0) {
+    note = fmt::format("The rebuilding of {} showed no change. ",
+                       counted(unchanged, section.blocks.empty() ? "module" : "other module"));
   }
+  if (inHeartbeats && !section.blocks.empty()) {
+    note +=
+        "Times are those of the machine that measured the base. They move only as far as "
+        "heartbeats, imports or reruns show a change.";
+  }
+  if (!note.empty()) section.blocks.emplace_back(Paragraph{{std::string(trim(note))}});
   return section;
 }
 

@@ -60,7 +60,8 @@ void traceSeconds(MeasuredTree& head, const std::string& module, MeasuredTree* b
   showProgress("Tracing " + module);
   TracedSide after = traceSide(tracingCall(head, module), Clock::seconds);
   DeepTrace trace{module, Clock::seconds, {}, std::move(after.breakdowns)};
-  if (base != nullptr) trace.base = traceSide(tracingCall(*base, module), Clock::seconds).breakdowns;
+  if (base != nullptr)
+    trace.base = traceSide(tracingCall(*base, module), Clock::seconds).breakdowns;
   lean::addMeasuredSeconds(*std::ranges::find(head.run.modules, module, &Module::name), trace.head);
   head.evidence.traces.push_back(std::move(trace));
   head.profiles.push_back({profilePathInArtifact(module), std::move(after.firefoxProfile)});
@@ -70,12 +71,14 @@ void traceSeconds(MeasuredTree& head, const std::string& module, MeasuredTree* b
 // could be traced deeply in time.
 bool traceHeartbeats(MeasuredTree& base, MeasuredTree& head, const std::string& module) {
   showProgress("Finding the cause in " + module);
-  auto tracingBase = std::async(std::launch::async, traceSide, tracingCall(base, module), Clock::heartbeats);
+  auto tracingBase =
+      std::async(std::launch::async, traceSide, tracingCall(base, module), Clock::heartbeats);
   TracedSide after = traceSide(tracingCall(head, module), Clock::heartbeats);
   TracedSide before = tracingBase.get();
   // Beside a shallow trace, every tactic of a deep one would seem to have come or gone.
   if (before.isShallow == after.isShallow) {
-    head.evidence.traces.push_back({module, Clock::heartbeats, std::move(before.breakdowns), std::move(after.breakdowns)});
+    head.evidence.traces.push_back(
+        {module, Clock::heartbeats, std::move(before.breakdowns), std::move(after.breakdowns)});
   }
   return !after.isShallow;
 }

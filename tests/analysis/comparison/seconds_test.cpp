@@ -48,7 +48,8 @@ TEST(SteadySeconds, CountCompilingCWhenItsModuleGrew) {
     EXPECT_EQ(sides.verdict(), Verdict::unchanged);
     return sides.compare().pathSecondsChange;
   };
-  EXPECT_DOUBLE_EQ(changeWith("A 4s x=1000 y=1000 edited"), 2 + 4);
+  EXPECT_DOUBLE_EQ(changeWith("A 20s x=1000 y=9000 edited"), 18 + 4);
+  EXPECT_DOUBLE_EQ(changeWith("A 3s x=1000 y=500 edited"), 1 + 0.5);
   EXPECT_DOUBLE_EQ(changeWith("A 2.1s x=1000 edited"), 0);
 }
 
