@@ -56,7 +56,8 @@ Usage firstPassOf(const MeasuredTree& tree, const std::string& name) {
 bool isWorthAnotherRound(const Suspect& suspect, const Rerun& rerun) {
   // One disturbed sample of the base must not clear what stood out so far.
   if (suspect.glaring && rerun.head.size() < 2) return true;
-  return wantsAnotherRound(rerun) && (!suspect.rose || isUnsettled(rerun));
+  return wantsAnotherRound(rerun) &&
+         (!suspect.rose || isUnsettled(rerun) || baseMayHideALoss(rerun));
 }
 
 class Rerunner {
