@@ -127,8 +127,9 @@ std::optional<BenchCommand> parseBenchCommand(std::string_view comment) {
   if (comment.find('!') == comment.npos || comment.size() > kMaxCommentBytes) return std::nullopt;
   const std::string text = withPlainSpaces(comment);
   for (const std::string_view line : proseLines(text)) {
-    if (std::optional<BenchCommand> command = parseCommandLine(withoutAddress(line)))
+    if (std::optional<BenchCommand> command = parseCommandLine(withoutAddress(line))) {
       return command;
+    }
   }
   return std::nullopt;
 }

@@ -49,6 +49,7 @@ bool isScaffolding(std::string_view kind) {
 
 void findSourceTexts(std::vector<SourceCommand>& commands, const ModuleSource& source) {
   std::vector<std::string_view> printed;
+  printed.reserve(commands.size());
   for (const SourceCommand& command : commands) {
     // The end of the file has no text, and yet is not one that Lean failed to print.
     printed.emplace_back(command.kind() == "eoi" ? " " : command.text);
@@ -199,10 +200,12 @@ class Attributor {
     if (names.empty()) {
       names = {headingFor(command)};
       // Twins are told apart by their text, since their order changes when another is put between.
-      if (headingCount_.at(names[0]) > 1 && !command.text.empty())
+      if (headingCount_.at(names[0]) > 1 && !command.text.empty()) {
         names[0] = longHeadingOf(command.text);
+      }
     }
     std::vector<size_t> owners;
+    owners.reserve(names.size());
     for (const std::string& name : names) owners.push_back(declare(name, command));
     if (owners.size() > 1) separateMembers(owners, command);
     return owners;

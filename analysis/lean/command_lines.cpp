@@ -99,8 +99,9 @@ class CommandFinder {
     std::vector<size_t> starts;
     for (size_t i = to; i-- > from && starts.size() < count;) {
       const bool continues = i > 0 && leadsIntoNextLine(lines_[i - 1]);
-      if (lines_[i].indent == indent && mayBeginCommand(lines_[i]) && !continues)
+      if (lines_[i].indent == indent && mayBeginCommand(lines_[i]) && !continues) {
         starts.push_back(i);
+      }
     }
     return starts;
   }

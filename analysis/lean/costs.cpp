@@ -81,8 +81,9 @@ void addHeartbeats(Module& module, const AttributedProfile& profile) {
   }
   module.linterHeartbeats.clear();
   for (const auto& [name, heartbeats] : linters) {
-    if (heartbeats >= kLeastLinterHeartbeats)
+    if (heartbeats >= kLeastLinterHeartbeats) {
       module.linterHeartbeats[name] = toThousandths(heartbeats);
+    }
   }
   const double working = module.cpuSeconds.value_or(0) * workingShareOf(module);
   std::erase_if(declarations, [](const Declaration& entry) { return !entry.heartbeats; });

@@ -17,8 +17,9 @@ std::vector<Reference> readIlean(std::string_view json) {
     Reference reference{identity["c"]["m"].string(),
                         std::string(withoutPrivatePrefix(identity["c"]["n"].view()))};
     if (places["definition"]) reference.definedAt = lineOf(places["definition"]);
-    for (const json::View usage : places["usages"].items())
+    for (const json::View usage : places["usages"].items()) {
       reference.usedAt.push_back(lineOf(usage));
+    }
     references.push_back(std::move(reference));
   }
   return references;

@@ -138,8 +138,9 @@ Uses readUses(std::string_view json) {
     auto& ofModule = uses[std::string(module)];
     for (const auto& [constant, users] : constants.members()) {
       std::vector<int>& indices = ofModule[std::string(constant)];
-      for (const json::View user : users.items())
+      for (const json::View user : users.items()) {
         indices.push_back(static_cast<int>(user.integer()));
+      }
     }
   }
   return uses;

@@ -76,8 +76,9 @@ void writeDeclaration(json::Writer& out, const Declaration& declaration) {
   if (declaration.isPrivate) out.field("private", true);
   if (declaration.hasSorry) out.field("sorry", true);
   if (!declaration.helperOf.empty()) out.field("helper_of", declaration.helperOf);
-  if (!declaration.helperOfModule.empty())
+  if (!declaration.helperOfModule.empty()) {
     out.field("helper_of_module", declaration.helperOfModule);
+  }
 }
 
 Declaration readDeclaration(json::View object) {

@@ -147,8 +147,9 @@ bool isWrapperName(const fs::path& program) {
 
 int runWrapper(const std::vector<std::string>& arguments) {
   const fs::path sysroot = pathIn(kSysrootVariable);
-  if (sysroot.empty())
+  if (sysroot.empty()) {
     throw std::runtime_error("this program is only for benchwarmer's own builds");
+  }
   restoreEnvironment(sysroot);
   return fs::path(arguments[0]).filename() == "lean" ? runLean(arguments, sysroot)
                                                      : runCompiler(arguments, sysroot);

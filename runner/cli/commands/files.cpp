@@ -125,8 +125,9 @@ report::Document describeRanking(const RankedModules& ranked, const FilesOptions
                     {report::formatSeconds(module.wallSeconds)},
                     {times.size() > 1 ? formatInterval({least, greatest}, "s") : ""},
                     {report::formatShare(module.wallSeconds.value_or(0) / total)}};
-    for (const Metric metric : others)
+    for (const Metric metric : others) {
       row.push_back({report::formatMetric(metric, module[metric])});
+    }
     return row;
   };
   const std::vector<Measurement>& modules = ranked.entry.measurements;
