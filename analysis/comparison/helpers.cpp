@@ -23,11 +23,13 @@ double growthOf(const Work& work) {
 struct HelperChains {
   std::map<FullName, Work*> edited;
   std::map<FullName, const Declaration*> unmatched;
-  std::map<std::pair<std::string_view, Fingerprint>, Work*> hollowedOut;
+  std::map<std::pair<std::string_view, Fingerprint>, Work*> hollowedOut;  // By statement.
+  std::map<std::pair<std::string_view, Fingerprint>, Work*> blocks;  // By text.
 
   void addEdited(std::string_view module, const Declaration& side, const Declaration& other,
                  Work& work) {
     edited[{module, side.name}] = &work;
+    if (side.statement == 0 && side.text != 0) blocks[{module, side.text}] = &work;
     if (side.statement != 0 && side.heartbeats < other.heartbeats.value_or(0) / 2) {
       hollowedOut[{module, side.statement}] = &work;
     }
@@ -37,6 +39,9 @@ struct HelperChains {
     // A renamed theorem often leaves its old name behind, proved by the new one.
     const auto former = hollowedOut.find({module, helper->statement});
     if (former != hollowedOut.end()) return former->second;
+    // The members of a `mutual` block share one text, and any of them may be billed for the rest.
+    const auto block = blocks.find({module, helper->text});
+    if (block != blocks.end()) return block->second;
     constexpr int kLongestChain = 64;
     for (int step = 0; step < kLongestChain && !helper->helperOf.empty(); ++step) {
       const FullName owner = ownerOf(module, *helper);

@@ -82,6 +82,11 @@ TEST(SameWork, MayMoveIntoAHelperThatWasThereBefore) {
               IsEmpty());
 }
 
+TEST(SameWork, AMutualBlockMayBecomeOneDefinition) {
+  EXPECT_EQ(Sides("A list=1080,copies=block,def tree=180,copies=block,def", "A tree=1125,def,edited edited").verdict(),
+            Verdict::unchanged);
+}
+
 TEST(SameWork, HelpersThatServeEachOtherInACircleServeNobody) {
   EXPECT_EQ(Sides("A x=5", "A x=5,edited a=900,helps=b b=900,helps=a edited").verdict(),
             Verdict::unchanged);
