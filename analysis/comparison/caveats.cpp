@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "analysis/comparison/notices.hpp"
 #include "analysis/statistics/rounds.hpp"
 #include "analysis/support/text.hpp"
 
@@ -80,8 +81,9 @@ OpenQuestions leftWithoutEvidence(const Comparison& comparison) {
   }
   std::map<std::string_view, double> bestOfBase;
   for (const BenchmarkResult& benchmark : comparison.base->benchmarks) {
-    if (!benchmark.seconds.empty())
+    if (!benchmark.seconds.empty()) {
       bestOfBase[benchmark.name] = std::ranges::min(benchmark.seconds);
+    }
   }
   for (const BenchmarkResult& benchmark : comparison.head->benchmarks) {
     if (benchmark.seconds.empty()) continue;
@@ -159,7 +161,9 @@ std::vector<Gap> gapsInRuns(const PairedRuns& runs) {
   return gaps;
 }
 
-std::vector<std::string> caveatsFor(const Run& base, const Run& head) {
+std::vector<std::string> caveatsFor(const PairedRuns& runs) {
+  const Run& base = runs.base;
+  const Run& head = runs.head;
   std::vector<std::string> caveats;
   if (base.format != head.format) {
     caveats.emplace_back(
@@ -179,6 +183,11 @@ std::vector<std::string> caveatsFor(const Run& base, const Run& head) {
     if (!head.unmetToolchain.empty() && head.unmetToolchain == base.unmetToolchain) {
       caveats.push_back(fmt::format("Both commits ask for {}, but were measured with {}.",
                                     head.unmetToolchain, head.toolchain));
+    }
+    const std::vector<std::string> tests = unbuiltEditsIn(runs).tests;
+    if (!tests.empty() && base.method == head.method) {
+      caveats.push_back(
+          fmt::format("No measured target builds these edited tests: {}.", listSome(tests)));
     }
     if (!shareDeclarations(base, head)) {
       caveats.emplace_back(

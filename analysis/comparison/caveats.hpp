@@ -15,7 +15,7 @@ std::optional<Gap> whyIncomparable(const Run& base, const Run& head);
 // Partial runs, and modules that the change reached but that have no heartbeats.
 std::vector<Gap> gapsInRuns(const PairedRuns& runs);
 
-std::vector<std::string> caveatsFor(const Run& base, const Run& head);
+std::vector<std::string> caveatsFor(const PairedRuns& runs);
 
 // Adds the gaps and caveats that are left by the reruns and benchmarks, or by their absence.
 void noteWhatEvidenceLeavesOpen(Comparison& comparison);

@@ -144,7 +144,7 @@ Comparison compareRuns(const Run& base, const Run& head, const Evidence& evidenc
                         .evidence = &evidence,
                         .thresholds = thresholds,
                         .comparable = base.failure.empty() && head.failure.empty(),
-                        .caveats = caveatsFor(base, head),
+                        .caveats = caveatsFor(runs),
                         .costMetric = runs.inHeartbeats ? Metric::heartbeats : Metric::wallSeconds,
                         .basePath = longestPath(base),
                         .headPath = longestPath(head, runs.graph, wallSecondsOf(head))};

@@ -14,8 +14,9 @@ void dropShiftedCosts(std::vector<WorkChange>& changes) {
   constexpr double kTolerance = 0.02;
   std::multimap<double, WorkChange*> falls;
   for (WorkChange& change : changes) {
-    if (change.matters && change.head < change.base)
+    if (change.matters && change.head < change.base) {
       falls.emplace(change.base - change.head, &change);
+    }
   }
   for (WorkChange& rise : changes) {
     if (!rise.matters || rise.head < rise.base) continue;
@@ -134,8 +135,9 @@ void judgeHeartbeats(const PairedRuns& runs, const Traces& traces, const Thresho
   HeartbeatJudge judge{runs, traces, thresholds, findings};
   for (const double direction : {1.0, -1.0}) {
     judge.judge(edited, direction);
-    for (const auto& group : groupByEdits(runs, untouched, direction))
+    for (const auto& group : groupByEdits(runs, untouched, direction)) {
       judge.judge(group, direction);
+    }
   }
   judge.listLesserRises();
 }

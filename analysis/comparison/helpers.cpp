@@ -24,7 +24,7 @@ struct HelperChains {
   std::map<FullName, Work*> edited;
   std::map<FullName, const Declaration*> unmatched;
   std::map<std::pair<std::string_view, Fingerprint>, Work*> hollowedOut;  // By statement.
-  std::map<std::pair<std::string_view, Fingerprint>, Work*> blocks;  // By text.
+  std::map<std::pair<std::string_view, Fingerprint>, Work*> blocks;       // By text.
 
   void addEdited(std::string_view module, const Declaration& side, const Declaration& other,
                  Work& work) {

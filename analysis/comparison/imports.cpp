@@ -138,8 +138,9 @@ void judgeImports(const PairedRuns& runs, const Machines& machines, Findings& fi
       Finding finding = findingOnImports(modules, *secondsEach);
       finding.causes = causesAmongImports(runs, *modules.front(), added);
       finding.where.line = finding.causes.front().range.firstLine;
-      if (importers.size() <= kMostThatAbsorb)
+      if (importers.size() <= kMostThatAbsorb) {
         absorbFindingsAfter(*modules.front(), finding, findings);
+      }
       findings.matter.push_back(std::move(finding));
     }
   }

@@ -80,6 +80,10 @@ void judgeLinters(const PairedRuns& runs, const Thresholds& thresholds, Findings
   for (auto& [name, linter] : linters) {
     const int modules = static_cast<int>(linter.parts.size());
     keepHardestHit(linter.parts);
+    // Code that was removed elsewhere must not make a slower linter look faster, nor the reverse.
+    if (linter.sum.ofCode * linter.sum.ofSameWork() < 0) {
+      linter.sum = {linter.sum.base, linter.sum.base + linter.sum.ofSameWork()};
+    }
     found[name] = &findings.matter.emplace_back(
         Finding{.scope = Finding::Scope::linter,
                 .where = {.declaration = std::string(name)},

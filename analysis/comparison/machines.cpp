@@ -39,8 +39,9 @@ bool allSlowedDown(const std::vector<const ModulePair*>& peers) {
   constexpr double kBeyondNoise = 2;
   std::vector<double> growths;
   for (const ModulePair* peer : peers) {
-    if (const std::optional<double> growth = growthAgainstStartup(*peer))
+    if (const std::optional<double> growth = growthAgainstStartup(*peer)) {
       growths.push_back(*growth);
+    }
   }
   return !growths.empty() && median(growths) > kBeyondNoise;
 }

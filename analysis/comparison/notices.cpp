@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "analysis/support/text.hpp"
+
 namespace benchwarmer {
 namespace {
 
@@ -18,6 +20,16 @@ double usualLimitOf(const Run& run) {
   if (modules.empty()) return kDefaultMaxHeartbeats;
   return std::ranges::max_element(modules, {}, [](const auto& entry) { return entry.second; })
       ->first;
+}
+
+// Such as test/, Tests/ or MyLibraryTest/.
+bool isInTestFolder(std::string_view path) {
+  std::vector<std::string_view> folders = split(path, '/');
+  folders.pop_back();
+  return std::ranges::any_of(folders, [](std::string_view folder) {
+    return folder == "test" || folder == "tests" || folder.ends_with("Test") ||
+           folder.ends_with("Tests");
+  });
 }
 
 struct NoticeBoard {
@@ -50,6 +62,17 @@ struct NoticeBoard {
 
 }  // namespace
 
+UnbuiltEdits unbuiltEditsIn(const PairedRuns& runs) {
+  const bool editsTheBuild = std::ranges::any_of(runs.pairs, &ModulePair::edited);
+  UnbuiltEdits edits;
+  for (const auto& [path, hash] : runs.head.unbuiltSources) {
+    const auto before = runs.base.unbuiltSources.find(path);
+    if (before != runs.base.unbuiltSources.end() && before->second == hash) continue;
+    (editsTheBuild && isInTestFolder(path) ? edits.tests : edits.others).push_back(path);
+  }
+  return edits;
+}
+
 std::vector<Notice> noticesOn(const PairedRuns& runs, double projectHeartbeats,
                               double newCodeHeartbeats) {
   NoticeBoard board{usualLimitOf(runs.base)};
@@ -73,9 +96,7 @@ std::vector<Notice> noticesOn(const PairedRuns& runs, double projectHeartbeats,
   if (isMuch(newCodeHeartbeats) && (otherNewCode == newCodeHeartbeats || isMuch(otherNewCode))) {
     notices.push_back({Notice::Kind::muchNewCode, {}, projectHeartbeats, newCodeHeartbeats});
   }
-  for (const auto& [path, hash] : runs.head.unbuiltSources) {
-    const auto before = runs.base.unbuiltSources.find(path);
-    if (before != runs.base.unbuiltSources.end() && before->second == hash) continue;
+  for (const std::string& path : unbuiltEditsIn(runs).others) {
     notices.push_back({Notice::Kind::unbuiltFile, {.path = path}});
   }
   std::ranges::stable_sort(

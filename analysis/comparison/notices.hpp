@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "analysis/comparison/paired_runs.hpp"
@@ -7,6 +8,15 @@
 namespace benchwarmer {
 
 inline constexpr double kWorryingLimitShare = 0.5;
+
+// The edited Lean files that no measured target builds.
+struct UnbuiltEdits {
+  std::vector<std::string>
+      tests;  // That come with a measured edit. Most do, so they are no notice.
+  std::vector<std::string> others;
+};
+
+UnbuiltEdits unbuiltEditsIn(const PairedRuns& runs);
 
 // By kind, and the largest of each kind first.
 std::vector<Notice> noticesOn(const PairedRuns& runs, double projectHeartbeats,

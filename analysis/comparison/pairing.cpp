@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <map>
 #include <optional>
 #include <tuple>
@@ -18,31 +19,42 @@ struct Stray {
 
 // What two strays must agree on to be the same work.
 struct Likeness {
-  enum Content { anything, text, statement };
+  enum Content { anything, text, statement, bulk };
   bool module = false;
   bool name = false;
   Content content = anything;
 };
 
 // Surest first. A theorem that kept its name and statement is itself, wherever its proof went.
-constexpr std::array<Likeness, 9> kLikenesses{{{true, true, Likeness::statement},
-                                               {false, true, Likeness::text},
-                                               {false, true, Likeness::statement},
-                                               {true, false, Likeness::text},
-                                               {true, false, Likeness::statement},
-                                               {true, true, Likeness::anything},
-                                               {false, false, Likeness::text},
-                                               {false, false, Likeness::statement},
-                                               {false, true, Likeness::anything}}};
+constexpr std::array<Likeness, 10> kLikenesses{{{true, true, Likeness::statement},
+                                                {false, true, Likeness::text},
+                                                {false, true, Likeness::statement},
+                                                {true, false, Likeness::text},
+                                                {true, false, Likeness::statement},
+                                                {true, true, Likeness::anything},
+                                                {false, false, Likeness::text},
+                                                {false, false, Likeness::statement},
+                                                {false, true, Likeness::anything},
+                                                {true, false, Likeness::bulk}}};
 
 using StrayKey = std::tuple<const ModulePair*, Fingerprint, std::string_view>;
+
+// Renaming many things at once changes the text of those that mention each other, but neither its
+// length nor its cost. Small declarations agree on both by chance.
+Fingerprint bulkFingerprintOf(const Declaration& declaration) {
+  constexpr double kStepsOfCost = 100;
+  const double cost = declaration.heartbeats.value_or(0);
+  if (declaration.tokens == 0 || cost < rowOf(Metric::heartbeats).leastChange) return 0;
+  return (Fingerprint{declaration.tokens} << 16) + std::lround(std::log(cost) * kStepsOfCost);
+}
 
 std::optional<StrayKey> keyOf(const Stray& stray, const Likeness& likeness) {
   if (stray.declaration == nullptr) return std::nullopt;
   const Declaration& declaration = *stray.declaration;
   const Fingerprint content = likeness.content == Likeness::text        ? declaration.text
                               : likeness.content == Likeness::statement ? declaration.statement
-                                                                        : 0;
+                              : likeness.content == Likeness::bulk ? bulkFingerprintOf(declaration)
+                                                                   : 0;
   const bool hasLocalName = declaration.isPrivate || declaration.kind == DeclarationKind::command;
   if (likeness.content == Likeness::anything ? hasLocalName && !likeness.module : content == 0) {
     return std::nullopt;

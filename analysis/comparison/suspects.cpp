@@ -125,8 +125,9 @@ std::vector<Suspect> suspectsAmong(const PairedRuns& runs, const Machines& machi
   std::vector<std::tuple<bool, bool, double, const ModulePair*>> ranked;
   for (const ModulePair& pair : runs.pairs) {
     if (!wasMeasuredAgain(pair) || pair.head->kind != StepKind::lean) continue;
-    if (runs.editsReaching(pair).none() || findings.secondsOfImports.contains(pair.name()))
+    if (runs.editsReaching(pair).none() || findings.secondsOfImports.contains(pair.name())) {
       continue;
+    }
     if (onlyGainedCode(runs, pair)) continue;
     const double rise = suspicionOf(pair, machines, true);
     if (rise >= (flagged.contains(pair.name()) ? kGlaring : 1)) {

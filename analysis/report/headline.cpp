@@ -51,8 +51,9 @@ std::string headlineOnImports(const Finding& finding) {
 
 std::string headlineOnLinter(const Finding& finding) {
   const std::string name = nameInTitle(finding.where.declaration);
-  if (finding.base > 0 && finding.head > 0)
+  if (finding.base > 0 && finding.head > 0) {
     return "The linter " + name + " " + predicateOf(finding, 1);
+  }
   return fmt::format("{} linter {} {}", finding.isWorse() ? "The new" : "Dropping the", name,
                      effectOf(finding, counted(finding.affectedModules, "module")));
 }

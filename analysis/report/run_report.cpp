@@ -56,8 +56,9 @@ void warnOfBlindSpots(Section& section, const Run& run) {
   }
   size_t named = 0;
   for (const Module& module : run.modules) {
-    if (module.status == ModuleStatus::failed || module.heartbeats || module.error.empty())
+    if (module.status == ModuleStatus::failed || module.heartbeats || module.error.empty()) {
       continue;
+    }
     section.blocks.emplace_back(
         Warning{{code(module.name), " has no heartbeats. " + module.error}});
     if (++named == kMostNamed) break;

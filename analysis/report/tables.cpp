@@ -97,8 +97,9 @@ Section buildTimesSection(const Run& run, const Options& options) {
   Section section{"Build Times"};
   addTable(section, tableOf(columns, modules, options.maxRows, [&](const Module* module) {
              Row row{{placeOf(locate(*module), options.links)}};
-             for (const Metric metric : shown)
+             for (const Metric metric : shown) {
                row.push_back({formatMetric(metric, (*module)[metric])});
+             }
              row.push_back(topCategoryOf(*module));
              if (module->status == ModuleStatus::carried) row[0].emplace_back(" (carried)");
              if (module->status == ModuleStatus::untraced) row[0].emplace_back(" (built plainly)");

@@ -60,8 +60,9 @@ void traceSeconds(MeasuredTree& head, const std::string& module, MeasuredTree* b
   showProgress("Tracing " + module);
   TracedSide after = traceSide(tracingCall(head, module), Clock::seconds);
   DeepTrace trace{module, Clock::seconds, {}, std::move(after.breakdowns)};
-  if (base != nullptr)
+  if (base != nullptr) {
     trace.base = traceSide(tracingCall(*base, module), Clock::seconds).breakdowns;
+  }
   lean::addMeasuredSeconds(*std::ranges::find(head.run.modules, module, &Module::name), trace.head);
   head.evidence.traces.push_back(std::move(trace));
   head.profiles.push_back({profilePathInArtifact(module), std::move(after.firefoxProfile)});

@@ -47,6 +47,15 @@ TEST(Notices, AnEditedFileThatNothingBuildsIsNotCalledUnchanged) {
               StartsWith("🟠 `Extra.lean` was edited, but no measured target builds it ·"));
 }
 
+TEST(Notices, ATestIsOnlyMentionedIfItComesWithAMeasuredEdit) {
+  Sides sides("A", "A edited");
+  sides.head.unbuiltSources = {{"DemoTest/A.lean", "1"}, {"Latest/Test.lean", "1"}};
+  EXPECT_THAT(noticesOf(sides), ElementsAre(StartsWith("Latest/Test.lean")));
+  EXPECT_THAT(sides.compare().caveats, ElementsAre(HasSubstr("edited tests: DemoTest/A.lean.")));
+  sides.head.modules = sides.base.modules;
+  EXPECT_EQ(noticesOf(sides).size(), 2);
+}
+
 TEST(Notices, StandInARedTitleToo) {
   EXPECT_THAT(Sides("A x=100", "A x=900,edited #eval=40000 edited").title(),
               AllOf(StartsWith("🔴 1 proof got slower: `x`"), HasSubstr("`#eval` adds 40,000")));

@@ -59,6 +59,11 @@ TEST(SameWork, ARenamingThatLeavesTheOldNameBehindIsNoGain) {
   }
 }
 
+TEST(SameWork, ADefinitionRenamedWithWhatItMentionsIsNoNewCode) {
+  EXPECT_EQ(Sides("A old=3724.2,def", "A new=3724.4,def edited").compare().newCodeHeartbeats, 0);
+  EXPECT_EQ(Sides("A old=3724.2,def", "A new=5000,def edited").compare().newCodeHeartbeats, 5000);
+}
+
 TEST(SameWork, PrivateNamesakesAreStrangers) {
   EXPECT_EQ(
       Sides("A step=5,private\nB", "A edited\nB step=900,private,states=other edited").verdict(),
@@ -83,7 +88,9 @@ TEST(SameWork, MayMoveIntoAHelperThatWasThereBefore) {
 }
 
 TEST(SameWork, AMutualBlockMayBecomeOneDefinition) {
-  EXPECT_EQ(Sides("A list=1080,copies=block,def tree=180,copies=block,def", "A tree=1125,def,edited edited").verdict(),
+  EXPECT_EQ(Sides("A list=1080,copies=block,def tree=180,copies=block,def",
+                  "A tree=1125,def,edited edited")
+                .verdict(),
             Verdict::unchanged);
 }
 
@@ -212,6 +219,12 @@ TEST(Linters, GetTheCreditForAGainThatIsThinInEachModule) {
   EXPECT_THAT(Sides(before, after).title(), HasSubstr("🟢 The linter `tidy` got faster"));
 }
 
+TEST(Linters, AreSlowerEvenIfRemovedCodeSavesMoreOfTheirWork) {
+  EXPECT_THAT(
+      Sides("A x=900 @tidy=3000\nB y=5 @tidy=100", "A edited\nB y=5 @tidy=900").regressions(),
+      ElementsAre("tidy"));
+}
+
 TEST(Linters, MayBeRenamed) {
   EXPECT_EQ(Sides("A x=5 @old=900", "A x=5 @new=905").verdict(), Verdict::unchanged);
 }
@@ -235,6 +248,7 @@ std::string arbitraryProject() {
 RC_GTEST_PROP(Comparisons, SwappingTheSidesSwapsRegressionsAndImprovements, ()) {
   const std::string one = arbitraryProject();
   const std::string other = replaceAll(arbitraryProject(), " edited", "");
+  RC_LOG() << one << other << Sides(one, other).title() << Sides(other, one).title();
   const Sides same(one, one);
   RC_ASSERT(same.verdict() == Verdict::unchanged);
   RC_ASSERT(same.compare().notices.empty());

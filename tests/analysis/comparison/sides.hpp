@@ -97,8 +97,9 @@ struct Sides {
 
   static Run runOf(const char* commit, std::string_view text) {
     Run run{.commit = commit};
-    for (const std::string_view line : splitLines(text))
+    for (const std::string_view line : splitLines(text)) {
       run.modules.push_back(moduleFromLine(line));
+    }
     normalise(run);
     return run;
   }
