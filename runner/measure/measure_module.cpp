@@ -22,7 +22,7 @@ double sizeOfOleans(const std::string& olean) {
 }
 
 std::string describeErrors(const ProcessResult& result, const std::string& path) {
-  const std::string errors = lean::readErrors(result.out, path);
+  std::string errors = lean::readErrors(result.out, path);
   if (!errors.empty()) return errors;
   return fmt::format("Lean exited with code {}. {}", result.exitCode,
                      shorten(trim(result.err), 2000));

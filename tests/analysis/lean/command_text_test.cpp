@@ -80,7 +80,7 @@ RC_GTEST_PROP(CommandLines, AreFoundWhateverTheLayoutAndWhicheverLeanCouldPrint,
         number);
     source += *rc::gen::element<std::string>("", "\n", "-- theorem t0\n", "/-- #check 1\n-/\n");
     expected.push_back(static_cast<int>(std::ranges::count(source, '\n')) + 1);
-    source += indent + replaceAll(command, "\n", "\n" + indent) + "\n";
+    source += fmt::format("{}{}\n", indent, replaceAll(command, "\n", "\n" + indent));
     const bool printable = !command.starts_with("macro_rules");
     printed.push_back(printable ? replaceAll(command, "\n", " ") : "");
   }

@@ -31,7 +31,7 @@ for project in "$@"; do (
     { wall += $1; cpu += $2; our_wall += $3; our_cpu += $4 }
     END {
       split(second, extra)
-      printf "| %s | %d | %d | %.1f s | %.2f× | %.2f× | %.2f× | %.2f× | 1.25× |\n", name, modules, NR, wall / NR,
+      printf "| %s | %d | %d | %.1f s | %.2f× | %.2f× | %.2f× | %.2f× | 1.15× |\n", name, modules, NR, wall / NR,
         our_wall / wall, our_cpu / cpu, 1 + extra[1] * NR / wall, 1 + extra[2] * NR / cpu
     }' "$scratch/rounds"
 ); done
