@@ -50,7 +50,7 @@ bool workDoubled(const ModulePair& pair) {
   const auto busySeconds = [](const Module& module) {
     return startupSeconds(module) * workingShareOf(module) / (1 - workingShareOf(module));
   };
-  if (!growthAgainstStartup(pair)) return false;
+  if (!growthAgainstStartup(pair) || workingShareOf(*pair.base) > 0.5) return false;
   const double slowness = startupSeconds(*pair.head) / startupSeconds(*pair.base);
   const double more = pair.head->heartbeats.value_or(0) - pair.base->heartbeats.value_or(0);
   const double expected = busySeconds(*pair.base) * slowness;

@@ -103,6 +103,13 @@ TEST(Suspects, IncludeAShortWaitInAModuleThatIsMostlyStartUp) {
               ElementsAre("A"));
 }
 
+TEST(Suspects, LeaveOutALongModuleThatOnlyStartedSooner) {
+  EXPECT_THAT(Sides("A 26s load=1 x=5\nB <A 2s\nC <A 2s\nD <A 2s",
+                    "A 26.1s load=0.45 x=5,edited edited\nB <A 2.1s\nC <A 1.9s\nD <A 2.05s")
+                  .suspects(),
+              IsEmpty());
+}
+
 TEST(Suspects, IncludeAllThatOneEditSlowedAlike) {
   EXPECT_EQ(Sides("A\nB 1s load=0.5 <A\nC 1s load=0.5 <A\nD 1s load=0.5 <A",
                   "A edited\nB 3s load=0.5 <A\nC 3s load=0.5 <A\nD 3s load=0.5 <A")
