@@ -47,7 +47,8 @@ TEST(ComparingRevisions, RerunsCatchWhatHeartbeatsMiss) {
 }
 
 TEST(ComparingRevisions, TheBaseLendsItsBuildWithoutRemovingAnythingOfTheUsers) {
-  const LeanProject project({{"Demo/A.lean", "def a := 1"}, {"Demo/B.lean", "def b := 1"}});
+  const LeanProject project(
+      LeanProject::Files{{"Demo/A.lean", "def a := 1"}, {"Demo/B.lean", "def b := 1"}});
   project.write("Demo/A.lean", "def a := 2");
   project.write(".lake/build/doc/index.html", "hours of work");
   EXPECT_THAT(rebuiltIn(project.measure({"--base", "main"})), ::testing::ElementsAre("Demo.A"));

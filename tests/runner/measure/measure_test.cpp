@@ -102,13 +102,14 @@ TEST(Measuring, AModuleThatTestsForMessagesHasAllItsHeartbeats) {
 }
 
 TEST(Measuring, BillsCompilingAndLintersAndKnowsHelpersSorriesAndLimits) {
-  const benchwarmer::Run run = LeanProject({{"Demo/A.lean", R"(import Lean.Elab.Command
+  const benchwarmer::Run run =
+      LeanProject(LeanProject::Files{{"Demo/A.lean", R"(import Lean.Elab.Command
 def wasteful : Lean.Linter where run _ := IO.addHeartbeats 500000
 initialize Lean.addLinter wasteful
 theorem shared : 1 = 1 := rfl
 theorem step : 1 = 1 := shared
 )"},
-                                            {"Demo/B.lean", R"(import Demo.A
+                                     {"Demo/B.lean", R"(import Demo.A
 def compiled (n : Nat) : IO Unit := do for i in [0:n] do IO.println i
 noncomputable def uncompiled (n : Nat) : IO Unit := do for i in [0:n] do IO.println i
 unlock_limits in
@@ -129,10 +130,11 @@ theorem unfinished : 1 = 2 := by admit
 }
 
 TEST(Measuring, CompilingCAndLinkingAreOnThePathAlsoAfterAPlainBuild) {
-  const LeanProject project({{"lakefile.toml",
-                              "name = \"demo\"\ndefaultTargets = [\"tool\"]\n[[lean_exe]]\nname = "
-                              "\"tool\"\nroot = \"Main\"\n"},
-                             {"Main.lean", "def main : IO Unit := IO.println 1"}});
+  const LeanProject project(
+      LeanProject::Files{{"lakefile.toml",
+                          "name = \"demo\"\ndefaultTargets = [\"tool\"]\n[[lean_exe]]\nname = "
+                          "\"tool\"\nroot = \"Main\"\n"},
+                         {"Main.lean", "def main : IO Unit := IO.println 1"}});
   project.buildPlainly();
   const benchwarmer::Run first = project.measure();
   std::vector<std::string> path;

@@ -111,13 +111,13 @@ TEST_F(TheUsersBuild, MeasuringABaseNeitherReplacesItNorMeasuresTwice) {
 }
 
 TEST(TheUsersExecutable, IsMeasuredWhereverItsRootLiesAndOutlastsAnInterruptedRun) {
-  const QuickProject project(
-      {{"lakefile.toml",
-        "name = 'demo'\ndefaultTargets = ['tool']\n[[lean_exe]]\nname = 'tool'\nroot = "
-        "'Main'\nsrcDir = 'tools'"},
-       {"tools/Main.lean",
-        "#eval discard (IO.Process.output {cmd := \"sh\", args := #[\"../hook\"]})\n"
-        "def main : IO Unit := pure ()"}});
+  const QuickProject project(LeanProject::Files{
+      {"lakefile.toml",
+       "name = 'demo'\ndefaultTargets = ['tool']\n[[lean_exe]]\nname = 'tool'\nroot = "
+       "'Main'\nsrcDir = 'tools'"},
+      {"tools/Main.lean",
+       "#eval discard (IO.Process.output {cmd := \"sh\", args := #[\"../hook\"]})\n"
+       "def main : IO Unit := pure ()"}});
   project.buildPlainly();
   EXPECT_EQ(runWithHook(project, "kill -TERM $COMMAND; sleep 600").exitCode, 128 + SIGTERM);
   EXPECT_TRUE(project.isUpToDate());
@@ -162,14 +162,14 @@ TEST(LakesArtifactCache, EnabledByTheEnvironmentHidesNoModuleAndStillServesDepen
 }
 
 TEST(AModuleWithNoRecord, FailsTheRun) {
-  const QuickProject project({{"lakefile.lean", R"(import Lake
+  const QuickProject project(LeanProject::Files{{"lakefile.lean", R"(import Lake
 open Lake DSL
 package demo
 lean_lib Demo
 @[default_target] target tidied pkg : Unit := do
   (← Demo.fetch).mapM fun _ => removeFileIfExists (pkg.leanLibDir / "Demo.bench-draft")
 )"},
-                              {"Demo.lean", "def a := 1"}});
+                                                {"Demo.lean", "def a := 1"}});
   EXPECT_THAT(project.measure({}, 1).failure, HasSubstr("no measurements of Demo"));
 }
 
