@@ -1,5 +1,6 @@
 #include "storage/history/history.hpp"
 
+#include <SQLiteCpp/Database.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -73,6 +74,19 @@ std::vector<Measurement> measurementsOf(const std::vector<SqlRow>& rows) {
   return measurements;
 }
 
+// Asked before any migration, which must not touch another program's tables.
+const std::filesystem::path& unlessForeign(const std::filesystem::path& file) {
+  try {
+    SQLite::Database existing(file.native(), SQLite::OPEN_READWRITE);
+    const SQLite::Column id = existing.execAndGet(
+        "SELECT (SELECT application_id FROM pragma_application_id, sqlite_schema)");
+    if (id.isNull() || id.getInt64() == kHistoryApplicationId) return file;
+  } catch (const SQLite::Exception&) {
+    return file;  // It is new, busy or damaged, which opening it in earnest will tell.
+  }
+  throw InputError(file.string() + " is a database, but not a history of benchmarks");
+}
+
 }  // namespace
 
 std::string describeDamagedHistory(const DamagedDatabase& error) {
@@ -83,11 +97,7 @@ std::string describeDamagedHistory(const DamagedDatabase& error) {
 }
 
 History::History(const std::filesystem::path& file)
-    : database_(file, {kHistorySchema, kSharedModulesMigration}) {
-  if (database_.query("PRAGMA application_id").at(0).integer(0) != kHistoryApplicationId) {
-    throw InputError(file.string() + " is a database, but not a history of benchmarks");
-  }
-}
+    : database_(unlessForeign(file), {kHistorySchema, kSharedModulesMigration}) {}
 
 void History::checkSuite(const std::string& name, SuiteKind kind) {
   if (name.empty() || name != trim(name) || parseHistoryId(name)) {
