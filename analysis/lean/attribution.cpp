@@ -103,6 +103,8 @@ std::vector<std::string> generatedTheorems(Tree tree) {
 // Empty for a command that goes by its heading.
 std::vector<std::string> declaredNames(const SourceCommand& command) {
   const std::vector<WrittenDeclaration> written = declarationsInCommand(command.text);
+  const bool hasStatement = command.tree.size() > 1 && command.tree[1].role == Role::statement;
+  if (command.text.empty() && hasStatement) return command.tree[1].names;
   if (written.empty()) return generatedTheorems(command.tree);
   std::vector<std::string> names;
   for (const WrittenDeclaration& declaration : written) {
