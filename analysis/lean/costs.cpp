@@ -8,8 +8,6 @@ namespace {
 
 constexpr std::string_view kKernel = "kernel";
 constexpr std::string_view kInstanceSearch = "instance search";
-// Less is only the check of an option that turns the linter off.
-constexpr double kLeastLinterHeartbeats = 1;
 
 double toThousandths(double value) {
   return std::max(std::round(value * 1000) / 1000, 0.0);
@@ -79,12 +77,9 @@ void addHeartbeats(Module& module, const AttributedProfile& profile) {
       declaration.largestTaskHeartbeats += cost - parts.kernel - parts.compiler;
     }
   }
-  module.linterHeartbeats.clear();
-  for (const auto& [name, heartbeats] : linters) {
-    if (heartbeats >= kLeastLinterHeartbeats) {
-      module.linterHeartbeats[name] = toThousandths(heartbeats);
-    }
-  }
+  // Even the cheapest stays, or it would pass for a new linter once its module grew.
+  for (auto& [name, heartbeats] : linters) heartbeats = toThousandths(heartbeats);
+  module.linterHeartbeats = std::move(linters);
   const double working = module.cpuSeconds.value_or(0) * workingShareOf(module);
   std::erase_if(declarations, [](const Declaration& entry) { return !entry.heartbeats; });
   for (Declaration& declaration : declarations) {

@@ -82,6 +82,7 @@ constexpr std::string_view kTheirProfile = R"(
 1 Elab.async: ^Lean.Elab.Command.runLintersAsync
  1 Elab.lint: ^running linters
   9 Elab.lint: Style.tidy: ^running linter: tidy
+  0.25 Elab.lint: Style.idle: ^running linter: idle
 )";
 
 struct Shape {
@@ -101,7 +102,8 @@ TEST(Attribution, IsTheSameInTheShapeOfEachRelease) {
     EXPECT_EQ(module.declarations[1].kernelHeartbeats, 82);
     EXPECT_EQ(module.declarations[1].line, 3);
     EXPECT_EQ(module.declarations[0].largestTaskHeartbeats, 7);
-    EXPECT_THAT(module.linterHeartbeats, ElementsAre(Pair("Style.tidy", 9)));
+    EXPECT_THAT(module.linterHeartbeats,
+                ElementsAre(Pair("Style.idle", 0.25), Pair("Style.tidy", 9)));
     EXPECT_EQ(remainderHeartbeats(module), 3);
   }
 }
