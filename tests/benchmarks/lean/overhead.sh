@@ -1,7 +1,10 @@
 #!/usr/bin/env bash
 # A full `benchwarmer run` and the classic recipe, each against a plain `lake build`.
+# TARGETS are Lake targets; by default the project's own.
 # shellcheck source=common.sh
 source "$(dirname "$0")/common.sh"
+
+read -ra targets <<<"${TARGETS:-}"
 
 cold() {
   rm -rf .lake/build
@@ -21,8 +24,8 @@ for project in "$@"; do (
   : >"$scratch/rounds"
   SECONDS=0
   for _ in 1 2 3; do
-    plain=$(cold lake build)
-    echo "$plain $(cold benchwarmer run)" >>"$scratch/rounds"
+    plain=$(cold lake build "${targets[@]}")
+    echo "$plain $(cold benchwarmer run "${targets[@]}")" >>"$scratch/rounds"
     ((SECONDS < 120)) || break
   done
   second_pass=$(timed profile_every_file)
