@@ -14,7 +14,7 @@ constexpr int64_t kMaxDeliveryBytes = 25 << 20;  // GitHub sends none larger.
 }  // namespace
 
 Bot::Bot(Services& services) {
-  const auto receive = [this](const http::Request& request) {
+  const auto receive = [this](const http::IncomingRequest& request) {
     if (context_ == nullptr) throw http::Error(401, "this server has no GitHub App");
     return bot::receiveWebhook(*context_, request);
   };
@@ -37,7 +37,7 @@ void Bot::start(Services& services, const AppCredentials& credentials) {
   for (const char* name : {"bot.db", "queue.db"}) {
     setAsideIfDamaged(stateDirectory(services.settings.dataDirectory) / name);
   }
-  owned_ = std::make_unique<bot::Context>(services, credentials);
+  owned_ = std::make_unique<bot::BotState>(services, credentials);
   owned_->queue.start(std::bind_front(bot::runJob, std::ref(*owned_)));
   reconciling_ = bot::startReconciling(*owned_);
   context_ = owned_.get();

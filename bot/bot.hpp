@@ -11,7 +11,7 @@
 namespace benchwarmer {
 
 namespace bot {
-struct Context;
+struct BotState;
 }
 
 // The GitHub App. It adds POST /webhook and the upload hooks, and sets to work as soon as there are
@@ -27,8 +27,8 @@ class Bot {
  private:
   void start(Services& services, const AppCredentials& credentials);
 
-  std::unique_ptr<bot::Context> owned_;
-  std::atomic<bot::Context*> context_ = nullptr;  // Null until there is an App.
+  std::unique_ptr<bot::BotState> owned_;
+  std::atomic<bot::BotState*> context_ = nullptr;  // Null until there is an App.
   std::jthread reconciling_;
 };
 

@@ -11,12 +11,15 @@ int main(int argc, char** argv) try {
   if (isWrapperName(argv[0])) return runWrapper({argv, argv + argc});
   CommandLine program;
   addRunCommand(program);
+  addMergeCommand(program);
+  addBackfillCommand(program);
   addReportCommand(program);
   addCompareCommand(program);
   addGraphCommand(program);
   addProfileCommand(program);
   addFilesCommand(program);
   addTraceCommand(program);
+  addFixCommand(program);
   addSweepCommand(program);
   addListCommand(program);
   addShowCommand(program);

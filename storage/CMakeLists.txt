@@ -1,6 +1,6 @@
 pkg_check_modules(isal REQUIRED IMPORTED_TARGET libisal)
 
-add_layer(storage archive database history queue runs system)
+add_layer(storage archive database local_history queue runs system)
 # By name, so that a program linked with -static gets the static libraries.
 target_link_libraries(storage PUBLIC analysis archive SQLiteCpp sqlite3 crypto z Threads::Threads)
 

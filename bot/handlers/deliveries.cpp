@@ -12,8 +12,8 @@ namespace {
 
 struct EventRoute {
   std::string_view event;
-  std::string_view action;                           // Empty for any.
-  void (*handler)(const Session&, const Delivery&);  // Null for handleInstallationChange().
+  std::string_view action;                                   // Empty for any.
+  void (*handler)(const RepositoryScope&, const Delivery&);  // Null for handleInstallationChange().
 };
 
 constexpr auto kEventRoutes = std::to_array<EventRoute>({
@@ -40,7 +40,7 @@ const EventRoute* routeOf(std::string_view event, std::string_view action) {
 }
 
 // What must not wait its turn in the queue.
-void actAtOnce(Context& bot, json::View payload) {
+void actAtOnce(BotState& bot, json::View payload) {
   const json::View repository = payload["repository"];
   if (repository["private"].booleanOr(false)) {
     bot.installations.notePrivate(repository["id"].integer());
@@ -54,7 +54,7 @@ void actAtOnce(Context& bot, json::View payload) {
 }
 
 // Where the event and the ledger disagree, either may be the stale one, so GitHub is asked.
-std::optional<InstalledRepository> repositoryOfEvent(Context& bot, const Job& job,
+std::optional<InstalledRepository> repositoryOfEvent(BotState& bot, const Job& job,
                                                      json::View object) {
   auto known = bot.ledger.find<InstalledRepository>(job.lane);
   if (!known && !servesAccount(bot.services.settings, bot.app, bot.ledger, object["owner"])) {
@@ -74,7 +74,7 @@ bool isEventOfInterest(std::string_view event, std::string_view action) {
   return routeOf(event, action) != nullptr;
 }
 
-bool acceptDelivery(Context& bot, const std::string& id, const std::string& event,
+bool acceptDelivery(BotState& bot, const std::string& id, const std::string& event,
                     std::string payload) {
   const json::Document parsed(payload);
   const EventRoute* route = routeOf(event, parsed["action"].stringOr());
@@ -85,7 +85,7 @@ bool acceptDelivery(Context& bot, const std::string& id, const std::string& even
   return bot.queue.add({id, event, std::move(payload), installation, lane});
 }
 
-void handleDelivery(Context& bot, const Job& job) {
+void handleDelivery(BotState& bot, const Job& job) {
   const json::Document payload(job.payload);
   const Delivery delivery{job.key, payload.root()};
   const EventRoute* route = routeOf(job.kind, payload["action"].stringOr());
@@ -93,7 +93,7 @@ void handleDelivery(Context& bot, const Job& job) {
   if (route->handler == nullptr) {
     handleInstallationChange(bot, delivery);
   } else if (auto repository = repositoryOfEvent(bot, job, payload["repository"])) {
-    route->handler(Session(bot, std::move(*repository)), delivery);
+    route->handler(RepositoryScope(bot, std::move(*repository)), delivery);
   }
   logInfo("delivery handled", {{"delivery", job.key}, {"event", job.kind}});
 }

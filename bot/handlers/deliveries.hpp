@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "bot/state/context.hpp"
+#include "bot/state/bot_state.hpp"
 
 namespace benchwarmer::bot {
 
@@ -11,13 +11,13 @@ bool isEventOfInterest(std::string_view event, std::string_view action);
 
 // Queues a genuine delivery, durably and without calling GitHub. False if it is a repeat or of no
 // interest. Throws InputError if it is not the JSON of an event.
-bool acceptDelivery(Context& bot, const std::string& id, const std::string& event,
+bool acceptDelivery(BotState& bot, const std::string& id, const std::string& event,
                     std::string payload);
 
 // Runs the handler for a job that acceptDelivery() queued.
-void handleDelivery(Context& bot, const Job& job);
+void handleDelivery(BotState& bot, const Job& job);
 
 // POST /webhook.
-http::Response receiveWebhook(Context& bot, const http::Request& request);
+http::Response receiveWebhook(BotState& bot, const http::IncomingRequest& request);
 
 }  // namespace benchwarmer::bot

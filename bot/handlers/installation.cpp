@@ -2,7 +2,7 @@
 
 namespace benchwarmer::bot {
 
-void handleInstallationChange(Context& bot, const Delivery& delivery) {
+void handleInstallationChange(BotState& bot, const Delivery& delivery) {
   const int64_t repositoryId = delivery.payload["repository"]["id"].integerOr(0);
   if (repositoryId != 0 && delivery.payload["action"].view() == "deleted") {
     bot.services.store.removeRepository(repositoryId);

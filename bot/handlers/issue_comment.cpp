@@ -14,23 +14,23 @@ namespace {
 constexpr UnixTime kSecondsInHour = 3600;
 
 // A fork's own time of pushing stands in while the delivery of its push is still on the way.
-bool wasPushedSince(const Session& session, json::View pull, const Request& asked) {
-  const PullPush recorded = session.ledger.lastPush(session.repository.id, asked.pullRequest);
+bool wasPushedSince(const RepositoryScope& scope, json::View pull, const Request& asked) {
+  const PullPush recorded = scope.ledger.lastPush(scope.repository.id, asked.pullRequest);
   if (recorded.at > asked.askedAt) return true;
-  return isFromFork(session, pull) && recorded.sha != pull["head"]["sha"].view() &&
+  return isFromFork(scope, pull) && recorded.sha != pull["head"]["sha"].view() &&
          parseTimestamp(pull["head"]["repo"]["pushed_at"].stringOr()) > asked.askedAt;
 }
 
-std::vector<std::string> listCommitsOfPull(const Session& session, int number) {
+std::vector<std::string> listCommitsOfPull(const RepositoryScope& scope, int number) {
   std::vector<std::string> shas;
-  session.api.forEach(session.path(fmt::format("/pulls/{}/commits", number)), "",
-                      [&](json::View commit) { shas.push_back(commit["sha"].string()); });
+  scope.api.forEach(scope.path(fmt::format("/pulls/{}/commits", number)), "",
+                    [&](json::View commit) { shas.push_back(commit["sha"].string()); });
   return shas;
 }
 
-void chooseBase(const Session& session, Request& request, const std::string& ref) {
+void chooseBase(const RepositoryScope& scope, Request& request, const std::string& ref) {
   const std::optional<CommitFacts> base =
-      isWellFormedRef(ref) ? findCommit(session, ref) : std::nullopt;
+      isWellFormedRef(ref) ? findCommit(scope, ref) : std::nullopt;
   if (!base) throw Refusal(replies::unknownBase(ref));
   request.base = base->sha;
   request.chosenBase = ref;
@@ -38,51 +38,51 @@ void chooseBase(const Session& session, Request& request, const std::string& ref
   request.fork |= mayBeFromFork(ref, base->sha);
 }
 
-Request resolveCommits(const Session& session, Request request, const BenchCommand& command) {
-  const json::Document pull = readPull(session, request.pullRequest);
+Request resolveCommits(const RepositoryScope& scope, Request request, const BenchCommand& command) {
+  const json::Document pull = readPull(scope, request.pullRequest);
   request.head = chooseHead(pull["head"]["sha"].string(), command.commit,
-                            wasPushedSince(session, pull.root(), request),
-                            [&] { return listCommitsOfPull(session, request.pullRequest); });
-  request.fork = isFromFork(session, pull.root());
+                            wasPushedSince(scope, pull.root(), request),
+                            [&] { return listCommitsOfPull(scope, request.pullRequest); });
+  request.fork = isFromFork(scope, pull.root());
   if (command.base.empty()) {
-    useMergeBase(session, pull.root(), request);
+    useMergeBase(scope, pull.root(), request);
   } else {
-    chooseBase(session, request, command.base);
+    chooseBase(scope, request, command.base);
   }
   if (request.base == request.head) throw Refusal(replies::nothingToCompare(request.head));
   return request;
 }
 
-void measureOnCommand(const Session& session, const Request& asked, const BenchCommand& command,
-                      const Project& project) {
-  if (!project.config.enabled) return openReply(session, asked, replies::disabled());
+void measureOnCommand(const RepositoryScope& scope, const Request& asked,
+                      const BenchCommand& command, const ProjectSettings& project) {
+  if (!project.config.enabled) return openReply(scope, asked, replies::disabled());
   try {
-    openRequest(session, resolveCommits(session, asked, command), project,
+    openRequest(scope, resolveCommits(scope, asked, command), project,
                 command.full ? Effort::full : Effort::reuse);
   } catch (const Refusal& refusal) {
-    openReply(session, asked, refusal.what());
+    openReply(scope, asked, refusal.what());
   } catch (const github::Error& error) {
     if (error.transient()) throw;
-    openReply(session, asked, replies::lookUpRefused(error.what()));
+    openReply(scope, asked, replies::lookUpRefused(error.what()));
   }
 }
 
 // Gives a refusal an origin that later ones share, so that it is said only once.
-std::string refuseAsker(const Session& session, Request& asked, int64_t userId) {
-  const int64_t limit = session.bot.services.settings.commandsPerHour;
-  if (session.ledger.countCommands(session.repository.id, asked.requester,
-                                   asked.askedAt - kSecondsInHour) >= limit) {
+std::string refuseAsker(const RepositoryScope& scope, Request& asked, int64_t userId) {
+  const int64_t limit = scope.bot.services.settings.commandsPerHour;
+  if (scope.ledger.countCommands(scope.repository.id, asked.requester,
+                                 asked.askedAt - kSecondsInHour) >= limit) {
     asked.origin = fmt::format("limit-{}-{}", userId, asked.askedAt / kSecondsInHour);
     return wording::tooManyCommands(asked.requester, limit);
   }
-  if (session.mayWrite(asked.requester)) return "";
+  if (scope.mayWrite(asked.requester)) return "";
   asked.origin = fmt::format("denied-{}-{}", userId, asked.pullRequest);
   return replies::noPermission(asked.requester);
 }
 
 }  // namespace
 
-void handleIssueComment(const Session& session, const Delivery& delivery) {
+void handleIssueComment(const RepositoryScope& scope, const Delivery& delivery) {
   const json::View comment = delivery.payload["comment"];
   const json::View issue = delivery.payload["issue"];
   if (!issue["pull_request"] || comment["user"]["type"].stringOr() != "User") return;
@@ -95,23 +95,23 @@ void handleIssueComment(const Session& session, const Delivery& delivery) {
                 .commentId = comment["id"].integer(),
                 .requester = comment["user"]["login"].string()};
   const auto isKnown = [&] {
-    return session.ledger.requestFrom(session.repository.id, asked.origin).has_value();
+    return scope.ledger.requestFrom(scope.repository.id, asked.origin).has_value();
   };
   if (isKnown()) return;
-  const std::string refusal = refuseAsker(session, asked, comment["user"]["id"].integer());
+  const std::string refusal = refuseAsker(scope, asked, comment["user"]["id"].integer());
   if (isKnown()) return;
-  const std::optional<Project> project = readProject(session);
+  const std::optional<ProjectSettings> project = readProject(scope);
   if (!project) return;
 
-  if (!refusal.empty()) return openReply(session, asked, refusal);
+  if (!refusal.empty()) return openReply(scope, asked, refusal);
   switch (command->verb) {
     case BenchCommand::Verb::measure:
-      return measureOnCommand(session, asked, *command, *project);
+      return measureOnCommand(scope, asked, *command, *project);
     case BenchCommand::Verb::cancel:
-      return openCancellation(session, asked);
+      return openCancellation(scope, asked);
     case BenchCommand::Verb::help:
       return openReply(
-          session, asked,
+          scope, asked,
           command->misread.empty() ? replies::help() : replies::notUnderstood(command->misread));
   }
 }

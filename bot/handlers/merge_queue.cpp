@@ -27,43 +27,43 @@ QueueEntry readQueueEntry(std::string_view ref) {
 }
 
 // The commit also holds the entries ahead of it. Whatever is not known counts as a fork's.
-bool mayHoldForkCode(const Session& session, const QueueEntry& entry, bool isFirst) {
+bool mayHoldForkCode(const RepositoryScope& scope, const QueueEntry& entry, bool isFirst) {
   if (entry.pullRequest.empty()) return true;
-  const auto pull = session.api.find(session.path("/pulls/" + entry.pullRequest));
-  if (!pull || isFromFork(session, pull->root())) return true;
-  const auto ahead = session.ledger.requestFrom(session.repository.id, queueOriginOf(entry.base));
+  const auto pull = scope.api.find(scope.path("/pulls/" + entry.pullRequest));
+  if (!pull || isFromFork(scope, pull->root())) return true;
+  const auto ahead = scope.ledger.requestFrom(scope.repository.id, queueOriginOf(entry.base));
   return !isFirst && (!ahead || ahead->fork);
 }
 
-void placeInQueue(const Session& session, const QueueEntry& entry, Request& request) {
-  const CommitFacts merged = findMergeBase(session, entry.branch, request.head);
+void placeInQueue(const RepositoryScope& scope, const QueueEntry& entry, Request& request) {
+  const CommitFacts merged = findMergeBase(scope, entry.branch, request.head);
   const bool isFirst = entry.base.empty() || entry.base == merged.sha;
   request.base = entry.base.empty() ? merged.sha : entry.base;
-  request.baseOnDefaultBranch = isFirst && entry.branch == session.repository.defaultBranch;
-  if (request.baseOnDefaultBranch) recordDefaultBranchCommit(session, merged);
-  request.fork = mayHoldForkCode(session, entry, isFirst);
+  request.baseOnDefaultBranch = isFirst && entry.branch == scope.repository.defaultBranch;
+  if (request.baseOnDefaultBranch) recordDefaultBranchCommit(scope, merged);
+  request.fork = mayHoldForkCode(scope, entry, isFirst);
 }
 
 }  // namespace
 
-void handleMergeQueuePush(const Session& session, const Delivery& delivery) {
+void handleMergeQueuePush(const RepositoryScope& scope, const Delivery& delivery) {
   const json::View push = delivery.payload;
   if (push["deleted"].booleanOr(false)) {
     const std::string sha = push["before"].string();
-    return withdrawRequest(session, queueOriginOf(sha), wording::leftQueue(sha));
+    return withdrawRequest(scope, queueOriginOf(sha), wording::leftQueue(sha));
   }
-  const std::optional<Project> project = readProject(session);
+  const std::optional<ProjectSettings> project = readProject(scope);
   if (!project || !project->config.enabled) return;
   Request request{.origin = queueOriginOf(push["after"].string()),
                   .kind = Request::Kind::mergeQueue,
                   .askedAt = currentTime(),
                   .head = push["after"].string()};
-  placeInQueue(session, readQueueEntry(push["ref"].view()), request);
+  placeInQueue(scope, readQueueEntry(push["ref"].view()), request);
   if (!gateOf(project->config).isSet()) {
     request.outcome = Request::Outcome::waived;
     request.explanation = wording::queueHasNoGate();
   }
-  openRequest(session, request, *project);
+  openRequest(scope, request, *project);
 }
 
 }  // namespace benchwarmer::bot

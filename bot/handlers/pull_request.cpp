@@ -7,28 +7,28 @@
 
 namespace benchwarmer::bot {
 
-void handlePullRequest(const Session& session, const Delivery& delivery) {
+void handlePullRequest(const RepositoryScope& scope, const Delivery& delivery) {
   const json::View announced = delivery.payload["pull_request"];
-  const std::optional<Project> project = readProject(session);
+  const std::optional<ProjectSettings> project = readProject(scope);
   if (!project || !project->config.enabled || !project->config.everyPullRequest) return;
   // Others can be let to push to a writer's fork.
   const std::string sender = delivery.payload["sender"]["login"].string();
   const std::string author = announced["user"]["login"].stringOr();
-  if (!session.mayWrite(sender) || (author != sender && !session.mayWrite(author))) return;
+  if (!scope.mayWrite(sender) || (author != sender && !scope.mayWrite(author))) return;
 
   Request request{.askedAt = parseTimestamp(announced["updated_at"].view()).value_or(0),
                   .pullRequest = static_cast<int>(announced["number"].integer()),
                   .head = announced["head"]["sha"].string()};
   request.origin = fmt::format("pull-{}-{}-{}", request.pullRequest, request.head, request.askedAt);
-  const json::Document pull = readPull(session, request.pullRequest);
+  const json::Document pull = readPull(scope, request.pullRequest);
   const bool current = pull["state"].view() == "open" && pull["head"]["sha"].view() == request.head;
   if (!current) {
     return logInfo("push not measured: its pull request has moved on or is closed",
-                   {{"repository", session.repository.fullName()}, {"origin", request.origin}});
+                   {{"repository", scope.repository.fullName()}, {"origin", request.origin}});
   }
-  request.fork = isFromFork(session, pull.root());
-  useMergeBase(session, pull.root(), request);
-  if (request.base != request.head) openRequest(session, request, *project);
+  request.fork = isFromFork(scope, pull.root());
+  useMergeBase(scope, pull.root(), request);
+  if (request.base != request.head) openRequest(scope, request, *project);
 }
 
 }  // namespace benchwarmer::bot

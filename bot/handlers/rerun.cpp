@@ -4,18 +4,18 @@
 namespace benchwarmer::bot {
 
 // For one check run, or for all of a commit's.
-void handleRerun(const Session& session, const Delivery& delivery) {
+void handleRerun(const RepositoryScope& scope, const Delivery& delivery) {
   const json::View check = delivery.payload["check_run"];
-  const int64_t repositoryId = session.repository.id;
+  const int64_t repositoryId = scope.repository.id;
   const std::optional<Request> earlier =
-      check ? session.ledger.requestFrom(repositoryId, check["external_id"].stringOr())
-            : session.ledger.lastRequestToMeasure(
+      check ? scope.ledger.requestFrom(repositoryId, check["external_id"].stringOr())
+            : scope.ledger.lastRequestToMeasure(
                   repositoryId, delivery.payload["check_suite"]["head_sha"].string());
   if (!earlier || earlier->head.empty()) return;
-  if (!session.mayWrite(delivery.payload["sender"]["login"].string())) return;
-  const std::optional<Project> project = readProject(session);
+  if (!scope.mayWrite(delivery.payload["sender"]["login"].string())) return;
+  const std::optional<ProjectSettings> project = readProject(scope);
   if (!project || !project->config.enabled) return;
-  openRequest(session,
+  openRequest(scope,
               {.origin = "rerun-" + delivery.id,
                .kind = earlier->kind,
                .askedAt = currentTime(),

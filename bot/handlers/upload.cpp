@@ -11,7 +11,7 @@
 namespace benchwarmer::bot {
 namespace {
 
-github::WorkflowIdentity identifyUploader(Context& bot, const std::string& bearer) {
+github::WorkflowIdentity identifyUploader(BotState& bot, const std::string& bearer) {
   try {
     github::WorkflowIdentity identity = bot.oidc.verify(bearer);
     const std::string& audience = bot.services.settings.baseUrl;
@@ -23,7 +23,7 @@ github::WorkflowIdentity identifyUploader(Context& bot, const std::string& beare
 }
 
 // The upload can overtake the answer to the dispatch, and that answer can be lost.
-bool isRunOf(Context& bot, const Measurement& measurement, const InstalledRepository& repository,
+bool isRunOf(BotState& bot, const Measurement& measurement, const InstalledRepository& repository,
              int64_t runId) {
   if (runId == measurement.workflowRunId) return true;
   const std::optional<std::string> actions = actionsPath(bot.ledger, measurement);
@@ -33,7 +33,7 @@ bool isRunOf(Context& bot, const Measurement& measurement, const InstalledReposi
   return run && ticketOfRun(bot, run->root()) == measurement.ticket;
 }
 
-UploadGrant grantFor(Context& bot, const github::WorkflowIdentity& identity,
+UploadGrant grantFor(BotState& bot, const github::WorkflowIdentity& identity,
                      const std::string& fullName, const std::string& commit) {
   std::vector<Measurement> candidates = bot.ledger.measurementsOf(commit);
   std::partition(candidates.begin(), candidates.end(), [&](const Measurement& measurement) {
@@ -53,7 +53,7 @@ UploadGrant grantFor(Context& bot, const github::WorkflowIdentity& identity,
 
 }  // namespace
 
-std::optional<UploadGrant> authoriseUpload(Context& bot, const std::string& bearer,
+std::optional<UploadGrant> authoriseUpload(BotState& bot, const std::string& bearer,
                                            const std::string& fullName, const std::string& commit) {
   if (std::ranges::count(bearer, '.') != 2) return std::nullopt;
   try {
@@ -63,7 +63,7 @@ std::optional<UploadGrant> authoriseUpload(Context& bot, const std::string& bear
   }
 }
 
-void handleUpload(Context& bot, const StoredUpload& upload) {
+void handleUpload(BotState& bot, const StoredUpload& upload) {
   for (const Measurement& measurement : bot.ledger.measurementsOf(upload.run.commit)) {
     if (measurement.ended || measurement.repositoryId != upload.repository.githubId) continue;
     bot.nudge(task::kAdvanceMeasurement, measurement.repositoryId, measurement.id);

@@ -1,15 +1,15 @@
 #pragma once
 
-#include "bot/state/context.hpp"
+#include "bot/state/bot_state.hpp"
 
 namespace benchwarmer::bot {
 
 // Services::authoriseUpload. An Actions OIDC token is good only for the repository and commit that
 // the bot dispatched its run to measure.
-std::optional<UploadGrant> authoriseUpload(Context& bot, const std::string& bearer,
+std::optional<UploadGrant> authoriseUpload(BotState& bot, const std::string& bearer,
                                            const std::string& fullName, const std::string& commit);
 
 // Services::onUpload.
-void handleUpload(Context& bot, const StoredUpload& upload);
+void handleUpload(BotState& bot, const StoredUpload& upload);
 
 }  // namespace benchwarmer::bot

@@ -17,7 +17,7 @@ bool isDeliveryId(const std::string& id) {
 
 }  // namespace
 
-http::Response receiveWebhook(Context& bot, const http::Request& request) {
+http::Response receiveWebhook(BotState& bot, const http::IncomingRequest& request) {
   const std::string& signature = request.header("x-hub-signature-256");
   if (signature.empty()) throw http::Error(401, "X-Hub-Signature-256 is missing");
   if (!github::isSignedWebhook(bot.webhookSecret, request.body, signature)) {

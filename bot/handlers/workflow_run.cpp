@@ -4,11 +4,11 @@
 namespace benchwarmer::bot {
 
 // The run may be measuring another repository, whose own lane must act on it.
-void handleWorkflowRun(const Session& session, const Delivery& delivery) {
-  const std::string ticket = ticketOfRun(session.bot, delivery.payload["workflow_run"]);
-  const std::optional<Measurement> measurement = session.ledger.measurementWithTicket(ticket);
+void handleWorkflowRun(const RepositoryScope& scope, const Delivery& delivery) {
+  const std::string ticket = ticketOfRun(scope.bot, delivery.payload["workflow_run"]);
+  const std::optional<Measurement> measurement = scope.ledger.measurementWithTicket(ticket);
   if (!measurement || measurement->ended) return;
-  session.bot.nudge(task::kWatchRun, measurement->repositoryId, measurement->id);
+  scope.bot.nudge(task::kWatchRun, measurement->repositoryId, measurement->id);
 }
 
 }  // namespace benchwarmer::bot

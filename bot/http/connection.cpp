@@ -19,7 +19,7 @@ constexpr size_t kFileChunkBytes = 128 << 10;
 const Route kUnreadRequest{.pattern = "(unread)"};
 
 // Call it from a catch block.
-Response explainException(const Request& request, std::string& failure) {
+Response explainException(const IncomingRequest& request, std::string& failure) {
   try {
     throw;
   } catch (const ClientGone&) {
@@ -153,7 +153,7 @@ bool Connection::tryShortcut() {
 }
 
 void Connection::handle() {
-  Request& request = parser_->request();
+  IncomingRequest& request = parser_->request();
   try {
     MemoryShare bodyMemory(shared_.bodyMemory);
     if (route_->streamsBody) {
@@ -192,7 +192,7 @@ void Connection::streamBody(const BodySink& sink) {
 }
 
 void Connection::prepareAnswer(Response response, std::string_view failure, bool byShortcut) {
-  const Request& request = parser_->request();
+  const IncomingRequest& request = parser_->request();
   answerMemory_.resize(response.body.size());
   keepAlive_ = route_ != &kUnreadRequest && parser_->finished() && parser_->keepsAlive();
   response.headers.emplace_back("Connection", keepAlive_ ? "keep-alive" : "close");

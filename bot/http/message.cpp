@@ -18,19 +18,19 @@ const std::string& fieldOrEmpty(const Fields& fields, std::string_view name) {
 
 }  // namespace
 
-const std::string& Request::header(std::string_view lowerCaseName) const {
+const std::string& IncomingRequest::header(std::string_view lowerCaseName) const {
   return fieldOrEmpty(headers, lowerCaseName);
 }
 
-const std::string& Request::parameter(std::string_view name) const {
+const std::string& IncomingRequest::parameter(std::string_view name) const {
   return fieldOrEmpty(parameters, name);
 }
 
-const std::string& Request::query(std::string_view name) const {
+const std::string& IncomingRequest::query(std::string_view name) const {
   return fieldOrEmpty(queries, name);
 }
 
-std::string Request::cookie(std::string_view name) const {
+std::string IncomingRequest::cookie(std::string_view name) const {
   for (std::string_view pair : split(header("cookie"), ';')) {
     pair = trim(pair);
     if (consumePrefix(pair, name) && consumePrefix(pair, "=")) return std::string(pair);
@@ -38,7 +38,7 @@ std::string Request::cookie(std::string_view name) const {
   return "";
 }
 
-std::string Request::bearerToken() const {
+std::string IncomingRequest::bearerToken() const {
   constexpr std::string_view kScheme = "bearer ";
   const std::string_view value = header("authorization");
   if (toLower(value.substr(0, kScheme.size())) != kScheme) return "";

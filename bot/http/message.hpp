@@ -14,7 +14,7 @@ namespace benchwarmer::http {
 using Fields = std::map<std::string, std::string, std::less<>>;
 
 // Lookups give an empty string for what is missing.
-struct Request {
+struct IncomingRequest {
   const std::string& header(std::string_view lowerCaseName) const;
   const std::string& parameter(std::string_view name) const;  // Of the route, without its colon.
   const std::string& query(std::string_view name) const;

@@ -32,7 +32,7 @@ bool isReserved(const Segments& segments) {
 
 Route fixedAnswer(std::string name, const Response& response, std::string corsOrigin = "") {
   return {.pattern = std::move(name),
-          .handler = [response](const Request&) { return response; },
+          .handler = [response](const IncomingRequest&) { return response; },
           .streamsBody = true,
           .corsOrigin = std::move(corsOrigin)};
 }
@@ -94,7 +94,7 @@ void Router::post(std::string pattern, Handler handler) {
   add({"POST", std::move(pattern), std::move(handler)});
 }
 
-const Route& Router::match(Request& request) const {
+const Route& Router::match(IncomingRequest& request) const {
   const std::string_view target = request.target;
   const std::string_view path = target.substr(0, target.find('?'));
   if (path.size() < target.size()) request.queries = parseForm(target.substr(path.size() + 1));

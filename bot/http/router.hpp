@@ -10,7 +10,7 @@
 namespace benchwarmer::http {
 
 // Runs on a thread of its own, so it may block.
-using Handler = std::function<Response(const Request&)>;
+using Handler = std::function<Response(const IncomingRequest&)>;
 
 struct Route {
   std::string method;
@@ -21,7 +21,7 @@ struct Route {
   std::string corsOrigin;    // A site whose scripts may read the answer.
 
   // Tried first, on the polling thread, so it must not block. Nothing passes on to `handler`.
-  std::function<std::optional<Response>(const Request&)> shortcut;
+  std::function<std::optional<Response>(const IncomingRequest&)> shortcut;
 };
 
 // Add every route before serving. A trailing or doubled slash is ignored, and a path under `/-/`
@@ -37,7 +37,7 @@ class Router {
 
   // Fills in the request's parameters and queries. Where no route fits, gives one that answers
   // with 404, 405 or a CORS preflight.
-  const Route& match(Request& request) const;
+  const Route& match(IncomingRequest& request) const;
 
  private:
   struct State;

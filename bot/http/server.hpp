@@ -11,7 +11,7 @@ namespace benchwarmer::http {
 
 // One answered request.
 struct Exchange {
-  const Request& request;
+  const IncomingRequest& request;
   const Route& route;
   int status;
   double seconds;

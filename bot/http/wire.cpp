@@ -30,7 +30,7 @@ class RequestParser::Beast : public beast::http::basic_parser<true> {
     return used;
   }
 
-  Request request;
+  IncomingRequest request;
   size_t headBytes = 0;
   const BodySink* sink = nullptr;
 
@@ -98,7 +98,7 @@ bool RequestParser::readBody(std::string& input, const BodySink& sink) {
   return finished();
 }
 
-Request& RequestParser::request() {
+IncomingRequest& RequestParser::request() {
   return beast_->request;
 }
 

@@ -26,7 +26,7 @@ class RequestParser {
   bool readHead(std::string& input);
   bool readBody(std::string& input, const BodySink& sink);
 
-  Request& request();
+  IncomingRequest& request();
   bool begun() const;
   bool finished() const;
   bool keepsAlive() const;

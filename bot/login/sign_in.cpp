@@ -46,12 +46,12 @@ class SignIn {
  public:
   explicit SignIn(const web::Site& site) : site_(site), settings_(site.services.settings) {}
 
-  std::shared_ptr<Session> sessionOf(const http::Request& request) {
+  std::shared_ptr<Session> sessionOf(const http::IncomingRequest& request) {
     const auto found = sessions_.find(sha256(request.cookie(cookieName("session"))));
     return found && (*found)->isOpen() ? *found : nullptr;
   }
 
-  http::Response begin(const http::Request& request) const {
+  http::Response begin(const http::IncomingRequest& request) const {
     const Attempt attempt{randomToken(), returnPathOf(request)};
     const std::string query = web::queryString({{"client_id", app()->clientId},
                                                 {"redirect_uri", callbackUrl()},
@@ -64,7 +64,7 @@ class SignIn {
     return response;
   }
 
-  http::Response finish(const http::Request& request) {
+  http::Response finish(const http::IncomingRequest& request) {
     const std::string cookie = request.cookie(cookieName("attempt"));
     const std::vector<std::string_view> parts = split(cookie, ':');
     const Attempt attempt{std::string(parts.front()), http::percentDecode(parts.back())};
@@ -81,7 +81,7 @@ class SignIn {
     return response;
   }
 
-  http::Response signOut(const http::Request& request) {
+  http::Response signOut(const http::IncomingRequest& request) {
     auto response = http::redirectTo(localUrl("/"));
     if (const auto session = sessionOf(request)) {
       session->close();
@@ -110,7 +110,7 @@ class SignIn {
   }
 
   // The pages' own link has no `next`, so that a 404 reads the same at every address.
-  std::string returnPathOf(const http::Request& request) const {
+  std::string returnPathOf(const http::IncomingRequest& request) const {
     std::string_view path = request.query("next");
     if (std::string_view referrer = request.header("referer");
         path.empty() && consumePrefix(referrer, settings_.baseUrl) &&
@@ -174,11 +174,11 @@ void addSignIn(web::Site& site) {
   router.get("/-/login", web::withErrorPage(site, std::bind_front(&SignIn::begin, signIn)));
   router.get("/-/login/done", web::withErrorPage(site, std::bind_front(&SignIn::finish, signIn)));
   router.post("/-/logout", std::bind_front(&SignIn::signOut, signIn));
-  site.visitorName = [signIn](const http::Request& request) {
+  site.visitorName = [signIn](const http::IncomingRequest& request) {
     const auto session = signIn->sessionOf(request);
     return session ? session->login() : std::string();
   };
-  site.services.access.visitorMaySee = [signIn](const http::Request& request,
+  site.services.access.visitorMaySee = [signIn](const http::IncomingRequest& request,
                                                 const Repository& repository) {
     const auto session = signIn->sessionOf(request);
     return session && session->maySee(repository);

@@ -9,7 +9,7 @@
 namespace benchwarmer {
 
 void recordExchange(const http::Exchange& exchange) {
-  const http::Request& request = exchange.request;
+  const http::IncomingRequest& request = exchange.request;
   const std::string& route = exchange.route.pattern;
   const std::string status = std::to_string(exchange.status);
   countEvent({"http_requests_total", "Answered requests."},

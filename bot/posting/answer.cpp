@@ -23,17 +23,17 @@ struct Brief {
   report::Options options;
 };
 
-Brief briefFor(const Session& session, const Request& request, const Thresholds& thresholds,
+Brief briefFor(const RepositoryScope& scope, const Request& request, const Thresholds& thresholds,
                const Gate& gate) {
-  Brief brief{.repository = session.stored(), .thresholds = thresholds, .gate = gate};
+  Brief brief{.repository = scope.stored(), .thresholds = thresholds, .gate = gate};
   const auto stored = [&](const std::string& sha, int number) {
-    if (const auto run = session.store.findRun(brief.repository, sha, number)) return *run;
+    if (const auto run = scope.store.findRun(brief.repository, sha, number)) return *run;
     throw InputError("the run of " + sha + " is no longer stored");
   };
   brief.head = stored(request.head, request.headRun);
   if (!request.base.empty()) brief.base = stored(request.base, request.baseRun);
   brief.options.links =
-      reportLinks(session.bot.services, brief.repository, brief.head, brief.base, thresholds);
+      reportLinks(scope.bot.services, brief.repository, brief.head, brief.base, thresholds);
   if (!request.proposesChange()) {
     brief.options.headLabel = "Now";
   } else if (request.kind == Request::Kind::pull) {
@@ -49,10 +49,10 @@ Answer answerWith(const report::Document& document, const Brief& brief) {
   return answer;
 }
 
-Answer answerOnWeek(const Session& session, const Brief& brief) {
-  if (session.store.isCatchingUp()) throw Postponed(std::chrono::seconds(1));
-  const Week week{session.store, brief.repository, session.webUrl(),
-                  brief.base,    brief.head,       brief.thresholds};
+Answer answerOnWeek(const RepositoryScope& scope, const Brief& brief) {
+  if (scope.store.isCatchingUp()) throw Postponed(std::chrono::seconds(1));
+  const Week week{scope.store, brief.repository, scope.webUrl(),
+                  brief.base,  brief.head,       brief.thresholds};
   return answerWith(describeWeek(week, brief.options), brief);
 }
 
@@ -79,15 +79,15 @@ Answer answerOnChange(RunStore& store, const StoredRun& base, const Brief& brief
 
 }  // namespace
 
-Answer composeAnswer(const Session& session, const Request& request) {
+Answer composeAnswer(const RepositoryScope& scope, const Request& request) {
   const RepositoryConfig config = parseRepositoryConfig(request.config);
   // A base that the asker picked says nothing of whether to merge.
   const Gate gate = request.chosenBase.empty() ? gateOf(config) : Gate();
   if (request.outcome == Request::Outcome::report) {
-    const Brief brief = briefFor(session, request, thresholdsOf(config), gate);
-    if (request.kind == Request::Kind::weekly) return answerOnWeek(session, brief);
-    return brief.base ? answerOnChange(session.store, *brief.base, brief)
-                      : answerOnRun(session.store, brief);
+    const Brief brief = briefFor(scope, request, thresholdsOf(config), gate);
+    if (request.kind == Request::Kind::weekly) return answerOnWeek(scope, brief);
+    return brief.base ? answerOnChange(scope.store, *brief.base, brief)
+                      : answerOnRun(scope.store, brief);
   }
   if (request.outcome == Request::Outcome::waived) {
     return {wording::kWaivedTitle, request.explanation};

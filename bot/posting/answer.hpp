@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "bot/posting/annotations.hpp"
-#include "bot/state/context.hpp"
+#include "bot/state/bot_state.hpp"
 
 namespace benchwarmer::bot {
 
@@ -18,6 +18,6 @@ struct Answer {
 };
 
 // Throws InputError if a run that it needs is gone or damaged.
-Answer composeAnswer(const Session& session, const Request& request);
+Answer composeAnswer(const RepositoryScope& scope, const Request& request);
 
 }  // namespace benchwarmer::bot

@@ -18,12 +18,12 @@ const char* checkName(const Request& request) {
   return request.chosenBase.empty() ? replies::kCheckName : wording::kChosenBaseCheckName;
 }
 
-std::vector<OwnCheck> listOwnChecks(const Session& session, const Request& request) {
+std::vector<OwnCheck> listOwnChecks(const RepositoryScope& scope, const Request& request) {
   const std::string path = fmt::format("/commits/{}/check-runs?filter=all&check_name={}",
                                        request.head, percentEncode(checkName(request)));
   std::vector<OwnCheck> checks;
-  session.api.forEach(session.path(path), "check_runs", [&](json::View check) {
-    const bool own = check["app"]["id"].integerOr(0) == session.bot.app.profile().id;
+  scope.api.forEach(scope.path(path), "check_runs", [&](json::View check) {
+    const bool own = check["app"]["id"].integerOr(0) == scope.bot.app.profile().id;
     if (!own || check["external_id"].stringOr() != request.origin) return;
     checks.push_back({check["id"].integer(), check["status"].view() == "completed"});
   });
@@ -53,28 +53,28 @@ std::string endWithResult(json::Writer& out, const Answer& answer) {
 
 }  // namespace
 
-void startCheck(const Session& session, const Request& request, const std::string& status) {
-  if (!listOwnChecks(session, request).empty()) return;
+void startCheck(const RepositoryScope& scope, const Request& request, const std::string& status) {
+  if (!listOwnChecks(scope, request).empty()) return;
   json::Writer out;
   beginNewCheck(out, request);
   out.field("status", "in_progress").key("output").beginObject();
   out.field("title", wording::kMeasuringTitle).field("summary", status);
-  session.api.post(session.path("/check-runs"), out.endObject().endObject().str());
+  scope.api.post(scope.path("/check-runs"), out.endObject().endObject().str());
 }
 
-void completeCheck(const Session& session, const Request& request, const Answer& answer) {
-  const std::vector<OwnCheck> checks = listOwnChecks(session, request);
+void completeCheck(const RepositoryScope& scope, const Request& request, const Answer& answer) {
+  const std::vector<OwnCheck> checks = listOwnChecks(scope, request);
   for (const OwnCheck& check : checks) {
     if (check.completed) continue;
     json::Writer out;
-    session.api.patch(session.path(fmt::format("/check-runs/{}", check.id)),
-                      endWithResult(out.beginObject(), answer));
+    scope.api.patch(scope.path(fmt::format("/check-runs/{}", check.id)),
+                    endWithResult(out.beginObject(), answer));
   }
   // GitHub shows a commit's latest check, which must not be that of a request that gave way.
   if (!checks.empty() || request.outcome == Request::Outcome::withdrawn) return;
   json::Writer out;
   beginNewCheck(out, request);
-  session.api.post(session.path("/check-runs"), endWithResult(out, answer));
+  scope.api.post(scope.path("/check-runs"), endWithResult(out, answer));
 }
 
 }  // namespace benchwarmer::bot

@@ -17,14 +17,14 @@ struct OwnComment {
   std::string body;
 };
 
-std::vector<OwnComment> listOwnComments(const Session& session, int number) {
+std::vector<OwnComment> listOwnComments(const RepositoryScope& scope, int number) {
   std::vector<OwnComment> comments;
-  session.api.forEach(
-      session.path(fmt::format("/issues/{}/comments", number)), "", [&](json::View comment) {
-        if (!isOwnPost(session, comment)) return;
+  scope.api.forEach(
+      scope.path(fmt::format("/issues/{}/comments", number)), "", [&](json::View comment) {
+        if (!isOwnPost(scope, comment)) return;
         const int64_t id = comment["id"].integer();
         comments.push_back(
-            {session.path(fmt::format("/issues/comments/{}", id)), comment["body"].stringOr()});
+            {scope.path(fmt::format("/issues/comments/{}", id)), comment["body"].stringOr()});
       });
   return comments;
 }
@@ -33,31 +33,31 @@ std::string commentBody(const std::string& text) {
   return json::Writer().beginObject().field("body", text).endObject().str();
 }
 
-void upsertComment(const Session& session, const Request& request, const std::string& markdown,
-                   const std::vector<OwnComment>& comments) {
+void upsertComment(const RepositoryScope& scope, const Request& request,
+                   const std::string& markdown, const std::vector<OwnComment>& comments) {
   const std::string marker = markerOf(request.origin);
   const std::string text = marker + "\n" + markdown;
   bool found = false;
   for (const OwnComment& comment : comments) {
     if (!comment.body.starts_with(marker)) continue;
     if (std::exchange(found, true)) {
-      session.api.remove(comment.path);
+      scope.api.remove(comment.path);
     } else if (trim(comment.body) != trim(text)) {
-      session.api.patch(comment.path, commentBody(text));
+      scope.api.patch(comment.path, commentBody(text));
     }
   }
   if (found) return;
-  session.api.post(session.path(fmt::format("/issues/{}/comments", request.pullRequest)),
-                   commentBody(text));
+  scope.api.post(scope.path(fmt::format("/issues/{}/comments", request.pullRequest)),
+                 commentBody(text));
 }
 
-void foldReport(const Session& session, const Request& earlier,
+void foldReport(const RepositoryScope& scope, const Request& earlier,
                 const std::vector<OwnComment>& comments) {
   const std::string marker = markerOf(earlier.origin) + "\n";
   for (const OwnComment& comment : comments) {
     std::string_view report = comment.body;
     if (!consumePrefix(report, marker) || !report.starts_with("### ")) continue;
-    session.api.patch(comment.path, commentBody(marker + wording::folded(std::string(report))));
+    scope.api.patch(comment.path, commentBody(marker + wording::folded(std::string(report))));
   }
 }
 
@@ -67,31 +67,32 @@ std::string markerOf(const std::string& origin) {
   return fmt::format("{}{} -->", kMarkerStart, origin);
 }
 
-bool isOwnPost(const Session& session, json::View post) {
+bool isOwnPost(const RepositoryScope& scope, json::View post) {
   return post["body"].stringOr().starts_with(kMarkerStart) &&
-         session.bot.app.postsAs(post["user"]["login"].stringOr());
+         scope.bot.app.postsAs(post["user"]["login"].stringOr());
 }
 
-void postComment(const Session& session, const Request& request, const std::string& markdown) {
-  const std::vector<OwnComment> comments = listOwnComments(session, request.pullRequest);
+void postComment(const RepositoryScope& scope, const Request& request,
+                 const std::string& markdown) {
+  const std::vector<OwnComment> comments = listOwnComments(scope, request.pullRequest);
   if (request.outcome != Request::Outcome::report) {
-    return upsertComment(session, request, markdown, comments);
+    return upsertComment(scope, request, markdown, comments);
   }
   std::vector<Request> reports =
-      session.ledger.requestsOnPull(request.repositoryId, request.pullRequest);
+      scope.ledger.requestsOnPull(request.repositoryId, request.pullRequest);
   std::erase_if(reports,
                 [](const Request& other) { return other.outcome != Request::Outcome::report; });
   const bool newest = reports.back().id == request.id;
-  upsertComment(session, request, newest ? markdown : wording::folded(markdown), comments);
+  upsertComment(scope, request, newest ? markdown : wording::folded(markdown), comments);
   for (const Request& other : reports) {
-    if (other.id < request.id) foldReport(session, other, comments);
+    if (other.id < request.id) foldReport(scope, other, comments);
   }
 }
 
-void reactToCommand(const Session& session, const Request& request) {
+void reactToCommand(const RepositoryScope& scope, const Request& request) {
   const char* reaction = request.kind == Request::Kind::cancel ? "+1" : "eyes";
-  session.api.post(session.path(fmt::format("/issues/comments/{}/reactions", request.commentId)),
-                   json::Writer().beginObject().field("content", reaction).endObject().str());
+  scope.api.post(scope.path(fmt::format("/issues/comments/{}/reactions", request.commentId)),
+                 json::Writer().beginObject().field("content", reaction).endObject().str());
 }
 
 }  // namespace benchwarmer::bot

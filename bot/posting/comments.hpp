@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "bot/state/context.hpp"
+#include "bot/state/bot_state.hpp"
 
 namespace benchwarmer::bot {
 
@@ -10,12 +10,12 @@ namespace benchwarmer::bot {
 std::string markerOf(const std::string& origin);
 
 // Whether the bot itself wrote this comment or issue. Anyone can copy a marker.
-bool isOwnPost(const Session& session, json::View post);
+bool isOwnPost(const RepositoryScope& scope, json::View post);
 
 // Makes the request's one comment read so, whether it has none yet, or one, or two after a write
 // that went unanswered. Of the reports on the pull request, only the newest is left unfolded.
-void postComment(const Session& session, const Request& request, const std::string& markdown);
+void postComment(const RepositoryScope& scope, const Request& request, const std::string& markdown);
 
-void reactToCommand(const Session& session, const Request& request);
+void reactToCommand(const RepositoryScope& scope, const Request& request);
 
 }  // namespace benchwarmer::bot

@@ -10,31 +10,31 @@
 
 namespace benchwarmer::bot {
 
-void postWeeklyIssue(const Session& session, const Request& request, const std::string& markdown) {
+void postWeeklyIssue(const RepositoryScope& scope, const Request& request,
+                     const std::string& markdown) {
   const std::string marker = markerOf(request.origin);
   const std::string anyWeek = marker.substr(0, marker.find(request.origin)) + kWeeklyOriginPrefix;
-  const std::string creator = percentEncode(session.bot.app.refreshProfile().botLogin);
+  const std::string creator = percentEncode(scope.bot.app.refreshProfile().botLogin);
   bool found = false;
   std::vector<int64_t> outdated;
-  session.api.forEach(
-      session.path("/issues?state=all&creator=" + creator), "", [&](json::View issue) {
-        const std::string body = issue["body"].stringOr();
-        if (!isOwnPost(session, issue) || !body.starts_with(anyWeek)) return;
-        // Markers sort by date.
-        const bool earlier = body < marker && request.outcome == Request::Outcome::report;
-        const bool twin = body.starts_with(marker) && std::exchange(found, true);
-        if ((earlier || twin) && issue["state"].view() == "open") {
-          outdated.push_back(issue["number"].integer());
-        }
-      });
+  scope.api.forEach(scope.path("/issues?state=all&creator=" + creator), "", [&](json::View issue) {
+    const std::string body = issue["body"].stringOr();
+    if (!isOwnPost(scope, issue) || !body.starts_with(anyWeek)) return;
+    // Markers sort by date.
+    const bool earlier = body < marker && request.outcome == Request::Outcome::report;
+    const bool twin = body.starts_with(marker) && std::exchange(found, true);
+    if ((earlier || twin) && issue["state"].view() == "open") {
+      outdated.push_back(issue["number"].integer());
+    }
+  });
   if (!found) {
     json::Writer issue;
     issue.beginObject().field("title", wording::weeklyTitle(request.askedAt));
-    session.api.post(session.path("/issues"),
-                     issue.field("body", marker + "\n" + markdown).endObject().str());
+    scope.api.post(scope.path("/issues"),
+                   issue.field("body", marker + "\n" + markdown).endObject().str());
   }
   for (const int64_t number : outdated) {
-    session.api.patch(session.path(fmt::format("/issues/{}", number)), R"({"state":"closed"})");
+    scope.api.patch(scope.path(fmt::format("/issues/{}", number)), R"({"state":"closed"})");
   }
 }
 

@@ -33,8 +33,8 @@ bool mayMeanWorkflowIsNew(const github::Error& error) {
 
 class MeasurementDriver {
  public:
-  MeasurementDriver(const Session& session, Measurement measurement)
-      : session_(session), measurement_(std::move(measurement)) {}
+  MeasurementDriver(const RepositoryScope& scope, Measurement measurement)
+      : session_(scope), measurement_(std::move(measurement)) {}
 
   void advance(bool askAboutRun) {
     if (collect(false)) return;
@@ -207,24 +207,24 @@ class MeasurementDriver {
     }
   }
 
-  const Session& session_;
+  const RepositoryScope& session_;
   Measurement measurement_;
 };
 
-void driveMeasurement(const Session& session, int64_t id, bool askAboutRun) {
-  const std::optional<Measurement> measurement = session.ledger.find<Measurement>(id);
+void driveMeasurement(const RepositoryScope& scope, int64_t id, bool askAboutRun) {
+  const std::optional<Measurement> measurement = scope.ledger.find<Measurement>(id);
   if (!measurement || measurement->ended) return;
-  MeasurementDriver(session, *measurement).advance(askAboutRun);
+  MeasurementDriver(scope, *measurement).advance(askAboutRun);
 }
 
 }  // namespace
 
-void advanceMeasurement(const Session& session, int64_t id) {
-  driveMeasurement(session, id, false);
+void advanceMeasurement(const RepositoryScope& scope, int64_t id) {
+  driveMeasurement(scope, id, false);
 }
 
-void watchRun(const Session& session, int64_t id) {
-  driveMeasurement(session, id, true);
+void watchRun(const RepositoryScope& scope, int64_t id) {
+  driveMeasurement(scope, id, true);
 }
 
 }  // namespace benchwarmer::bot

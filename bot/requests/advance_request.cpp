@@ -16,23 +16,23 @@ constexpr MetricName kRequestsAnswered{"bot_requests_total", "Requests answered,
 
 // One thing that GitHub refuses for good, such as a comment on a locked pull request, must not
 // keep the others from being posted.
-void postUnlessRefused(const Session& session, const Request& request,
+void postUnlessRefused(const RepositoryScope& scope, const Request& request,
                        const std::function<void()>& post) {
   try {
     post();
   } catch (const github::Error& error) {
     if (error.transient()) throw;
-    session.confirmIdentity();  // If it was archived or removed, the request waits for its return.
-    logWarning("GitHub refused a post", {{"repository", session.repository.fullName()},
+    scope.confirmIdentity();  // If it was archived or removed, the request waits for its return.
+    logWarning("GitHub refused a post", {{"repository", scope.repository.fullName()},
                                          {"origin", request.origin},
                                          {"cause", error.what()}});
   }
 }
 
-void acknowledge(const Session& session, const Request& request) {
+void acknowledge(const RepositoryScope& scope, const Request& request) {
   if (request.commentId == 0 || request.kind == Request::Kind::reply) return;
   if (!request.shownStatus.empty()) return;
-  postUnlessRefused(session, request, [&] { reactToCommand(session, request); });
+  postUnlessRefused(scope, request, [&] { reactToCommand(scope, request); });
 }
 
 bool hasCheck(const Request& request) {
@@ -54,20 +54,20 @@ void settleOutcome(Request& request, const Measurement& head, const Measurement&
 
 // A runner may have a `benchwarmer` of its own, so the head's method is known only from its run.
 // A stored base of another method is then replaced. One that was just measured cannot be bettered.
-void requireOneMethod(const Session& session, Request& request) {
+void requireOneMethod(const RepositoryScope& scope, Request& request) {
   if (request.outcome != Request::Outcome::report || request.base.empty()) return;
-  const Repository stored = session.stored();
-  const auto head = session.store.findRun(stored, request.head, request.headRun);
-  const auto base = session.store.findRun(stored, request.base, request.baseRun);
+  const Repository stored = scope.stored();
+  const auto head = scope.store.findRun(stored, request.head, request.headRun);
+  const auto base = scope.store.findRun(stored, request.base, request.baseRun);
   if (!head || !base || head->method == base->method) return;
   if (request.baseMeasurement == 0) {
-    const Planner planner(session, request, head->method);
-    session.ledger.transaction([&] {
+    const Planner planner(scope, request, head->method);
+    scope.ledger.transaction([&] {
       planner.planBase();
       if (request.baseMeasurement != 0) request.outcome = Request::Outcome::waiting;
-      session.ledger.save(request);
+      scope.ledger.save(request);
     });
-    session.bot.nudge(task::kAdvanceMeasurement, request.repositoryId, request.baseMeasurement);
+    scope.bot.nudge(task::kAdvanceMeasurement, request.repositoryId, request.baseMeasurement);
   } else if (request.proposesChange()) {
     request.outcome = Request::Outcome::explanation;
     request.explanation = wording::methodsDiffer(request);
@@ -76,75 +76,74 @@ void requireOneMethod(const Session& session, Request& request) {
   }
 }
 
-void showWaiting(const Session& session, Request& request, const std::string& status) {
+void showWaiting(const RepositoryScope& scope, Request& request, const std::string& status) {
   if (status == request.shownStatus || request.kind == Request::Kind::weekly) return;
-  session.confirmIdentity();
-  acknowledge(session, request);
+  scope.confirmIdentity();
+  acknowledge(scope, request);
   if (request.pullRequest != 0) {
-    postUnlessRefused(session, request, [&] { postComment(session, request, status); });
+    postUnlessRefused(scope, request, [&] { postComment(scope, request, status); });
   }
   if (request.shownStatus.empty()) {
-    postUnlessRefused(session, request, [&] { startCheck(session, request, status); });
+    postUnlessRefused(scope, request, [&] { startCheck(scope, request, status); });
   }
   request.shownStatus = status;
-  session.ledger.save(request);
+  scope.ledger.save(request);
 }
 
-Answer answerOrExplain(const Session& session, Request& request) {
+Answer answerOrExplain(const RepositoryScope& scope, Request& request) {
   try {
-    return composeAnswer(session, request);
+    return composeAnswer(scope, request);
   } catch (const InputError& error) {
     request.outcome = Request::Outcome::explanation;
     request.explanation = wording::unreadableRun(error.what());
-    session.ledger.save(request);
-    return composeAnswer(session, request);
+    scope.ledger.save(request);
+    return composeAnswer(scope, request);
   }
 }
 
-void postOutcome(const Session& session, Request& request) {
-  session.confirmIdentity();
-  const Answer answer = answerOrExplain(session, request);
-  acknowledge(session, request);
+void postOutcome(const RepositoryScope& scope, Request& request) {
+  scope.confirmIdentity();
+  const Answer answer = answerOrExplain(scope, request);
+  acknowledge(scope, request);
   if (request.pullRequest != 0 && !answer.markdown.empty()) {
-    postUnlessRefused(session, request, [&] { postComment(session, request, answer.markdown); });
+    postUnlessRefused(scope, request, [&] { postComment(scope, request, answer.markdown); });
   }
   if (hasCheck(request)) {
-    postUnlessRefused(session, request, [&] { completeCheck(session, request, answer); });
+    postUnlessRefused(scope, request, [&] { completeCheck(scope, request, answer); });
   }
   if (request.kind == Request::Kind::weekly) {
-    postUnlessRefused(session, request,
-                      [&] { postWeeklyIssue(session, request, answer.markdown); });
+    postUnlessRefused(scope, request, [&] { postWeeklyIssue(scope, request, answer.markdown); });
   }
   request.posted = true;
-  session.ledger.save(request);
+  scope.ledger.save(request);
   const char* outcome = request.outcome == Request::Outcome::report ? "report" : "explanation";
   countEvent(kRequestsAnswered, {{"outcome", outcome}});
-  logInfo("request answered", {{"repository", session.repository.fullName()},
+  logInfo("request answered", {{"repository", scope.repository.fullName()},
                                {"origin", request.origin},
                                {"outcome", outcome}});
 }
 
 }  // namespace
 
-void advanceRequest(const Session& session, int64_t id) {
-  Request request = session.ledger.find<Request>(id).value_or(Request{.posted = true});
+void advanceRequest(const RepositoryScope& scope, int64_t id) {
+  Request request = scope.ledger.find<Request>(id).value_or(Request{.posted = true});
   if (request.posted) return;
-  const auto head = session.ledger.find<Measurement>(request.headMeasurement);
-  const auto base = session.ledger.find<Measurement>(request.baseMeasurement);
+  const auto head = scope.ledger.find<Measurement>(request.headMeasurement);
+  const auto base = scope.ledger.find<Measurement>(request.baseMeasurement);
   if (request.outcome == Request::Outcome::waiting) {
     settleOutcome(request, head.value_or(Measurement{}), base.value_or(Measurement{}));
-    requireOneMethod(session, request);
+    requireOneMethod(scope, request);
     if (request.outcome == Request::Outcome::waiting) {
-      return showWaiting(session, request, wording::waiting(request, head, base));
+      return showWaiting(scope, request, wording::waiting(request, head, base));
     }
-    session.ledger.save(request);
+    scope.ledger.save(request);
   }
   for (const std::optional<Measurement>& side : {head, base}) {
     if (side && !side->ended) {
-      session.bot.nudge(task::kAdvanceMeasurement, request.repositoryId, side->id);
+      scope.bot.nudge(task::kAdvanceMeasurement, request.repositoryId, side->id);
     }
   }
-  postOutcome(session, request);
+  postOutcome(scope, request);
 }
 
 }  // namespace benchwarmer::bot

@@ -26,8 +26,8 @@ int pullRequestInTitle(std::string_view title) {
   return number > 0 && number < 1e9 ? static_cast<int>(number) : 0;
 }
 
-int pullRequestThatMerged(const Session& session, const std::string& sha) {
-  const auto pulls = session.api.find(session.path("/commits/" + sha + "/pulls"));
+int pullRequestThatMerged(const RepositoryScope& scope, const std::string& sha) {
+  const auto pulls = scope.api.find(scope.path("/commits/" + sha + "/pulls"));
   if (!pulls) return 0;
   for (const json::View pull : pulls->root().items()) {
     if (pull["merged_at"]) return static_cast<int>(pull["number"].integer());
@@ -37,30 +37,30 @@ int pullRequestThatMerged(const Session& session, const std::string& sha) {
 
 }  // namespace
 
-std::optional<CommitFacts> findCommit(const Session& session, const std::string& ref) {
+std::optional<CommitFacts> findCommit(const RepositoryScope& scope, const std::string& ref) {
   try {
     const std::string path = "/commits/" + percentEncode(ref, "/") + "?per_page=1";
-    return readCommitObject(session.api.get(session.path(path)).root());
+    return readCommitObject(scope.api.get(scope.path(path)).root());
   } catch (const github::Error& error) {
     if (error.status == 404 || error.status == 409 || error.status == 422) return std::nullopt;
     throw;
   }
 }
 
-void recordDefaultBranchCommit(const Session& session, CommitFacts commit) {
-  const Repository stored = session.stored();
-  if (!session.store.commitFacts(stored, commit.sha).title.empty()) return;
+void recordDefaultBranchCommit(const RepositoryScope& scope, CommitFacts commit) {
+  const Repository stored = scope.stored();
+  if (!scope.store.commitFacts(stored, commit.sha).title.empty()) return;
   commit.title = std::string(trim(split(commit.title, '\n').front()));
   commit.pullRequest = pullRequestInTitle(commit.title);
-  if (commit.pullRequest == 0) commit.pullRequest = pullRequestThatMerged(session, commit.sha);
-  session.store.describeCommits(stored, {commit});
+  if (commit.pullRequest == 0) commit.pullRequest = pullRequestThatMerged(scope, commit.sha);
+  scope.store.describeCommits(stored, {commit});
 }
 
-json::Document readPull(const Session& session, int number) {
+json::Document readPull(const RepositoryScope& scope, int number) {
   // After this long, the difference is a later push whose announcement was lost.
   constexpr UnixTime kLongestLagSeconds = 900;
-  json::Document pull = session.api.get(session.path(fmt::format("/pulls/{}", number)));
-  const PullPush announced = session.ledger.lastPush(session.repository.id, number);
+  json::Document pull = scope.api.get(scope.path(fmt::format("/pulls/{}", number)));
+  const PullPush announced = scope.ledger.lastPush(scope.repository.id, number);
   if (pull["state"].view() == "open" && pull["head"]["sha"].view() != announced.sha &&
       currentTime() < announced.at + kLongestLagSeconds) {
     throw std::runtime_error("GitHub does not yet show the push that it announced");
@@ -68,24 +68,25 @@ json::Document readPull(const Session& session, int number) {
   return pull;
 }
 
-CommitFacts findMergeBase(const Session& session, const std::string& ref, const std::string& head) {
-  const json::Document comparison = session.api.get(
-      session.path(fmt::format("/compare/{}...{}?per_page=1", percentEncode(ref, "/"), head)));
+CommitFacts findMergeBase(const RepositoryScope& scope, const std::string& ref,
+                          const std::string& head) {
+  const json::Document comparison = scope.api.get(
+      scope.path(fmt::format("/compare/{}...{}?per_page=1", percentEncode(ref, "/"), head)));
   return readCommitObject(comparison["merge_base_commit"]);
 }
 
-bool isFromFork(const Session& session, json::View pull) {
-  return pull["head"]["repo"]["id"].integerOr(0) != session.repository.id;
+bool isFromFork(const RepositoryScope& scope, json::View pull) {
+  return pull["head"]["repo"]["id"].integerOr(0) != scope.repository.id;
 }
 
-void useMergeBase(const Session& session, json::View pull, Request& request) {
+void useMergeBase(const RepositoryScope& scope, json::View pull, Request& request) {
   const std::string branch = pull["base"]["ref"].string();
   // Once it is closed, the branch may be gone, or hold the pull request's own commits.
   const std::string tip = pull["state"].view() == "open" ? branch : pull["base"]["sha"].string();
-  const CommitFacts mergeBase = findMergeBase(session, tip, request.head);
+  const CommitFacts mergeBase = findMergeBase(scope, tip, request.head);
   request.base = mergeBase.sha;
-  request.baseOnDefaultBranch = branch == session.repository.defaultBranch;
-  if (request.baseOnDefaultBranch) recordDefaultBranchCommit(session, mergeBase);
+  request.baseOnDefaultBranch = branch == scope.repository.defaultBranch;
+  if (request.baseOnDefaultBranch) recordDefaultBranchCommit(scope, mergeBase);
 }
 
 }  // namespace benchwarmer::bot

@@ -3,28 +3,29 @@
 #include <optional>
 #include <string>
 
-#include "bot/state/context.hpp"
+#include "bot/state/bot_state.hpp"
 
 // What the bot asks GitHub about commits.
 namespace benchwarmer::bot {
 
 // Nothing if `ref` names no commit.
-std::optional<CommitFacts> findCommit(const Session& session, const std::string& ref);
+std::optional<CommitFacts> findCommit(const RepositoryScope& scope, const std::string& ref);
 
 // Tells the run store of a commit on the default branch, and of the pull request that it came from.
 // `title` may be the whole message.
-void recordDefaultBranchCommit(const Session& session, CommitFacts commit);
+void recordDefaultBranchCommit(const RepositoryScope& scope, CommitFacts commit);
 
 // GitHub's pull request object. It can lag behind a push that was already announced, and then this
 // throws, so that the job starts again.
-json::Document readPull(const Session& session, int number);
+json::Document readPull(const RepositoryScope& scope, int number);
 
 // The commit that both stem from.
-CommitFacts findMergeBase(const Session& session, const std::string& ref, const std::string& head);
+CommitFacts findMergeBase(const RepositoryScope& scope, const std::string& ref,
+                          const std::string& head);
 
 // Sets the request's base, given its head. `pull` is GitHub's pull request object.
-void useMergeBase(const Session& session, json::View pull, Request& request);
+void useMergeBase(const RepositoryScope& scope, json::View pull, Request& request);
 
-bool isFromFork(const Session& session, json::View pull);
+bool isFromFork(const RepositoryScope& scope, json::View pull);
 
 }  // namespace benchwarmer::bot

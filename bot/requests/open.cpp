@@ -23,15 +23,15 @@ void withdraw(Request& request, Kind by) {
 
 // Withdraws whichever are older: the pull request's other requests, or this one. Returns how many
 // others it withdrew.
-int supersede(const Session& session, Request& request) {
+int supersede(const RepositoryScope& scope, Request& request) {
   int withdrawn = 0;
-  for (Request& other : session.ledger.requestsOnPull(request.repositoryId, request.pullRequest)) {
+  for (Request& other : scope.ledger.requestsOnPull(request.repositoryId, request.pullRequest)) {
     if (other.kind == Kind::reply) continue;
     if (wasAskedLater(other, request)) {
       if (request.kind == Kind::pull) withdraw(request, other.kind);
     } else if (other.outcome == Outcome::waiting) {
       withdraw(other, request.kind);
-      session.ledger.save(other);
+      scope.ledger.save(other);
       ++withdrawn;
     }
   }
@@ -39,37 +39,39 @@ int supersede(const Session& session, Request& request) {
 }
 
 // Runs `prepare` and saves the request as one transaction, then sets the repository's work going.
-void admitRequest(const Session& session, Request& request, const std::function<void()>& prepare) {
-  request.repositoryId = session.repository.id;
-  if (session.ledger.requestFrom(request.repositoryId, request.origin)) return;
-  session.ledger.transaction([&] {
+void admitRequest(const RepositoryScope& scope, Request& request,
+                  const std::function<void()>& prepare) {
+  request.repositoryId = scope.repository.id;
+  if (scope.ledger.requestFrom(request.repositoryId, request.origin)) return;
+  scope.ledger.transaction([&] {
     prepare();
-    session.ledger.save(request);
+    scope.ledger.save(request);
   });
   logInfo("request opened",
-          {{"repository", session.repository.fullName()}, {"origin", request.origin}});
+          {{"repository", scope.repository.fullName()}, {"origin", request.origin}});
   for (const int64_t id : {request.headMeasurement, request.baseMeasurement}) {
-    if (id != 0) session.bot.nudge(task::kAdvanceMeasurement, request.repositoryId, id);
+    if (id != 0) scope.bot.nudge(task::kAdvanceMeasurement, request.repositoryId, id);
   }
-  for (const Request& open : session.ledger.unpostedRequests()) {
+  for (const Request& open : scope.ledger.unpostedRequests()) {
     if (open.repositoryId != request.repositoryId) continue;
-    session.bot.nudge(task::kAdvanceRequest, open.repositoryId, open.id);
+    scope.bot.nudge(task::kAdvanceRequest, open.repositoryId, open.id);
   }
 }
 
 }  // namespace
 
-void openRequest(const Session& session, Request request, const Project& project, Effort effort) {
-  const Planner planner(session, request);
+void openRequest(const RepositoryScope& scope, Request request, const ProjectSettings& project,
+                 Effort effort) {
+  const Planner planner(scope, request);
   request.config = formatRepositoryConfig(project.config);
-  admitRequest(session, request, [&] {
+  admitRequest(scope, request, [&] {
     if (!project.mistake.empty()) {
       request.outcome = Outcome::explanation;
       request.explanation = project.mistake;
       // The file may set a gate, which a neutral check would open.
       if (request.kind == Kind::pull) request.kind = Kind::reply;
     } else if (request.kind == Kind::pull) {
-      supersede(session, request);
+      supersede(scope, request);
     }
     if (request.outcome != Outcome::waiting) return;
     planner.planBase();
@@ -77,27 +79,28 @@ void openRequest(const Session& session, Request request, const Project& project
   });
 }
 
-void withdrawRequest(const Session& session, const std::string& origin, std::string explanation) {
-  std::optional<Request> request = session.ledger.requestFrom(session.repository.id, origin);
+void withdrawRequest(const RepositoryScope& scope, const std::string& origin,
+                     std::string explanation) {
+  std::optional<Request> request = scope.ledger.requestFrom(scope.repository.id, origin);
   if (!request || request->outcome != Outcome::waiting) return;
   request->outcome = Outcome::withdrawn;
   request->explanation = std::move(explanation);
-  session.ledger.save(*request);
-  session.bot.nudge(task::kAdvanceRequest, request->repositoryId, request->id);
+  scope.ledger.save(*request);
+  scope.bot.nudge(task::kAdvanceRequest, request->repositoryId, request->id);
 }
 
-void openReply(const Session& session, Request request, std::string explanation) {
+void openReply(const RepositoryScope& scope, Request request, std::string explanation) {
   request.kind = Kind::reply;
   request.outcome = Outcome::explanation;
   request.explanation = std::move(explanation);
-  admitRequest(session, request, [] {});
+  admitRequest(scope, request, [] {});
 }
 
-void openCancellation(const Session& session, Request request) {
+void openCancellation(const RepositoryScope& scope, Request request) {
   request.kind = Kind::cancel;
   request.outcome = Outcome::explanation;
-  admitRequest(session, request, [&] {
-    if (supersede(session, request) == 0) request.explanation = replies::nothingToCancel();
+  admitRequest(scope, request, [&] {
+    if (supersede(scope, request) == 0) request.explanation = replies::nothingToCancel();
   });
 }
 

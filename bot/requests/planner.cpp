@@ -23,11 +23,11 @@ bool canStandFor(const Measurement& open, const Measurement& wanted) {
 
 }  // namespace
 
-Planner::Planner(const Session& session, Request& request, int method)
-    : session_(session), request_(request), method_(method) {
-  const Repository stored = session.stored();
-  headRuns_ = session.store.runsOf(stored, request.head);
-  if (!request.base.empty()) baseRuns_ = session.store.runsOf(stored, request.base);
+Planner::Planner(const RepositoryScope& scope, Request& request, int method)
+    : session_(scope), request_(request), method_(method) {
+  const Repository stored = scope.stored();
+  headRuns_ = scope.store.runsOf(stored, request.head);
+  if (!request.base.empty()) baseRuns_ = scope.store.runsOf(stored, request.base);
 }
 
 void Planner::planBase() const {

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "bot/state/context.hpp"
+#include "bot/state/bot_state.hpp"
 
 namespace benchwarmer::bot {
 
@@ -23,7 +23,7 @@ inline std::string queueOriginOf(const std::string& sha) {
 class Planner {
  public:
   // Only stored runs of `method` are used.
-  Planner(const Session& session, Request& request, int method = kMethod);
+  Planner(const RepositoryScope& scope, Request& request, int method = kMethod);
 
   void planBase() const;
   void planHead(Effort effort) const;
@@ -35,7 +35,7 @@ class Planner {
   void planTrustedBase() const;
   void planUntrustedBase() const;
 
-  const Session& session_;
+  const RepositoryScope& session_;
   Request& request_;
   int method_;
   std::vector<StoredRun> headRuns_;

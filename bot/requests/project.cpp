@@ -10,9 +10,9 @@
 namespace benchwarmer::bot {
 namespace {
 
-std::optional<json::Document> findContents(const Session& session, const std::string& fullName,
-                                           std::string_view path) {
-  return session.api.find(fmt::format("/repos/{}/contents/{}", fullName, path));
+std::optional<json::Document> findContents(const RepositoryScope& scope,
+                                           const std::string& fullName, std::string_view path) {
+  return scope.api.find(fmt::format("/repos/{}/contents/{}", fullName, path));
 }
 
 bool isLakefile(json::View entry) {
@@ -20,23 +20,24 @@ bool isLakefile(json::View entry) {
   return name == "lakefile.lean" || name == "lakefile.toml";
 }
 
-bool holdsLakeProject(const Session& session) {
-  const std::string fullName = session.repository.fullName();
+bool holdsLakeProject(const RepositoryScope& scope) {
+  const std::string fullName = scope.repository.fullName();
   // The usual case, without listing the whole tree.
-  if (findContents(session, fullName, "lean-toolchain")) return true;
+  if (findContents(scope, fullName, "lean-toolchain")) return true;
   try {
-    const json::Document tree = session.api.get(session.path(
-        "/git/trees/" + percentEncode(session.repository.defaultBranch, "/") + "?recursive=1"));
+    const json::Document tree = scope.api.get(scope.path(
+        "/git/trees/" + percentEncode(scope.repository.defaultBranch, "/") + "?recursive=1"));
     return std::ranges::any_of(tree["tree"].items(), isLakefile) ||
-           (tree["truncated"].boolean() && findContents(session, fullName, kRepositoryConfigFile));
+           (tree["truncated"].boolean() && findContents(scope, fullName, kRepositoryConfigFile));
   } catch (const github::Error& error) {
     if (error.status == 404 || error.status == 409) return false;  // It has no commit.
     throw;
   }
 }
 
-void layConfigOver(Project& project, const Session& session, const std::string& fullName) {
-  const std::optional<json::Document> file = findContents(session, fullName, kRepositoryConfigFile);
+void layConfigOver(ProjectSettings& project, const RepositoryScope& scope,
+                   const std::string& fullName) {
+  const std::optional<json::Document> file = findContents(scope, fullName, kRepositoryConfigFile);
   if (!file || !file->root().isObject()) return;
   try {
     // GitHub leaves out the content of a very large file, which must not read as an empty one.
@@ -55,20 +56,20 @@ void layConfigOver(Project& project, const Session& session, const std::string& 
 
 }  // namespace
 
-std::optional<Project> readProject(const Session& session) {
-  if (!holdsLakeProject(session)) return std::nullopt;
-  Project project;
-  layConfigOver(project, session, session.repository.owner + "/" + kOrganisationRepository);
-  layConfigOver(project, session, session.repository.fullName());
+std::optional<ProjectSettings> readProject(const RepositoryScope& scope) {
+  if (!holdsLakeProject(scope)) return std::nullopt;
+  ProjectSettings project;
+  layConfigOver(project, scope, scope.repository.owner + "/" + kOrganisationRepository);
+  layConfigOver(project, scope, scope.repository.fullName());
   return project;
 }
 
-std::optional<InstalledRepository> findWorkflowHost(const Session& session) {
-  const InstalledRepository& own = session.repository;
-  if (findContents(session, own.fullName(), kWorkflowPath)) return own;
+std::optional<InstalledRepository> findWorkflowHost(const RepositoryScope& scope) {
+  const InstalledRepository& own = scope.repository;
+  if (findContents(scope, own.fullName(), kWorkflowPath)) return own;
   if (own.isPrivate) return std::nullopt;
-  auto shared = session.ledger.repositoryNamed(own.owner, kOrganisationRepository);
-  if (!shared || shared->archived || !findContents(session, shared->fullName(), kWorkflowPath)) {
+  auto shared = scope.ledger.repositoryNamed(own.owner, kOrganisationRepository);
+  if (!shared || shared->archived || !findContents(scope, shared->fullName(), kWorkflowPath)) {
     return std::nullopt;
   }
   return shared;

@@ -3,22 +3,22 @@
 #include <optional>
 #include <string>
 
-#include "bot/state/context.hpp"
+#include "bot/state/bot_state.hpp"
 #include "bot/state/workflow_file.hpp"
 #include "config/repository_config.hpp"
 
 namespace benchwarmer::bot {
 
 // A Lean project's settings: its default branch's, over those of its owner's .github repository.
-struct Project {
+struct ProjectSettings {
   RepositoryConfig config;
   std::string mistake;  // What is wrong with either file, in markdown; empty if nothing is.
 };
 
 // Nothing if the default branch holds no Lake project.
-std::optional<Project> readProject(const Session& session);
+std::optional<ProjectSettings> readProject(const RepositoryScope& scope);
 
 // The repository whose workflow measures this one: itself, or else its owner's .github.
-std::optional<InstalledRepository> findWorkflowHost(const Session& session);
+std::optional<InstalledRepository> findWorkflowHost(const RepositoryScope& scope);
 
 }  // namespace benchwarmer::bot

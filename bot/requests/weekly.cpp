@@ -16,10 +16,10 @@ void reschedule(Branch& branch, const std::optional<int>& minute) {
 }
 
 // The last issue's commit. For a first issue: where the branch stood a week ago, or its oldest run.
-std::string startOfWeek(const Session& session, UnixTime slot) {
-  if (const auto last = session.ledger.lastWeeklyReport(session.repository.id)) return last->head;
+std::string startOfWeek(const RepositoryScope& scope, UnixTime slot) {
+  if (const auto last = scope.ledger.lastWeeklyReport(scope.repository.id)) return last->head;
   std::string start;
-  for (const HistoryPoint& point : session.store.history(session.stored())) {
+  for (const HistoryPoint& point : scope.store.history(scope.stored())) {
     if (point.run.thinned) continue;
     if (start.empty() || point.commit.committedAt <= slot - kSecondsInWeek) {
       start = point.commit.sha;
@@ -28,17 +28,18 @@ std::string startOfWeek(const Session& session, UnixTime slot) {
   return start;
 }
 
-void openWeeklyRequest(const Session& session, const Project& project, UnixTime slot) {
-  if (!session.repository.hasIssues) {
+void openWeeklyRequest(const RepositoryScope& scope, const ProjectSettings& project,
+                       UnixTime slot) {
+  if (!scope.repository.hasIssues) {
     return logWarning("no weekly report: issues are disabled",
-                      {{"repository", session.repository.fullName()}});
+                      {{"repository", scope.repository.fullName()}});
   }
-  const auto tip = findCommit(session, "heads/" + session.repository.defaultBranch);
-  const auto last = session.ledger.lastWeeklyReport(session.repository.id);
+  const auto tip = findCommit(scope, "heads/" + scope.repository.defaultBranch);
+  const auto last = scope.ledger.lastWeeklyReport(scope.repository.id);
   if (!tip || (last && last->head == tip->sha)) return;
-  recordDefaultBranchCommit(session, *tip);
-  const std::string start = startOfWeek(session, slot);
-  openRequest(session,
+  recordDefaultBranchCommit(scope, *tip);
+  const std::string start = startOfWeek(scope, slot);
+  openRequest(scope,
               {.origin = kWeeklyOriginPrefix + formatDate(slot),
                .kind = Request::Kind::weekly,
                .askedAt = slot,
@@ -49,30 +50,30 @@ void openWeeklyRequest(const Session& session, const Project& project, UnixTime 
 
 }  // namespace
 
-void noteUnreportedPush(const Session& session, const RepositoryConfig& config) {
-  const int64_t id = session.repository.id;
-  Branch branch = session.ledger.find<Branch>(id).value_or(Branch{id, session.repository.pushedAt});
+void noteUnreportedPush(const RepositoryScope& scope, const RepositoryConfig& config) {
+  const int64_t id = scope.repository.id;
+  Branch branch = scope.ledger.find<Branch>(id).value_or(Branch{id, scope.repository.pushedAt});
   if (branch.unreportedSince == 0) branch.unreportedSince = currentTime();
   reschedule(branch, config.weeklyMinute);
-  session.ledger.save(branch);
+  scope.ledger.save(branch);
 }
 
-void startWeekly(const Session& session) {
-  Branch branch = session.ledger.find<Branch>(session.repository.id).value();
+void startWeekly(const RepositoryScope& scope) {
+  Branch branch = scope.ledger.find<Branch>(scope.repository.id).value();
   const UnixTime now = currentTime();
   const auto isDue = [&] { return branch.weeklyDueAt != 0 && branch.weeklyDueAt <= now; };
   if (!isDue()) return;
-  session.confirmIdentity();
+  scope.confirmIdentity();
   // The organisation's defaults may have changed with no push here.
-  const std::optional<Project> project = readProject(session);
-  const bool followed = project && project->config.enabled && findWorkflowHost(session);
+  const std::optional<ProjectSettings> project = readProject(scope);
+  const bool followed = project && project->config.enabled && findWorkflowHost(scope);
   const std::optional<int> minute = followed ? project->config.weeklyMinute : std::nullopt;
   reschedule(branch, minute);
   if (isDue()) {
     branch = {branch.id, branch.checkedPush, 0, latestSlot(*minute, now), 0};
-    openWeeklyRequest(session, *project, branch.lastWeeklyAt);
+    openWeeklyRequest(scope, *project, branch.lastWeeklyAt);
   }
-  session.ledger.save(branch);
+  scope.ledger.save(branch);
 }
 
 }  // namespace benchwarmer::bot

@@ -15,16 +15,16 @@ const char* modeInput(Measurement::Mode mode) {
 
 }  // namespace
 
-std::string dispatchBody(const Session& session, const Measurement& measurement,
+std::string dispatchBody(const RepositoryScope& scope, const Measurement& measurement,
                          const InstalledRepository& host) {
   const std::vector<std::string> digests =
-      session.store.trustedCacheDigests(session.stored(), measurement.base);
+      scope.store.trustedCacheDigests(scope.stored(), measurement.base);
   json::Writer body;
   body.beginObject().field("ref", host.defaultBranch).field("return_run_details", true);
   body.key("inputs")
       .beginObject()
       .field("request", measurement.ticket)
-      .field("server", session.bot.services.settings.baseUrl)
+      .field("server", scope.bot.services.settings.baseUrl)
       .field("repository", measurement.target)
       .field("sha", measurement.sha)
       .field("base", measurement.base)
@@ -36,7 +36,7 @@ std::string dispatchBody(const Session& session, const Measurement& measurement,
   return body.endObject().endObject().str();
 }
 
-std::string ticketOfRun(Context& bot, json::View run) {
+std::string ticketOfRun(BotState& bot, json::View run) {
   const std::string title = run["display_title"].stringOr();
   std::string_view ticket = title;
   if (!consumePrefix(ticket, "Benchwarmer ")) return "";

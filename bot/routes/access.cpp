@@ -28,14 +28,14 @@ bool Access::anyoneMayRead(const Repository& repository, Purpose purpose) const 
          !app_.get();
 }
 
-bool Access::mayReadUnasked(const http::Request& request, const Repository& repository,
+bool Access::mayReadUnasked(const http::IncomingRequest& request, const Repository& repository,
                             Purpose purpose) const {
   if (anyoneMayRead(repository, purpose)) return true;
   const UploadToken* token = tokenOf(request);
   return token != nullptr && covers(token->scope, repository);
 }
 
-bool Access::mayRead(const http::Request& request, const Repository& repository,
+bool Access::mayRead(const http::IncomingRequest& request, const Repository& repository,
                      Purpose purpose) const {
   if (mayReadUnasked(request, repository, purpose)) return true;
   if (needsConfirmation(repository)) confirmations.await(repository.githubId);
@@ -43,7 +43,7 @@ bool Access::mayRead(const http::Request& request, const Repository& repository,
          (visitorMaySee && visitorMaySee(request, repository));
 }
 
-const UploadToken* Access::tokenOf(const http::Request& request) const {
+const UploadToken* Access::tokenOf(const http::IncomingRequest& request) const {
   const std::string offered = request.bearerToken();
   for (const UploadToken& token : settings_.tokens) {
     if (secretsEqual(offered, token.secret)) return &token;

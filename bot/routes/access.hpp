@@ -20,15 +20,15 @@ class Access {
 
   Access(const ServerSettings& settings, const AppSlot& app);
 
-  bool mayRead(const http::Request& request, const Repository& repository,
+  bool mayRead(const http::IncomingRequest& request, const Repository& repository,
                Purpose purpose = Purpose::browse) const;
   // The same without asking `visitorMaySee` or waiting for a confirmation, so it never blocks.
-  bool mayReadUnasked(const http::Request& request, const Repository& repository,
+  bool mayReadUnasked(const http::IncomingRequest& request, const Repository& repository,
                       Purpose purpose) const;
   bool anyoneMayRead(const Repository& repository, Purpose purpose) const;
 
   // The upload token that the request bears, or null.
-  const UploadToken* tokenOf(const http::Request& request) const;
+  const UploadToken* tokenOf(const http::IncomingRequest& request) const;
 
   // A pass stands in for credentials, for one commit's trace and profiles, until it expires.
   std::string issuePass(const Repository& repository, std::string_view commit,
@@ -38,7 +38,7 @@ class Access {
 
   // Set by sign-in before serving: whether the request comes from someone who can see the
   // repository on GitHub. It may block.
-  std::function<bool(const http::Request&, const Repository&)> visitorMaySee;
+  std::function<bool(const http::IncomingRequest&, const Repository&)> visitorMaySee;
 
   // The bot adds to these.
   Confirmations confirmations;

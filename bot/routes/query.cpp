@@ -10,7 +10,7 @@
 
 namespace benchwarmer {
 
-std::optional<size_t> countParameter(const http::Request& request, std::string_view name,
+std::optional<size_t> countParameter(const http::IncomingRequest& request, std::string_view name,
                                      size_t largest) {
   if (request.query(name).empty()) return std::nullopt;
   const double number = parseNumber(trim(request.query(name))).value_or(0);
@@ -20,7 +20,7 @@ std::optional<size_t> countParameter(const http::Request& request, std::string_v
   return static_cast<size_t>(number);
 }
 
-Thresholds requestedThresholds(const http::Request& request) {
+Thresholds requestedThresholds(const http::IncomingRequest& request) {
   const auto read = [&](const char* name, auto parse) -> std::optional<double> {
     if (request.query(name).empty()) return std::nullopt;
     const std::optional<double> value = parse(request.query(name));

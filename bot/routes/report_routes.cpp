@@ -32,7 +32,7 @@ class ReportDesk {
  public:
   explicit ReportDesk(Services& services) : services_(services) {}
 
-  http::Response answer(const http::Request& request, bool compares) {
+  http::Response answer(const http::IncomingRequest& request, bool compares) {
     if (compares && request.query("base").empty()) {
       throw http::Error(400, "the report needs a commit to compare with: add ?base=SHA");
     }
@@ -50,7 +50,7 @@ class ReportDesk {
     return http::jsonResponse(*text);
   }
 
-  std::optional<http::Response> answerAgain(const http::Request& request) {
+  std::optional<http::Response> answerAgain(const http::IncomingRequest& request) {
     const auto known = answered_.find(questionKey(request));
     if (!known || !services_.access.mayReadUnasked(request, known->repository, known->purpose)) {
       return std::nullopt;
@@ -66,7 +66,7 @@ class ReportDesk {
   };
 
   // Differs whenever the same URL might lead to other runs, other readers or other links.
-  std::string questionKey(const http::Request& request) const {
+  std::string questionKey(const http::IncomingRequest& request) const {
     return fmt::format("{} {} {} {}", services_.store.changeCount(), services_.app.get() != nullptr,
                        postedPassExpiry(), request.target);
   }
@@ -103,7 +103,8 @@ void addReportRoutes(Services& services) {
     services.router.add(
         {.method = "GET",
          .pattern = fmt::format("/:owner/:name/:commit/report/{}", compares ? "pr" : "weekly"),
-         .handler = [=](const http::Request& request) { return desk->answer(request, compares); },
+         .handler =
+             [=](const http::IncomingRequest& request) { return desk->answer(request, compares); },
          .shortcut = std::bind_front(&ReportDesk::answerAgain, desk)});
   }
 }

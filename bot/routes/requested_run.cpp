@@ -13,7 +13,7 @@ Found orNoRunFor(const RunAddress& address, const std::optional<Found>& found) {
   throw http::Error(404, fmt::format("no run found for commit {}", address.commit));
 }
 
-Repository readableRepository(Services& services, const http::Request& request,
+Repository readableRepository(Services& services, const http::IncomingRequest& request,
                               Access::Purpose purpose, Linked linked) {
   const RunAddress address = headAddress(request);
   auto repository = addressedRepository(services.store, request, linked);
@@ -22,7 +22,7 @@ Repository readableRepository(Services& services, const http::Request& request,
 }
 
 // Only those who may read everything can shorten a SHA.
-RunAddress withFullSha(Services& services, const http::Request& request,
+RunAddress withFullSha(Services& services, const http::IncomingRequest& request,
                        const Repository& repository, RunAddress address) {
   constexpr size_t kShortestSha = 7;
   if (isCommitSha(address.commit)) {
@@ -37,15 +37,15 @@ RunAddress withFullSha(Services& services, const http::Request& request,
 
 }  // namespace
 
-RequestedRun requireRun(Services& services, const http::Request& request, Access::Purpose purpose,
-                        Linked linked) {
+RequestedRun requireRun(Services& services, const http::IncomingRequest& request,
+                        Access::Purpose purpose, Linked linked) {
   const Repository repository = readableRepository(services, request, purpose, linked);
   const RunAddress typed = headAddress(request);
   const RunAddress address = withFullSha(services, request, repository, typed);
   return {repository, orNoRunFor(typed, chooseRun(services.store, repository, address))};
 }
 
-RequestedRun requireRunAndBase(Services& services, const http::Request& request,
+RequestedRun requireRunAndBase(Services& services, const http::IncomingRequest& request,
                                Access::Purpose purpose) {
   const RunAddress typedHead = headAddress(request);
   const RunAddress typedBase = baseAddress(request);

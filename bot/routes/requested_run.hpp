@@ -15,11 +15,11 @@ struct RequestedRun {
   std::optional<StoredRun> base;
 };
 
-RequestedRun requireRun(Services& services, const http::Request& request, Access::Purpose purpose,
-                        Linked linked);
+RequestedRun requireRun(Services& services, const http::IncomingRequest& request,
+                        Access::Purpose purpose, Linked linked);
 
 // With the run of the query's `base`, from the same repository.
-RequestedRun requireRunAndBase(Services& services, const http::Request& request,
+RequestedRun requireRunAndBase(Services& services, const http::IncomingRequest& request,
                                Access::Purpose purpose);
 
 }  // namespace benchwarmer

@@ -44,11 +44,11 @@ std::optional<StoredRun> chooseAmongRuns(RunStore& store, const Repository& repo
 
 }  // namespace
 
-RunAddress headAddress(const http::Request& request) {
+RunAddress headAddress(const http::IncomingRequest& request) {
   return readAddress(request.parameter("commit"), countParameter(request, "run"));
 }
 
-RunAddress baseAddress(const http::Request& request) {
+RunAddress baseAddress(const http::IncomingRequest& request) {
   return readAddress(request.query("base"), countParameter(request, "base_run"));
 }
 
@@ -58,7 +58,7 @@ std::string lastingName(const Repository& repository, const StoredRun& run) {
   return fmt::format("{}.{}{}", run.commit, run.number, id);
 }
 
-std::optional<Repository> addressedRepository(RunStore& store, const http::Request& request,
+std::optional<Repository> addressedRepository(RunStore& store, const http::IncomingRequest& request,
                                               Linked linked) {
   const RunAddress address = readAddress(request.parameter("commit"), std::nullopt);
   if (address.repositoryId != 0) return store.findRepository(address.repositoryId);

@@ -18,9 +18,9 @@ struct RunAddress {
 };
 
 // From the route's `commit` and the query's `run`.
-RunAddress headAddress(const http::Request& request);
+RunAddress headAddress(const http::IncomingRequest& request);
 // From the query's `base` and `base_run`.
-RunAddress baseAddress(const http::Request& request);
+RunAddress baseAddress(const http::IncomingRequest& request);
 
 // What stands for this very run in place of its SHA, whatever is uploaded or renamed later.
 std::string lastingName(const Repository& repository, const StoredRun& run);
@@ -29,7 +29,7 @@ std::string lastingName(const Repository& repository, const StoredRun& run);
 // repository has taken leads to that one, unless the route is one that reports link to and only a
 // former holder has the commit.
 enum class Linked { no, yes };
-std::optional<Repository> addressedRepository(RunStore& store, const http::Request& request,
+std::optional<Repository> addressedRepository(RunStore& store, const http::IncomingRequest& request,
                                               Linked linked);
 
 // These take a full SHA. Without a number they give the commit's run to report, or one as good that

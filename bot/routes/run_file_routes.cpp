@@ -16,7 +16,7 @@ namespace {
 
 constexpr UnixTime kVisitorPassSeconds = 600;
 
-StoredRun runWithPassOrAccess(Services& services, const http::Request& request,
+StoredRun runWithPassOrAccess(Services& services, const http::IncomingRequest& request,
                               Access::Purpose purpose) {
   const RunAddress address = headAddress(request);
   const auto repository = addressedRepository(services.store, request, Linked::yes);
@@ -31,7 +31,7 @@ class ViewerFiles {
  public:
   explicit ViewerFiles(Services& services) : services_(services) {}
 
-  http::Response trace(const http::Request& request) {
+  http::Response trace(const http::IncomingRequest& request) {
     const StoredRun run = runWithPassOrAccess(services_, request, Access::Purpose::classicRoute);
     return cached(run, "lakeprof.trace_event", [&](const std::string& path) {
       auto uploaded = run.format == RunFormat::classic ? readArtifactFile(soundArchive(run), path)
@@ -40,7 +40,7 @@ class ViewerFiles {
     });
   }
 
-  http::Response profile(const http::Request& request) {
+  http::Response profile(const http::IncomingRequest& request) {
     const StoredRun run = runWithPassOrAccess(services_, request, Access::Purpose::browse);
     const std::string& module = request.parameter("module");
     return cached(run, profilePathInArtifact(module), [&](const std::string& path) {
@@ -68,7 +68,7 @@ class ViewerFiles {
   LruCache<std::pair<int64_t, std::string>, std::string> files_{32 << 20};
 };
 
-http::Response downloadArtifact(Services& services, const http::Request& request) {
+http::Response downloadArtifact(Services& services, const http::IncomingRequest& request) {
   const RequestedRun found = requireRun(services, request, Access::Purpose::browse, Linked::no);
   const std::string name =
       fmt::format("{}-{}-{}.tar.gz", found.repository.name, found.run.commit, found.run.number);
@@ -77,19 +77,19 @@ http::Response downloadArtifact(Services& services, const http::Request& request
           .file = soundArchive(found.run)};
 }
 
-std::string requestedRunUrl(Services& services, const http::Request& request) {
+std::string requestedRunUrl(Services& services, const http::IncomingRequest& request) {
   const RequestedRun found = requireRun(services, request, Access::Purpose::browse, Linked::yes);
   return runUrlForViewers(services, found.repository, found.run,
                           currentTime() + kVisitorPassSeconds);
 }
 
-bool mayReadAddressed(Services& services, const http::Request& request) {
+bool mayReadAddressed(Services& services, const http::IncomingRequest& request) {
   const auto repository = addressedRepository(services.store, request, Linked::yes);
   return repository && services.access.mayRead(request, *repository);
 }
 
 // A visitor with no credentials is sent to sign in whether or not the repository exists.
-http::Response openViewer(Services& services, const http::Request& request) {
+http::Response openViewer(Services& services, const http::IncomingRequest& request) {
   const std::string path = request.target.substr(0, request.target.find('?'));
   const bool hasPass = !request.parameter("pass").empty();
   if (!hasPass && services.access.visitorMaySee && services.app.get() &&

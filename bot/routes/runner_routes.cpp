@@ -20,7 +20,7 @@ class RunnerBinary {
     name_ = fmt::format("benchwarmer-linux-{}", system.machine);
   }
 
-  http::Response serve(const http::Request& request) {
+  http::Response serve(const http::IncomingRequest& request) {
     const std::string& wanted = request.parameter("file");
     if (wanted != name_ && wanted != name_ + ".sha256") {
       throw http::Error(404, fmt::format("this server has {}, not {}", name_, wanted));
@@ -41,7 +41,7 @@ class RunnerBinary {
   LruCache<fs::file_time_type, std::string> digests_{1};
 };
 
-http::Response listCacheDigests(Services& services, const http::Request& request) {
+http::Response listCacheDigests(Services& services, const http::IncomingRequest& request) {
   // Not by a former name, which may be another repository's by now.
   const auto repository =
       services.store.findRepository(request.parameter("owner"), request.parameter("name"));
@@ -53,7 +53,7 @@ http::Response listCacheDigests(Services& services, const http::Request& request
 }  // namespace
 
 void addRunnerRoutes(Services& services) {
-  services.router.get("/-/runner/bench.sh", [](const http::Request&) {
+  services.router.get("/-/runner/bench.sh", [](const http::IncomingRequest&) {
     return http::textResponse(200, std::string(embeddedFile("runner/bench.sh")));
   });
   services.router.get("/-/runner/:file",

@@ -5,14 +5,14 @@
 namespace benchwarmer {
 
 void addStatusRoutes(Services& services) {
-  const auto health = [](const http::Request&) {
+  const auto health = [](const http::IncomingRequest&) {
     const std::string damage = describeDamage();
     return damage.empty() ? http::textResponse(200, "ok") : http::textResponse(503, damage);
   };
   services.router.add(
       {.method = "GET", .pattern = "/health", .handler = health, .shortcut = health});
 
-  services.router.get("/-/metrics", [&services](const http::Request&) {
+  services.router.get("/-/metrics", [&services](const http::IncomingRequest&) {
     setGauge(
         {"disk_free_bytes", "Space left for the data directory."},
         static_cast<double>(std::filesystem::space(services.settings.dataDirectory).available));

@@ -15,8 +15,8 @@ namespace {
 
 // Reads an `X-Benchwarmer-...` header. A value that `parse` rejects is refused, not guessed at.
 template <typename Value, typename Parse>
-Value statedIn(const http::Request& request, std::string_view name, std::string_view expected,
-               Value fallback, const Parse& parse) {
+Value statedIn(const http::IncomingRequest& request, std::string_view name,
+               std::string_view expected, Value fallback, const Parse& parse) {
   const std::string& text = request.header("x-benchwarmer-" + toLower(name));
   if (text.empty()) return fallback;
   if (const std::optional<Value> value = parse(text)) return *value;
@@ -38,7 +38,7 @@ std::optional<int64_t> parseGithubId(const std::string& text) {
   return whole && id > 0 && id < int64_t{1} << 53 ? std::optional(id) : std::nullopt;
 }
 
-Upload statedUpload(const http::Request& request) {
+Upload statedUpload(const http::IncomingRequest& request) {
   Upload upload{{request.parameter("owner"), request.parameter("name")},
                 {toLower(request.parameter("commit"))}};
   requireRepositoryName(upload.repository.owner, upload.repository.name);
@@ -61,7 +61,7 @@ Upload statedUpload(const http::Request& request) {
   return upload;
 }
 
-void authorise(const Services& services, const http::Request& request, Upload& upload) {
+void authorise(const Services& services, const http::IncomingRequest& request, Upload& upload) {
   if (const UploadToken* token = services.access.tokenOf(request)) {
     upload.scope = token->scope;
     if (covers(upload.scope, upload.repository)) return;
@@ -76,7 +76,7 @@ void authorise(const Services& services, const http::Request& request, Upload& u
   upload.trusted &= grant->trusted;
 }
 
-void spoolBody(const http::Request& request, const fs::path& path) {
+void spoolBody(const http::IncomingRequest& request, const fs::path& path) {
   const std::unique_ptr<FILE, int (*)(FILE*)> file(std::fopen(path.c_str(), "wbe"), std::fclose);
   const auto require = [&](bool succeeded) {
     if (!succeeded) {
@@ -97,7 +97,7 @@ void spoolBody(const http::Request& request, const fs::path& path) {
   require(std::fflush(file.get()) == 0);
 }
 
-http::Response receiveUpload(Services& services, const http::Request& request) {
+http::Response receiveUpload(Services& services, const http::IncomingRequest& request) {
   if (request.bearerToken().empty()) {
     throw http::Error(401, "an upload needs the header Authorization: Bearer TOKEN");
   }

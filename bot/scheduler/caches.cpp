@@ -9,17 +9,17 @@
 
 namespace benchwarmer::bot {
 
-void trimCaches(const Session& session) {
+void trimCaches(const RepositoryScope& scope) {
   std::vector<SavedCache> caches;
-  session.api.forEach(
-      session.path("/actions/caches?key=" + percentEncode(kCacheKeyPrefix)), "actions_caches",
+  scope.api.forEach(
+      scope.path("/actions/caches?key=" + percentEncode(kCacheKeyPrefix)), "actions_caches",
       [&](json::View cache) {
         caches.push_back({cache["id"].integer(), cache["key"].string(),
                           cache["size_in_bytes"].integer(),
                           parseTimestamp(cache["last_accessed_at"].stringOr()).value_or(0)});
       });
   for (const int64_t id : cachesOverShare(caches)) {
-    session.api.remove(session.path(fmt::format("/actions/caches/{}", id)));
+    scope.api.remove(scope.path(fmt::format("/actions/caches/{}", id)));
   }
 }
 

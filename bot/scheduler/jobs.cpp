@@ -13,18 +13,18 @@
 namespace benchwarmer::bot {
 namespace {
 
-using RepositoryTask = void (*)(const Session&, int64_t subject);
+using RepositoryTask = void (*)(const RepositoryScope&, int64_t subject);
 
 const std::map<std::string_view, RepositoryTask> kRepositoryTasks = {
     {task::kAdvanceRequest, advanceRequest},
     {task::kAdvanceMeasurement, advanceMeasurement},
     {task::kWatchRun, watchRun},
-    {task::kCheckTip, [](const Session& session, int64_t) { checkTip(session); }},
-    {task::kStartWeekly, [](const Session& session, int64_t) { startWeekly(session); }},
-    {task::kTrimCaches, [](const Session& session, int64_t) { trimCaches(session); }},
+    {task::kCheckTip, [](const RepositoryScope& scope, int64_t) { checkTip(scope); }},
+    {task::kStartWeekly, [](const RepositoryScope& scope, int64_t) { startWeekly(scope); }},
+    {task::kTrimCaches, [](const RepositoryScope& scope, int64_t) { trimCaches(scope); }},
 };
 
-void performJob(Context& bot, const Job& job) {
+void performJob(BotState& bot, const Job& job) {
   if (job.kind == task::kListInstallations) return listInstallations(bot);
   if (job.kind == task::kFetchMissedDeliveries) return fetchMissedDeliveries(bot);
   if (job.kind == task::kSyncInstallation) return bot.installations.sync(job.group);
@@ -32,7 +32,7 @@ void performJob(Context& bot, const Job& job) {
   if (task == kRepositoryTasks.end()) return handleDelivery(bot, job);
   const auto repository = bot.ledger.find<InstalledRepository>(job.lane);
   if (!repository || repository->installation != job.group || repository->archived) return;
-  task->second(Session(bot, *repository), std::stoll(job.payload));
+  task->second(RepositoryScope(bot, *repository), std::stoll(job.payload));
 }
 
 void logFailure(const Job& job, const std::exception& error, const char* fate) {
@@ -44,7 +44,7 @@ void logFailure(const Job& job, const std::exception& error, const char* fate) {
 
 }  // namespace
 
-void runJob(Context& bot, const Job& job) {
+void runJob(BotState& bot, const Job& job) {
   try {
     performJob(bot, job);
   } catch (const github::Error& error) {

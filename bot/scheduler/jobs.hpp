@@ -1,10 +1,10 @@
 #pragma once
 
-#include "bot/state/context.hpp"
+#include "bot/state/bot_state.hpp"
 
 namespace benchwarmer::bot {
 
 // Runs a task or a delivery. Throws if, and only if, it is worth trying again.
-void runJob(Context& bot, const Job& job);
+void runJob(BotState& bot, const Job& job);
 
 }  // namespace benchwarmer::bot

@@ -23,7 +23,7 @@ constexpr UnixTime kLedgerMemorySeconds = 400 * 24 * 3600;
 constexpr UnixTime kDeliveryOverlapSeconds = 600;
 constexpr UnixTime kDeliveryMarkStepSeconds = 50;
 
-void makePass(Context& bot, int64_t number) {
+void makePass(BotState& bot, int64_t number) {
   if (number % kPassesBetweenListings == 0) bot.nudgeInstallation(task::kListInstallations);
   bot.nudgeInstallation(task::kFetchMissedDeliveries);
   const bool watch = number % kPassesBetweenWatchingRuns == 0;
@@ -52,7 +52,7 @@ struct MissedDelivery {
 };
 
 // Newest first.
-std::vector<MissedDelivery> listMissedDeliveries(Context& bot, UnixTime since) {
+std::vector<MissedDelivery> listMissedDeliveries(BotState& bot, UnixTime since) {
   std::vector<MissedDelivery> missed;
   bot.app.asApp().forEachWhile("/app/hook/deliveries", "", [&](json::View attempt) {
     if (parseTimestamp(attempt["delivered_at"].view()).value_or(since) < since) return false;
@@ -68,7 +68,7 @@ std::vector<MissedDelivery> listMissedDeliveries(Context& bot, UnixTime since) {
   return missed;
 }
 
-void fetchDelivery(Context& bot, const MissedDelivery& missed) {
+void fetchDelivery(BotState& bot, const MissedDelivery& missed) {
   const auto attempt = bot.app.asApp().find(fmt::format("/app/hook/deliveries/{}", missed.attempt));
   try {
     if (attempt &&
@@ -82,7 +82,7 @@ void fetchDelivery(Context& bot, const MissedDelivery& missed) {
 
 }  // namespace
 
-std::jthread startReconciling(Context& bot) {
+std::jthread startReconciling(BotState& bot) {
   return std::jthread([&bot](const std::stop_token& stop) {
     const std::chrono::duration<double> interval(bot.services.settings.reconcileSeconds);
 
@@ -99,7 +99,7 @@ std::jthread startReconciling(Context& bot) {
   });
 }
 
-void listInstallations(Context& bot) {
+void listInstallations(BotState& bot) {
   bot.app.refreshProfile();  // The App may have been given to another owner.
   const std::vector<int64_t> known = bot.ledger.installations();
   std::set<int64_t> all(known.begin(), known.end());
@@ -110,7 +110,7 @@ void listInstallations(Context& bot) {
   bot.ledger.forgetFinishedBefore(currentTime() - kLedgerMemorySeconds);
 }
 
-void fetchMissedDeliveries(Context& bot) {
+void fetchMissedDeliveries(BotState& bot) {
   const UnixTime now = currentTime();
   const UnixTime checkedUntil = bot.ledger.deliveriesCheckedUntil();
   std::vector<MissedDelivery> missed =

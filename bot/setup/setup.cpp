@@ -49,7 +49,7 @@ class Setup {
     return (settings_.baseUrl.empty() ? localUrl : settings_.baseUrl) + "/-/setup?token=" + token_;
   }
 
-  http::Response ask(const http::Request& request) const {
+  http::Response ask(const http::IncomingRequest& request) const {
     admit(request.query("token"), token_);
     web::Page page{.title = {"Create the GitHub App"}};
     if (request.queries.contains("organisation") && !settings_.baseUrl.empty()) {
@@ -64,7 +64,7 @@ class Setup {
     return web::respond(site_, request, page);
   }
 
-  http::Response finish(const http::Request& request) {
+  http::Response finish(const http::IncomingRequest& request) {
     const std::lock_guard oneAtATime(finishing_);
     admit(request.query("state"), state_);
     const json::Document app = redeem(request.query("code"));

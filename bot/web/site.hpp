@@ -13,9 +13,8 @@ struct Site {
   Services& services;
   ListActivity activity = [] { return std::vector<Activity>(); };
   // The login of whoever is signed in, or nothing.
-  std::function<std::string(const http::Request&)> visitorName = [](const http::Request&) {
-    return std::string();
-  };
+  std::function<std::string(const http::IncomingRequest&)> visitorName =
+      [](const http::IncomingRequest&) { return std::string(); };
 };
 
 // The pages, the badge and the JSON and CSV API.

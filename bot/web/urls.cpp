@@ -18,7 +18,7 @@ std::string queryString(const http::Fields& fields) {
   return query;
 }
 
-std::string changedQuery(const http::Request& request, const http::Fields& changes) {
+std::string changedQuery(const http::IncomingRequest& request, const http::Fields& changes) {
   http::Fields fields = changes;
   fields.insert(request.queries.begin(), request.queries.end());
   const std::string query = queryString(fields);

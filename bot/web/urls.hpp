@@ -11,7 +11,7 @@ namespace benchwarmer::web {
 std::string queryString(const http::Fields& fields);
 
 // The request's own query, with some values replaced.
-std::string changedQuery(const http::Request& request, const http::Fields& changes);
+std::string changedQuery(const http::IncomingRequest& request, const http::Fields& changes);
 
 // A name that would swell a page gets no link: empty if the URL is longer than real names make it.
 std::string unlessOverlong(std::string url);

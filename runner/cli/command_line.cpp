@@ -16,7 +16,7 @@
 #include "runner/cli/shared_options.hpp"
 #include "runner/system/progress.hpp"
 #include "runner/system/timings.hpp"
-#include "storage/history/history.hpp"
+#include "storage/local_history/history.hpp"
 
 namespace benchwarmer {
 namespace {
@@ -185,12 +185,12 @@ CommandLine::CommandLine()
   app_->footer("Start with `benchwarmer run` in a Lake project. Each command has its own --help.");
   Subcommand(*app_)
       .option("-C DIR", directory_, "Work as if started in this folder")
-      .flag("--json", context_.json, "Print the result as JSON")
+      .flag("--json", global_.json, "Print the result as JSON")
       .flag("--markdown", markdown_, "Print the result as markdown")
       .flag("-v,--verbose", verbose_, "Say more, and show what child programs print")
       .flag("--timings", timings_, "Say on stderr where this command's own time went")
-      .flag("--offline", context_.offline, "Skip preparation that needs the network");
-  app_->add_option("--database", context_.database, "The SQLite file that holds the history")
+      .flag("--offline", global_.offline, "Skip preparation that needs the network");
+  app_->add_option("--database", global_.database, "The SQLite file that holds the history")
       ->type_name("FILE");
 }
 
@@ -228,12 +228,12 @@ int CommandLine::dispatch(std::vector<std::string> words) {
   if (!directory_.empty() && chdir(directory_.c_str()) != 0) {
     throw std::system_error(errno, std::generic_category(), "cannot enter " + directory_);
   }
-  if (markdown_ && context_.json) throw UsageError("choose --markdown or --json");
+  if (markdown_ && global_.json) throw UsageError("choose --markdown or --json");
   setMarkdown(markdown_);
   setVerbose(verbose_);
   repeatInSuggestions("-C", directory_);
-  repeatInSuggestions("--database", context_.database);
-  return command.action_(context_);
+  repeatInSuggestions("--database", global_.database);
+  return command.action_(global_);
 }
 
 int CommandLine::run(std::vector<std::string> words) {

@@ -51,13 +51,13 @@ class Subcommand {
   Subcommand& childCommand(std::vector<std::string>& words, const std::string& help);
 
   // It returns the exit code.
-  void action(std::function<int(const Context&)> action) { action_ = std::move(action); }
+  void action(std::function<int(const GlobalOptions&)> action) { action_ = std::move(action); }
 
  private:
   friend class CommandLine;
   CLI::App& app_;
   std::vector<std::string>* childCommand_ = nullptr;
-  std::function<int(const Context&)> action_;
+  std::function<int(const GlobalOptions&)> action_;
 };
 
 class CommandLine {
@@ -77,7 +77,7 @@ class CommandLine {
 
   std::unique_ptr<CLI::App> app_;
   std::vector<std::unique_ptr<Subcommand>> commands_;
-  Context context_;
+  GlobalOptions global_;
   std::string directory_;
   bool markdown_ = false;
   bool verbose_ = false;

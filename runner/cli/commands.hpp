@@ -6,12 +6,15 @@
 namespace benchwarmer {
 
 void addRunCommand(CommandLine& program);
+void addMergeCommand(CommandLine& program);
+void addBackfillCommand(CommandLine& program);
 void addReportCommand(CommandLine& program);
 void addCompareCommand(CommandLine& program);
 void addGraphCommand(CommandLine& program);
 void addProfileCommand(CommandLine& program);
 void addFilesCommand(CommandLine& program);
 void addTraceCommand(CommandLine& program);
+void addFixCommand(CommandLine& program);
 void addSweepCommand(CommandLine& program);
 void addListCommand(CommandLine& program);
 void addShowCommand(CommandLine& program);

@@ -24,7 +24,7 @@ class UsageError : public std::runtime_error {
 };
 
 // The global options. `-C`, `--markdown` and `--verbose` have already taken effect.
-struct Context {
+struct GlobalOptions {
   bool json = false;
   bool offline = false;
   std::filesystem::path database;  // Empty for the default.

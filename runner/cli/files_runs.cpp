@@ -23,7 +23,7 @@ Run storedFilesRun(History& history, int64_t id) {
           .toolchain = environment.toolchain,
           .machine = environment.machine,
           .method = 1};
-  for (const Measurement& module : entry.measurements) {
+  for (const MeasuredConfiguration& module : entry.measurements) {
     run.modules.push_back({medianFiguresOf(module), module.configuration.at(kModuleKey)});
   }
   normalise(run);
@@ -32,10 +32,10 @@ Run storedFilesRun(History& history, int64_t id) {
 
 }  // namespace
 
-Run runOfModules(History& history, const std::vector<Measurement>& modules) {
+Run runOfModules(History& history, const std::vector<MeasuredConfiguration>& modules) {
   std::map<int64_t, Run> sources;
   std::vector<Module> picked;
-  for (const Measurement& measurement : modules) {
+  for (const MeasuredConfiguration& measurement : modules) {
     const auto [source, isNew] = sources.try_emplace(measurement.id.run);
     if (isNew) source->second = storedFilesRun(history, measurement.id.run);
     const Module* module = findModule(source->second, measurement.configuration.at(kModuleKey));

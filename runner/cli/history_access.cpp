@@ -13,8 +13,8 @@
 namespace benchwarmer {
 namespace {
 
-std::filesystem::path historyFile(const Context& context) {
-  if (!context.database.empty()) return context.database;
+std::filesystem::path historyFile(const GlobalOptions& global) {
+  if (!global.database.empty()) return global.database;
   const PhaseTimer timer(Phase::environment);
   const std::optional<std::string> git = tryGit(".", {"rev-parse", "--git-common-dir"});
   return git ? *git + "/benchwarmer/history.db" : ".benchwarmer/history.db";
@@ -22,19 +22,19 @@ std::filesystem::path historyFile(const Context& context) {
 
 }  // namespace
 
-std::unique_ptr<History> openOrCreateHistory(const Context& context) {
-  return std::make_unique<History>(historyFile(context));
+std::unique_ptr<History> openOrCreateHistory(const GlobalOptions& global) {
+  return std::make_unique<History>(historyFile(global));
 }
 
-std::unique_ptr<History> openHistoryIfAny(const Context& context) {
-  const std::filesystem::path file = historyFile(context);
+std::unique_ptr<History> openHistoryIfAny(const GlobalOptions& global) {
+  const std::filesystem::path file = historyFile(global);
   return std::filesystem::exists(file) ? std::make_unique<History>(file) : nullptr;
 }
 
-std::unique_ptr<History> openHistory(const Context& context) {
-  if (std::unique_ptr<History> history = openHistoryIfAny(context)) return history;
+std::unique_ptr<History> openHistory(const GlobalOptions& global) {
+  if (std::unique_ptr<History> history = openHistoryIfAny(global)) return history;
   throw InputError(fmt::format("there is no history at {}: `run`, `files` and `sweep` start one",
-                               historyFile(context).string()));
+                               historyFile(global).string()));
 }
 
 Suite requireSuite(History& history, const std::string& name) {
@@ -54,8 +54,8 @@ HistoryRun requireRunOrSuite(History& history, const std::string& reference) {
   return history.latestRuns(requireSuite(history, reference), 1).at(0);
 }
 
-std::vector<Measurement> requireBaseline(History& history, const Suite& suite) {
-  std::vector<Measurement> baseline = history.baseline(suite);
+std::vector<MeasuredConfiguration> requireBaseline(History& history, const Suite& suite) {
+  std::vector<MeasuredConfiguration> baseline = history.baseline(suite);
   if (baseline.empty()) {
     throw InputError(
         fmt::format("the suite '{}' has no baseline: set one with `benchwarmer baseline --pin RUN`",
@@ -64,7 +64,7 @@ std::vector<Measurement> requireBaseline(History& history, const Suite& suite) {
   return baseline;
 }
 
-bool dependsOnMethod(SuiteKind kind, const Measurement& measurement) {
+bool dependsOnMethod(SuiteKind kind, const MeasuredConfiguration& measurement) {
   return kind == SuiteKind::files ||
          (kind == SuiteKind::project && measurement.configuration.empty());
 }
@@ -81,18 +81,21 @@ Matching::Matching(const std::vector<std::string>& options) {
   }
 }
 
-bool Matching::admits(const Measurement& measurement) const {
+bool Matching::admits(const MeasuredConfiguration& measurement) const {
   return std::ranges::includes(measurement.configuration, values);
 }
 
-std::vector<Measurement> Matching::pick(std::vector<Measurement> measurements) const {
-  std::erase_if(measurements, [&](const Measurement& each) { return !admits(each); });
+std::vector<MeasuredConfiguration> Matching::pick(
+    std::vector<MeasuredConfiguration> measurements) const {
+  std::erase_if(measurements, [&](const MeasuredConfiguration& each) { return !admits(each); });
   if (measurements.empty()) {
     throw InputError(values.empty() ? "every measurement there failed"
                                     : "no configuration has " + describeConfiguration(values));
   }
   for (const std::string& key : groupKeys) {
-    const auto hasKey = [&](const Measurement& each) { return each.configuration.contains(key); };
+    const auto hasKey = [&](const MeasuredConfiguration& each) {
+      return each.configuration.contains(key);
+    };
     if (std::ranges::none_of(measurements, hasKey)) {
       throw InputError(fmt::format("no configuration has the parameter '{}'", key));
     }
@@ -100,7 +103,7 @@ std::vector<Measurement> Matching::pick(std::vector<Measurement> measurements) c
   return measurements;
 }
 
-Configuration Matching::groupOf(const Measurement& measurement) const {
+Configuration Matching::groupOf(const MeasuredConfiguration& measurement) const {
   Configuration group;
   for (const std::string& key : groupKeys) {
     const auto found = measurement.configuration.find(key);

@@ -19,16 +19,16 @@
 namespace benchwarmer {
 namespace {
 
-Measurement measurementOfBuild(const Run& run) {
-  Measurement build{.error = run.failure};
+MeasuredConfiguration measurementOfBuild(const Run& run) {
+  MeasuredConfiguration build{.error = run.failure};
   addTotalFigures(build, totalsOf(run));
   if (build.series.empty() && build.error.empty()) build.error = "measured no module";
   return build;
 }
 
-Measurement measurementOfBenchmark(const BenchmarkResult& benchmark) {
-  Measurement measurement{.configuration = {{"benchmark", benchmark.name}},
-                          .error = benchmark.error};
+MeasuredConfiguration measurementOfBenchmark(const BenchmarkResult& benchmark) {
+  MeasuredConfiguration measurement{.configuration = {{"benchmark", benchmark.name}},
+                                    .error = benchmark.error};
   for (const double seconds : benchmark.seconds) addSample(measurement, kWallTime, "s", seconds);
   for (const auto& [name, value] : benchmark.metrics) addSample(measurement, name, "", value);
   return measurement;
@@ -112,7 +112,7 @@ std::optional<Run> runStoredWith(History& history, int64_t id) {
   return artifact ? std::optional(std::move(artifact->run)) : std::nullopt;
 }
 
-void storeProjectRun(const Context& context, const Artifact& artifact,
+void storeProjectRun(const GlobalOptions& global, const Artifact& artifact,
                      const fs::path& artifactFile) {
   const Run& run = artifact.run;
   HistoryRun entry{.suite = std::string(kProjectSuite),
@@ -129,16 +129,16 @@ void storeProjectRun(const Context& context, const Artifact& artifact,
   }
   const std::string file = fs::proximate(artifactFile);
   if (tryToStore(
-          [&] { addWithRun(*openOrCreateHistory(context), entry, run, artifact.evidence); })) {
+          [&] { addWithRun(*openOrCreateHistory(global), entry, run, artifact.evidence); })) {
     note(fmt::format("Stored as run {}, with its artifact at {}", entry.id, file));
   } else {
     note("Its artifact is at " + file);
   }
 }
 
-std::optional<Artifact> findProjectRun(const Context& context, std::string_view reference) {
+std::optional<Artifact> findProjectRun(const GlobalOptions& global, std::string_view reference) {
   const std::optional<HistoryId> id = parseHistoryId(reference);
-  const std::unique_ptr<History> history = id ? openHistoryIfAny(context) : nullptr;
+  const std::unique_ptr<History> history = id ? openHistoryIfAny(global) : nullptr;
   const std::optional<HistoryRun> entry = history ? history->find(*id) : std::nullopt;
   if (!entry) return std::nullopt;
   if (entry->kind != SuiteKind::project) {

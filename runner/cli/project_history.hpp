@@ -7,7 +7,7 @@
 
 #include "analysis/model/evidence.hpp"
 #include "runner/cli/context.hpp"
-#include "storage/history/history.hpp"
+#include "storage/local_history/history.hpp"
 
 // Project runs in the local history.
 namespace benchwarmer {
@@ -17,7 +17,7 @@ namespace benchwarmer {
 bool tryToStore(const std::function<void()>& store);
 
 // Stores the run and its declared benchmarks, and says under which id, or why it could not.
-void storeProjectRun(const Context& context, const Artifact& artifact,
+void storeProjectRun(const GlobalOptions& global, const Artifact& artifact,
                      const std::filesystem::path& artifactFile);
 
 // Adds the entry, and the run with it. One that built nothing shares the modules of an earlier one.
@@ -28,6 +28,6 @@ void addWithRun(History& history, HistoryRun& entry, const Run& run,
 std::optional<Run> runStoredWith(History& history, int64_t id);
 
 // Nothing unless `reference` is the id of a stored run. Throws if that is not a project run.
-std::optional<Artifact> findProjectRun(const Context& context, std::string_view reference);
+std::optional<Artifact> findProjectRun(const GlobalOptions& global, std::string_view reference);
 
 }  // namespace benchwarmer

@@ -14,19 +14,19 @@
 namespace benchwarmer {
 namespace {
 
-std::optional<Artifact> findStoredRun(const std::string& reference, const Context& context) {
+std::optional<Artifact> findStoredRun(const std::string& reference, const GlobalOptions& global) {
   const std::optional<HistoryId> id = parseHistoryId(reference);
-  const std::unique_ptr<History> history = id ? openHistoryIfAny(context) : nullptr;
+  const std::unique_ptr<History> history = id ? openHistoryIfAny(global) : nullptr;
   const std::optional<HistoryRun> entry = history ? history->find(*id) : std::nullopt;
   if (!entry) return std::nullopt;
   if (entry->kind == SuiteKind::files) return Artifact{runOfModules(*history, entry->measurements)};
-  return findProjectRun(context, reference);
+  return findProjectRun(global, reference);
 }
 
 }  // namespace
 
-std::optional<Artifact> loadRun(const std::string& reference, const Context& context) {
-  if (!fs::is_regular_file(reference)) return findStoredRun(reference, context);
+std::optional<Artifact> loadRun(const std::string& reference, const GlobalOptions& global) {
+  if (!fs::is_regular_file(reference)) return findStoredRun(reference, global);
   try {
     return readArtifact(reference);
   } catch (const InputError& error) {
@@ -53,14 +53,14 @@ void refuseTargets(const ProjectOptions& options) {
 }
 
 Artifact resolveRun(const std::string& reference, const ProjectOptions& options,
-                    const Context& context) {
-  if (std::optional<Artifact> run = loadRun(reference, context)) {
+                    const GlobalOptions& global) {
+  if (std::optional<Artifact> run = loadRun(reference, global)) {
     refuseTargets(options);
     return std::move(*run);
   }
   const Project project = projectWithRevision(reference, options);
   const ProjectLock lock(project);
-  return {measureRevision(project, reference, "base", {project}, context.offline)->run};
+  return {measureRevision(project, reference, "base", {project}, global.offline)->run};
 }
 
 }  // namespace benchwarmer

@@ -14,7 +14,7 @@ namespace benchwarmer {
 inline constexpr const char* kRunReferenceHelp = "An artifact file, a stored run or a git revision";
 
 // Nothing if it is neither a file nor a stored run.
-std::optional<Artifact> loadRun(const std::string& reference, const Context& context);
+std::optional<Artifact> loadRun(const std::string& reference, const GlobalOptions& global);
 
 Project findProject(const ProjectOptions& options);
 
@@ -26,6 +26,6 @@ void refuseTargets(const ProjectOptions& options);
 
 // Measures a revision if need be.
 Artifact resolveRun(const std::string& reference, const ProjectOptions& options,
-                    const Context& context);
+                    const GlobalOptions& global);
 
 }  // namespace benchwarmer

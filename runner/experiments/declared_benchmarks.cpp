@@ -24,7 +24,7 @@ void runDeclaredBenchmark(const BenchmarkConfig& benchmark, const std::filesyste
                              .warmup = benchmark.warmup,
                              .samples = benchmark.samples,
                              .wantsMore = isStillOpen});
-  const Measurement& measured = sampled.front().measurement;
+  const MeasuredConfiguration& measured = sampled.front().measurement;
   BenchmarkResult& result =
       results.head.emplace_back(BenchmarkResult{.name = benchmark.name, .error = measured.error});
   if (!result.error.empty()) return;

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "storage/history/records.hpp"
+#include "storage/local_history/records.hpp"
 
 namespace benchwarmer {
 

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "storage/history/records.hpp"
+#include "storage/local_history/records.hpp"
 
 // A sweep's parameters. Bad ones throw InputError.
 namespace benchwarmer {

@@ -37,7 +37,8 @@ std::optional<Outcome> whyIncomparable(const Judgement& pair) {
 
 }  // namespace
 
-Judgement judge(const Measurement* base, const Measurement* head, const Criteria& criteria) {
+Judgement judge(const MeasuredConfiguration* base, const MeasuredConfiguration* head,
+                const Criteria& criteria) {
   Judgement judgement{base, head};
   const Series* series = findSeries(judgement.subject(), criteria.metric);
   const std::string& metric = series != nullptr ? series->metric : criteria.metric;
@@ -56,13 +57,14 @@ Judgement judge(const Measurement* base, const Measurement* head, const Criteria
   return judgement;
 }
 
-std::vector<Judgement> judgeByConfiguration(const std::vector<Measurement>& base,
-                                            const std::vector<Measurement>& head,
+std::vector<Judgement> judgeByConfiguration(const std::vector<MeasuredConfiguration>& base,
+                                            const std::vector<MeasuredConfiguration>& head,
                                             const Criteria& criteria) {
-  std::map<Configuration, const Measurement*> unmatched;
-  for (const Measurement& measurement : base) unmatched[measurement.configuration] = &measurement;
+  std::map<Configuration, const MeasuredConfiguration*> unmatched;
+  for (const MeasuredConfiguration& measurement : base)
+    unmatched[measurement.configuration] = &measurement;
   std::vector<Judgement> judgements;
-  for (const Measurement& measurement : head) {
+  for (const MeasuredConfiguration& measurement : head) {
     const auto match = unmatched.extract(measurement.configuration);
     judgements.push_back(judge(match ? match.mapped() : nullptr, &measurement, criteria));
   }
@@ -70,16 +72,17 @@ std::vector<Judgement> judgeByConfiguration(const std::vector<Measurement>& base
   return judgements;
 }
 
-std::vector<Judgement> rank(std::vector<const Measurement*> measurements,
-                            const Measurement* reference, const Criteria& criteria) {
-  std::ranges::stable_sort(measurements, {}, [&](const Measurement* measurement) -> double {
-    const Series* series = findSeries(*measurement, criteria.metric);
-    if (series == nullptr || !measurement->error.empty()) return INFINITY;
-    return (criteria.higherIsBetter ? -1 : 1) * median(series->samples);
-  });
+std::vector<Judgement> rank(std::vector<const MeasuredConfiguration*> measurements,
+                            const MeasuredConfiguration* reference, const Criteria& criteria) {
+  std::ranges::stable_sort(measurements, {},
+                           [&](const MeasuredConfiguration* measurement) -> double {
+                             const Series* series = findSeries(*measurement, criteria.metric);
+                             if (series == nullptr || !measurement->error.empty()) return INFINITY;
+                             return (criteria.higherIsBetter ? -1 : 1) * median(series->samples);
+                           });
   std::vector<Judgement> judgements;
   judgements.reserve(measurements.size());
-  for (const Measurement* measurement : measurements) {
+  for (const MeasuredConfiguration* measurement : measurements) {
     judgements.push_back(
         judge(reference != nullptr ? reference : measurements.front(), measurement, criteria));
   }

@@ -6,7 +6,7 @@
 
 #include "analysis/statistics/sample_judge.hpp"
 #include "runner/experiments/results.hpp"
-#include "storage/history/records.hpp"
+#include "storage/local_history/records.hpp"
 
 // Verdicts on stored measurements. They point into their arguments.
 namespace benchwarmer {
@@ -30,8 +30,8 @@ enum class Outcome {
 };
 
 struct Judgement {
-  const Measurement* base = nullptr;  // Null if it was added.
-  const Measurement* head = nullptr;  // Null if it was removed.
+  const MeasuredConfiguration* base = nullptr;  // Null if it was added.
+  const MeasuredConfiguration* head = nullptr;  // Null if it was removed.
   Outcome outcome = Outcome::withinNoise;
   const Series* baseSeries = nullptr;  // Of the metric that was compared, where a side has it.
   const Series* headSeries = nullptr;
@@ -39,19 +39,20 @@ struct Judgement {
   double regression = 0;              // The relative worsening that the gate is to weigh.
   std::optional<ResultCheck> result;  // If either gave one.
 
-  const Measurement& subject() const { return head != nullptr ? *head : *base; }
+  const MeasuredConfiguration& subject() const { return head != nullptr ? *head : *base; }
 };
 
-Judgement judge(const Measurement* base, const Measurement* head, const Criteria& criteria);
+Judgement judge(const MeasuredConfiguration* base, const MeasuredConfiguration* head,
+                const Criteria& criteria);
 
 // Like with like: the head's configurations in order, then those that only the base has.
-std::vector<Judgement> judgeByConfiguration(const std::vector<Measurement>& base,
-                                            const std::vector<Measurement>& head,
+std::vector<Judgement> judgeByConfiguration(const std::vector<MeasuredConfiguration>& base,
+                                            const std::vector<MeasuredConfiguration>& head,
                                             const Criteria& criteria);
 
 // Best first, each against `reference` or, if that is null, against the best.
-std::vector<Judgement> rank(std::vector<const Measurement*> measurements,
-                            const Measurement* reference, const Criteria& criteria);
+std::vector<Judgement> rank(std::vector<const MeasuredConfiguration*> measurements,
+                            const MeasuredConfiguration* reference, const Criteria& criteria);
 
 // Empty if it passes. A failure or a differing result never does, nor does comparing nothing.
 std::string whyGateFails(const std::vector<Judgement>& judgements, double gate);

@@ -37,7 +37,7 @@ std::string totalSeriesNameOf(Metric metric) {
   return seriesNameOfKey(rowOf(metric).totalKey);
 }
 
-void addFigures(Measurement& measurement, const Figures& figures) {
+void addFigures(MeasuredConfiguration& measurement, const Figures& figures) {
   const auto add = [&](const MetricRow& row) {
     addSample(measurement, seriesNameOf(row.metric), symbolOf(row.unit), figures[row.metric]);
   };
@@ -47,13 +47,13 @@ void addFigures(Measurement& measurement, const Figures& figures) {
   }
 }
 
-void addTotalFigures(Measurement& measurement, const Figures& totals) {
+void addTotalFigures(MeasuredConfiguration& measurement, const Figures& totals) {
   for (const MetricRow& row : kMetrics) {
     addSample(measurement, totalSeriesNameOf(row.metric), symbolOf(row.unit), totals[row.metric]);
   }
 }
 
-Figures medianFiguresOf(const Measurement& measurement) {
+Figures medianFiguresOf(const MeasuredConfiguration& measurement) {
   Figures figures;
   for (const MetricRow& row : kMetrics) {
     if (!row.isOfModules()) continue;
@@ -63,9 +63,10 @@ Figures medianFiguresOf(const Measurement& measurement) {
   return figures;
 }
 
-std::string requireMetric(const std::vector<Measurement>& measurements, const std::string& typed) {
+std::string requireMetric(const std::vector<MeasuredConfiguration>& measurements,
+                          const std::string& typed) {
   std::set<std::string> known;
-  for (const Measurement& measurement : measurements) {
+  for (const MeasuredConfiguration& measurement : measurements) {
     for (const Series& series : measurement.series) known.insert(series.metric);
   }
   if (typed.empty() || known.contains(typed)) return typed;

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "analysis/model/metrics.hpp"
-#include "storage/history/records.hpp"
+#include "storage/local_history/records.hpp"
 
 // The table of metrics, as series in the history.
 namespace benchwarmer {
@@ -16,13 +16,14 @@ std::string totalSeriesNameOf(Metric metric);
 
 // Each adds a sample to every metric that was measured. The main one is wall time for the first,
 // and heartbeats for the second.
-void addFigures(Measurement& measurement, const Figures& figures);
-void addTotalFigures(Measurement& measurement, const Figures& totals);
+void addFigures(MeasuredConfiguration& measurement, const Figures& figures);
+void addTotalFigures(MeasuredConfiguration& measurement, const Figures& totals);
 
-Figures medianFiguresOf(const Measurement& measurement);
+Figures medianFiguresOf(const MeasuredConfiguration& measurement);
 
 // The name of the series that `typed` means, which may also be a metric's key in a report's JSON.
 // Throws InputError, listing those that there are, if no measurement has it. Empty stays empty.
-std::string requireMetric(const std::vector<Measurement>& measurements, const std::string& typed);
+std::string requireMetric(const std::vector<MeasuredConfiguration>& measurements,
+                          const std::string& typed);
 
 }  // namespace benchwarmer

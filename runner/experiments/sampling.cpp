@@ -43,7 +43,8 @@ std::string describeFailure(const ProcessResult& result) {
          quoteOutput(result.out) + quoteOutput(result.err);
 }
 
-void recordSample(Measurement& measurement, const Usage& usage, const ProgramReport& report) {
+void recordSample(MeasuredConfiguration& measurement, const Usage& usage,
+                  const ProgramReport& report) {
   const bool first = measurement.series.empty();
   addFigures(measurement, usage.figures());
   for (const auto& [name, metric] : report.metrics) {

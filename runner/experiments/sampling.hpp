@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "runner/system/process.hpp"
-#include "storage/history/records.hpp"
+#include "storage/local_history/records.hpp"
 
 namespace benchwarmer {
 
@@ -28,8 +28,8 @@ struct SamplingPlan {
 };
 
 struct Sampled {
-  Measurement measurement;  // A sample that failed is its last.
-  int exitCode = 0;         // The first that was not 0; as in a shell, 127 if it could not start.
+  MeasuredConfiguration measurement;  // A sample that failed is its last.
+  int exitCode = 0;  // The first that was not 0; as in a shell, 127 if it could not start.
   bool failedInWarmup = false;
   bool ignoredALine = false;  // Of its report, which has been said once on stderr.
 };

@@ -26,26 +26,26 @@ std::string variable(const char* name) {
   return value == nullptr ? "" : value;
 }
 
-Job::Job(std::vector<std::string> relayProgram)
+ActionsJob::ActionsJob(std::vector<std::string> relayProgram)
     : relay(std::move(relayProgram)),
       event(readFile(requiredVariable("GITHUB_EVENT_PATH"))),
       repository(requiredVariable("GITHUB_REPOSITORY")),
       runId(std::stoll(requiredVariable("GITHUB_RUN_ID"))) {}
 
-std::string Job::webUrl() const {
+std::string ActionsJob::webUrl() const {
   return variable("GITHUB_SERVER_URL") + "/" + repository;
 }
 
-std::string Job::logUrl() const {
+std::string ActionsJob::logUrl() const {
   return fmt::format("{}/actions/runs/{}", webUrl(), runId);
 }
 
-int64_t Job::say(const std::string& markdown) const {
+int64_t ActionsJob::say(const std::string& markdown) const {
   const std::string path = fmt::format("issues/{}/comments", pullRequest());
   return relay.github("POST", path, commentJson(markdown))["id"].integer();
 }
 
-void Job::edit(const std::string& commentId, const std::string& markdown) const {
+void ActionsJob::edit(const std::string& commentId, const std::string& markdown) const {
   relay.github("PATCH", "issues/comments/" + commentId, commentJson(markdown));
 }
 

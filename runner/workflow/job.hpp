@@ -15,8 +15,8 @@ namespace benchwarmer::workflow {
 std::string variable(const char* name);
 
 // The Actions job that this runs in.
-struct Job {
-  explicit Job(std::vector<std::string> relayProgram);
+struct ActionsJob {
+  explicit ActionsJob(std::vector<std::string> relayProgram);
 
   int64_t pullRequest() const { return event["issue"]["number"].integer(); }
   std::string defaultBranch() const { return event["repository"]["default_branch"].string(); }
@@ -35,12 +35,12 @@ struct Job {
 
 // Answers the comment, or writes the step's outputs that start the measuring jobs. Returns the base
 // in that case, and else an empty string.
-std::string planPull(const Job& job);
+std::string planPull(const ActionsJob& job);
 
 // Turns the status comment into the report or an explanation. Returns false if the gate fails.
-bool replyToPull(const Job& job);
+bool replyToPull(const ActionsJob& job);
 
 // Deletes the build caches that are past our share of the repository's room.
-void trimCaches(const Job& job);
+void trimCaches(const ActionsJob& job);
 
 }  // namespace benchwarmer::workflow

@@ -14,7 +14,7 @@ constexpr std::string_view kStatusMarker = "<!-- benchwarmer measuring ";
 constexpr std::string_view kActionsLogin = "github-actions[bot]";
 
 // False if it has already ended.
-bool cancelRun(const Job& job, int64_t run) {
+bool cancelRun(const ActionsJob& job, int64_t run) {
   try {
     job.relay.github("POST", fmt::format("actions/runs/{}/cancel", run));
     return true;
@@ -26,11 +26,12 @@ bool cancelRun(const Job& job, int64_t run) {
 
 }  // namespace
 
-std::string statusMarker(const Job& job, const std::string& head) {
+std::string statusMarker(const ActionsJob& job, const std::string& head) {
   return fmt::format("{}{} {} -->\n", kStatusMarker, head, job.runId);
 }
 
-int withdrawEarlierRequests(const Job& job, std::string (*explain)(const std::string& head)) {
+int withdrawEarlierRequests(const ActionsJob& job,
+                            std::string (*explain)(const std::string& head)) {
   int withdrawn = 0;
   const auto withdraw = [&](json::View comment) {
     const std::string body = comment["body"].stringOr();

@@ -8,10 +8,10 @@
 namespace benchwarmer::workflow {
 
 // What a status comment starts with.
-std::string statusMarker(const Job& job, const std::string& head);
+std::string statusMarker(const ActionsJob& job, const std::string& head);
 
 // Cancels the workflow runs of the pull request's earlier requests, puts `explain(head)` in their
 // comments, and says how many there were. It needs `actions: write`.
-int withdrawEarlierRequests(const Job& job, std::string (*explain)(const std::string& head));
+int withdrawEarlierRequests(const ActionsJob& job, std::string (*explain)(const std::string& head));
 
 }  // namespace benchwarmer::workflow

@@ -34,14 +34,14 @@ bool isFirstWorkflow() {
   return variable("BENCH_WORKFLOW_VERSION").empty();
 }
 
-void requireWriter(const Job& job) {
+void requireWriter(const ActionsJob& job) {
   const std::string login = job.event["comment"]["user"]["login"].string();
   const auto role = job.relay.findOnGitHub("collaborators/" + percentEncode(login) + "/permission");
   const std::string permission = role ? (*role)["permission"].stringOr() : "";
   if (permission != "admin" && permission != "write") throw Refusal(replies::noPermission(login));
 }
 
-void requireUsableConfig(const Job& job) {
+void requireUsableConfig(const ActionsJob& job) {
   try {
     if (!findRepositoryConfig().enabled) throw Refusal(replies::disabled());
   } catch (const ConfigError& error) {
@@ -50,13 +50,13 @@ void requireUsableConfig(const Job& job) {
 }
 
 // Empty if they share no history.
-std::string mergeBaseOf(const Job& job, const std::string& ref, const std::string& sha) {
+std::string mergeBaseOf(const ActionsJob& job, const std::string& ref, const std::string& sha) {
   const auto comparison = job.relay.findOnGitHub(
       fmt::format("compare/{}...{}?per_page=1", percentEncode(ref, "/"), sha));
   return comparison ? (*comparison)["merge_base_commit"]["sha"].string() : "";
 }
 
-std::string findBase(const Job& job, json::View pull, const std::string& head,
+std::string findBase(const ActionsJob& job, json::View pull, const std::string& head,
                      const std::string& ref) {
   if (ref.empty()) {
     // Once it is closed, the branch may be gone, or hold the pull request's own commits.
@@ -71,7 +71,7 @@ std::string findBase(const Job& job, json::View pull, const std::string& head,
   return (*commit)["sha"].string();
 }
 
-Commits findCommits(const Job& job, const BenchCommand& command) try {
+Commits findCommits(const ActionsJob& job, const BenchCommand& command) try {
   const std::string path = fmt::format("pulls/{}", job.pullRequest());
   const json::Document pull = job.relay.github("GET", path);
   const json::View source = pull["head"]["repo"];
@@ -99,7 +99,7 @@ Commits findCommits(const Job& job, const BenchCommand& command) try {
 }
 
 // Only a run that is trusted, complete and measured as this command measures will do.
-bool hasUsableRun(const Job& job, const std::string& sha) try {
+bool hasUsableRun(const ActionsJob& job, const std::string& sha) try {
   const json::Document runs =
       job.relay.server(fmt::format("-/api/repositories/{}/runs?q={}", job.repository, sha));
   int64_t latest = 0;
@@ -123,7 +123,7 @@ void writeOutputs(const std::map<std::string, std::string>& outputs) {
 }
 
 // A request is worth answering even where these fail.
-void acknowledge(const Job& job) try {
+void acknowledge(const ActionsJob& job) try {
   const int64_t comment = job.event["comment"]["id"].integer();
   job.relay.github("POST", fmt::format("issues/comments/{}/reactions", comment),
                    R"({"content": "eyes"})");
@@ -132,7 +132,7 @@ void acknowledge(const Job& job) try {
   note(error.what());
 }
 
-std::string startMeasuring(const Job& job, const BenchCommand& command) {
+std::string startMeasuring(const ActionsJob& job, const BenchCommand& command) {
   requireUsableConfig(job);
   const Commits commits = findCommits(job, command);
   acknowledge(job);
@@ -156,7 +156,7 @@ std::string startMeasuring(const Job& job, const BenchCommand& command) {
 
 }  // namespace
 
-std::string planPull(const Job& job) try {
+std::string planPull(const ActionsJob& job) try {
   const auto command = parseBenchCommand(job.event["comment"]["body"].stringOr());
   if (!command) return "";
   requireWriter(job);

@@ -11,7 +11,7 @@
 namespace benchwarmer::workflow {
 namespace {
 
-struct Request {
+struct PendingReply {
   std::string head = variable("BENCH_SHA");
   std::string base = variable("BENCH_BASE");
   std::string result = variable("BENCH_RESULT");  // Of the job that measured the head.
@@ -26,7 +26,7 @@ struct Answer {
 };
 
 // The server writes the report, since only it knows the links.
-std::string fetchReport(const Job& job, const Request& request) {
+std::string fetchReport(const ActionsJob& job, const PendingReply& request) {
   const auto& floor = request.thresholds.floor;
   const std::string path = fmt::format(
       "{}/{}/report/pr?base={}&threshold={:.15g}%25{}", job.repository, request.head, request.base,
@@ -34,7 +34,7 @@ std::string fetchReport(const Job& job, const Request& request) {
   return job.relay.server(path)["markdown"].string();
 }
 
-std::string whyGateFails(const Job& job, const Request& request) {
+std::string whyGateFails(const ActionsJob& job, const PendingReply& request) {
   const auto fetchRun = [&](const std::string& sha) {
     return readArtifact(job.relay.download(fmt::format("{}/{}/artifact", job.repository, sha)));
   };
@@ -46,7 +46,7 @@ std::string whyGateFails(const Job& job, const Request& request) {
   return reason.empty() && request.result != "success" ? "The run had errors." : reason;
 }
 
-Answer composeAnswer(const Job& job, const Request& request) {
+Answer composeAnswer(const ActionsJob& job, const PendingReply& request) {
   const std::string log = replies::logLink(job.logUrl());
   if (request.result == "cancelled") {
     return {.markdown = replies::cancelled(request.head), .conclusion = "cancelled"};
@@ -68,7 +68,7 @@ Answer composeAnswer(const Job& job, const Request& request) {
 }
 
 // A run that a comment starts does not show among the pull request's checks, so it adds one.
-void postCheck(const Job& job, const Request& request, const Answer& answer) try {
+void postCheck(const ActionsJob& job, const PendingReply& request, const Answer& answer) try {
   json::Writer out;
   out.beginObject().field("name", replies::kCheckName).field("head_sha", request.head);
   out.field("status", "completed").field("conclusion", answer.conclusion);
@@ -82,13 +82,13 @@ void postCheck(const Job& job, const Request& request, const Answer& answer) try
 
 }  // namespace
 
-bool replyToPull(const Job& job) {
+bool replyToPull(const ActionsJob& job) {
   const RepositoryConfig config = findRepositoryConfig();
   const auto command = parseBenchCommand(job.event["comment"]["body"].stringOr());
   // A base that the asker picked says nothing of whether to merge.
   const bool chosenBase = command && !command->base.empty();
-  const Request request{.thresholds = thresholdsOf(config),
-                        .gate = chosenBase ? Gate() : gateOf(config)};
+  const PendingReply request{.thresholds = thresholdsOf(config),
+                             .gate = chosenBase ? Gate() : gateOf(config)};
   const Answer answer = composeAnswer(job, request);
   job.edit(variable("BENCH_COMMENT"), answer.markdown);
   // GitHub shows a commit's latest check, which must not be that of a request that gave way.

@@ -8,7 +8,7 @@
 
 namespace benchwarmer::workflow {
 
-void trimCaches(const Job& job) {
+void trimCaches(const ActionsJob& job) {
   std::vector<SavedCache> caches;
   job.relay.forEachOnGitHub(
       "actions/caches?key=" + percentEncode(kCacheKeyPrefix), "actions_caches",

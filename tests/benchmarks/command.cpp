@@ -7,7 +7,7 @@
 #include <random>
 
 #include "analysis/statistics/summary.hpp"
-#include "storage/history/history.hpp"
+#include "storage/local_history/history.hpp"
 #include "storage/system/files.hpp"
 #include "tests/support/programs.hpp"
 
@@ -61,7 +61,7 @@ void fillHistory(const fs::path& file, int runs) {
                    .environment = {.commit = fmt::format("{:040x}", random())}};
     const int level = 5 + number * 10 / runs;
     for (const int size : {1, 2, 4, 8}) {
-      Measurement& measurement = run.measurements.emplace_back();
+      MeasuredConfiguration& measurement = run.measurements.emplace_back();
       measurement.configuration = {{"size", std::to_string(size)}};
       for (int sample = 0; sample < 7; ++sample) {
         addSample(measurement, kWallTime, "s", size * level * noise(random));

@@ -68,7 +68,7 @@ struct Plot {
   }
 };
 
-bool beginsMethod(const Series& series, size_t index) {
+bool beginsMethod(const ChartLine& series, size_t index) {
   return index == 0 ||
          series.points[index - 1].at->run.method != series.points[index].at->run.method;
 }
@@ -76,7 +76,7 @@ bool beginsMethod(const Series& series, size_t index) {
 // Calls `visit(first, end)` for each stretch of points that one method measured. Between two such
 // stretches there is no line, no step and no change of level.
 template <typename Visit>
-void forEachMethod(const Series& series, Visit visit) {
+void forEachMethod(const ChartLine& series, Visit visit) {
   size_t first = 0;
   for (size_t end = 1; end <= series.points.size(); ++end) {
     if (end == series.points.size() || beginsMethod(series, end)) {
@@ -85,7 +85,7 @@ void forEachMethod(const Series& series, Visit visit) {
   }
 }
 
-size_t largestStep(const Series& series, size_t first, size_t end) {
+size_t largestStep(const ChartLine& series, size_t first, size_t end) {
   const auto step = [&](size_t i) {
     return beginsMethod(series, i) ? 0
                                    : std::abs(series.points[i].value - series.points[i - 1].value);
@@ -95,17 +95,17 @@ size_t largestStep(const Series& series, size_t first, size_t end) {
   return largest;
 }
 
-std::string describeCommit(const Series::Point& point) {
+std::string describeCommit(const ChartLine::Point& point) {
   return report::shortSha(point.at->commit.sha) + " " + shorten(point.at->commit.title, 50);
 }
 
 // Where commits outnumber the targets, each target leads to the largest step within it.
-std::vector<Slots> clickTargets(const Series& series, const Plot& plot,
+std::vector<Slots> clickTargets(const ChartLine& series, const Plot& plot,
                                 const RepositoryUrls& urls) {
   std::vector<Slots> targets;
   plot.forEachStretch(plot.targets, [&](size_t first, size_t end) {
     const size_t index = largestStep(series, first, end);
-    const Series::Point& point = series.points[index];
+    const ChartLine::Point& point = series.points[index];
     targets.push_back(
         {{"left", plot.edge(first)},
          {"width", plot.edge(end) - plot.edge(first)},
@@ -117,7 +117,8 @@ std::vector<Slots> clickTargets(const Series& series, const Plot& plot,
   return targets;
 }
 
-std::vector<Slots> changeMarks(const Series& series, const Plot& plot, const RepositoryUrls& urls) {
+std::vector<Slots> changeMarks(const ChartLine& series, const Plot& plot,
+                               const RepositoryUrls& urls) {
   // Time and memory differ between machines, where heartbeats do not.
   const double least = series.unit == Unit::count ? 0.02 : 0.1;
   std::vector<ChangePoint> changes;
@@ -134,7 +135,7 @@ std::vector<Slots> changeMarks(const Series& series, const Plot& plot, const Rep
   changes.resize(std::min(changes.size(), kMaxMarks));
   std::vector<Slots> marks;
   for (const ChangePoint& change : changes) {
-    const Series::Point& point = series.points[change.index];
+    const ChartLine::Point& point = series.points[change.index];
     const std::string label =
         fmt::format("From {} to {} · {}", formatFigure(series.unit, change.before),
                     formatFigure(series.unit, change.after), describeCommit(point));
@@ -147,7 +148,7 @@ std::vector<Slots> changeMarks(const Series& series, const Plot& plot, const Rep
   return marks;
 }
 
-std::vector<Slots> toolchainMarks(const Series& series, const Plot& plot) {
+std::vector<Slots> toolchainMarks(const ChartLine& series, const Plot& plot) {
   constexpr double kRoomForALabel = 16;
   std::vector<Slots> marks;
   double lastLabel = 100 + kRoomForALabel;
@@ -164,10 +165,10 @@ std::vector<Slots> toolchainMarks(const Series& series, const Plot& plot) {
   return marks;
 }
 
-Html drawLineChart(const Series& series, const RepositoryUrls& urls, size_t targets) {
+Html drawLineChart(const ChartLine& series, const RepositoryUrls& urls, size_t targets) {
   std::vector<double> values;
   values.reserve(series.points.size());
-  for (const Series::Point& point : series.points) values.push_back(point.value);
+  for (const ChartLine::Point& point : series.points) values.push_back(point.value);
   const Plot plot(std::move(values), series.unit, targets);
   std::vector<Slots> ticks;
   for (const double tick : plot.axis.ticks()) {
@@ -194,10 +195,10 @@ Html drawLineChart(const Series& series, const RepositoryUrls& urls, size_t targ
 
 }  // namespace
 
-Html drawLineCharts(const std::vector<Series>& charts, const RepositoryUrls& urls) {
+Html drawLineCharts(const std::vector<ChartLine>& charts, const RepositoryUrls& urls) {
   const size_t targets = kTargetsOnAPage / std::max<size_t>(charts.size(), 4);
   Html drawings;
-  for (const Series& series : charts) {
+  for (const ChartLine& series : charts) {
     if (!series.points.empty()) drawings += drawLineChart(series, urls, targets);
   }
   return drawings;

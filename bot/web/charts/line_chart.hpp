@@ -10,7 +10,7 @@
 namespace benchwarmer::web {
 
 // One figure over commits, oldest first.
-struct Series {
+struct ChartLine {
   struct Point {
     const HistoryPoint* at = nullptr;
     const HistoryPoint* previous = nullptr;  // What a click compares it with; null for the first.
@@ -23,7 +23,7 @@ struct Series {
 };
 
 // With changes of level, toolchain and method marked. A series without points is left out.
-Html drawLineCharts(const std::vector<Series>& charts, const RepositoryUrls& urls);
+Html drawLineCharts(const std::vector<ChartLine>& charts, const RepositoryUrls& urls);
 
 Html drawSparkline(const std::vector<double>& values);
 

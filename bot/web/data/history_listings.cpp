@@ -113,7 +113,7 @@ RepositoryRow summariseRepository(const Site& site, const Repository& repository
 
 }  // namespace
 
-Listing repositoryListing(const Site& site, const http::Request& request) {
+Listing repositoryListing(const Site& site, const http::IncomingRequest& request) {
   using Row = RepositoryRow;
   std::vector<Row> rows;
   for (const Repository& repository : site.services.store.repositoriesWithRuns()) {
@@ -213,7 +213,7 @@ std::optional<double> benchmarkSecondsAt(const HistoryPoint& point, const std::s
   return found->second;
 }
 
-std::vector<CostPoint> requestedCosts(const Site& site, const http::Request& request,
+std::vector<CostPoint> requestedCosts(const Site& site, const http::IncomingRequest& request,
                                       const Repository& repository) {
   if (request.query("module").empty()) throw InputError("A history needs the name of a module.");
   const std::string& declaration = request.query("declaration");

@@ -110,7 +110,7 @@ const Field* findSortField(const Listing& listing, const std::string& key) {
 
 }  // namespace
 
-Selection select(const Listing& listing, const http::Request& request, PageSizes sizes) {
+Selection select(const Listing& listing, const http::IncomingRequest& request, PageSizes sizes) {
   const std::string sort = toLower(request.query("sort"));
   const std::string order = toLower(request.query("order"));
   if (!order.empty() && order != "asc" && order != "desc") {

@@ -118,6 +118,6 @@ struct Selection {
 };
 
 // Follows `q`, `sort`, `order`, `page` and `per_page`. Throws InputError for a bad one.
-Selection select(const Listing& listing, const http::Request& request, PageSizes sizes);
+Selection select(const Listing& listing, const http::IncomingRequest& request, PageSizes sizes);
 
 }  // namespace benchwarmer::web

@@ -10,7 +10,7 @@
 namespace benchwarmer::web {
 
 // Those that the visitor may see.
-Listing repositoryListing(const Site& site, const http::Request& request);
+Listing repositoryListing(const Site& site, const http::IncomingRequest& request);
 
 // These three put the newest first.
 Listing commitListing(const RepositoryUrls& urls, std::span<const HistoryPoint> history);
@@ -37,7 +37,7 @@ std::vector<std::string> currentBenchmarks(std::span<const HistoryPoint> history
 std::optional<double> benchmarkSecondsAt(const HistoryPoint& point, const std::string& name);
 
 // From the query's `module` and `declaration`.
-std::vector<CostPoint> requestedCosts(const Site& site, const http::Request& request,
+std::vector<CostPoint> requestedCosts(const Site& site, const http::IncomingRequest& request,
                                       const Repository& repository);
 
 // Relative; nothing unless both were measured and the base is not zero.

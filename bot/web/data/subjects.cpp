@@ -27,7 +27,7 @@ StoredRun orNotFound(const RunAddress& address, const std::optional<StoredRun>& 
 
 }  // namespace
 
-RepositorySubject requestedRepository(const Site& site, const http::Request& request) {
+RepositorySubject requestedRepository(const Site& site, const http::IncomingRequest& request) {
   const auto repository = addressedRepository(site.services.store, request, Linked::yes);
   if (!repository || !site.services.access.mayRead(request, *repository)) {
     throw http::Error(404, "There is nothing at this address.");
@@ -43,7 +43,7 @@ std::string measuredCommit(const Site& site, const Repository& repository, std::
   return *commit;
 }
 
-RunSubject requestedRun(const Site& site, const http::Request& request,
+RunSubject requestedRun(const Site& site, const http::IncomingRequest& request,
                         const Repository& repository) {
   RunStore& store = site.services.store;
   const RunAddress address = withMeasuredCommit(site, repository, headAddress(request));
@@ -51,7 +51,7 @@ RunSubject requestedRun(const Site& site, const http::Request& request,
   return {std::make_unique<WorkTurn>(run), run, store.load(run)};
 }
 
-ComparisonSubject requestedComparison(const Site& site, const http::Request& request,
+ComparisonSubject requestedComparison(const Site& site, const http::IncomingRequest& request,
                                       const Repository& repository) {
   RunStore& store = site.services.store;
   const RunAddress head = withMeasuredCommit(site, repository, headAddress(request));

@@ -32,14 +32,14 @@ struct ComparisonSubject {
 };
 
 // From the route's `owner` and `name`.
-RepositorySubject requestedRepository(const Site& site, const http::Request& request);
+RepositorySubject requestedRepository(const Site& site, const http::IncomingRequest& request);
 
 // From the route's `commit`, which may be abbreviated, and the query's `run`.
-RunSubject requestedRun(const Site& site, const http::Request& request,
+RunSubject requestedRun(const Site& site, const http::IncomingRequest& request,
                         const Repository& repository);
 
 // The requested run against the query's `base` and `base_run`.
-ComparisonSubject requestedComparison(const Site& site, const http::Request& request,
+ComparisonSubject requestedComparison(const Site& site, const http::IncomingRequest& request,
                                       const Repository& repository);
 
 // The full SHA of a measured commit, from what a person typed.

@@ -14,7 +14,8 @@ constexpr size_t kLargestApiPage = 10'000;
 constexpr PageSizes kJsonRows = {.usual = 100, .largest = kLargestApiPage};
 constexpr PageSizes kCsvRows = {.usual = kLargestApiPage, .largest = kLargestApiPage};
 
-http::Response exported(const Site& site, const http::Request& request, const Listing& listing) {
+http::Response exported(const Site& site, const http::IncomingRequest& request,
+                        const Listing& listing) {
   const std::string format = toLower(request.query("format"));
   const bool csv = format == "csv";
   if (!csv && !format.empty() && format != "json") throw InputError("format must be json or csv");
@@ -39,25 +40,28 @@ http::Response exported(const Site& site, const http::Request& request, const Li
 }
 
 using RepositoryHandler =
-    std::function<http::Response(const http::Request&, const RepositorySubject&)>;
+    std::function<http::Response(const http::IncomingRequest&, const RepositorySubject&)>;
 
 void addRepositoryRoute(const Site& site, const std::string& path, RepositoryHandler handler) {
-  site.services.router.get("/-/api/repositories/:owner/:name" + path,
-                           [&site, handler = std::move(handler)](const http::Request& request) {
-                             return handler(request, requestedRepository(site, request));
-                           });
+  site.services.router.get(
+      "/-/api/repositories/:owner/:name" + path,
+      [&site, handler = std::move(handler)](const http::IncomingRequest& request) {
+        return handler(request, requestedRepository(site, request));
+      });
 }
 
 void addHistoryApi(const Site& site) {
-  addRepositoryRoute(site, "/commits", [&](const http::Request& request, const auto& where) {
-    const auto history = site.services.store.history(where.repository);
-    return exported(site, request, commitListing(where.urls, history));
-  });
-  addRepositoryRoute(site, "/history", [&](const http::Request& request, const auto& where) {
-    const auto costs = requestedCosts(site, request, where.repository);
-    return exported(site, request, costListing(where.urls, costs));
-  });
-  addRepositoryRoute(site, "/runs", [&](const http::Request& request, const auto& where) {
+  addRepositoryRoute(site, "/commits",
+                     [&](const http::IncomingRequest& request, const auto& where) {
+                       const auto history = site.services.store.history(where.repository);
+                       return exported(site, request, commitListing(where.urls, history));
+                     });
+  addRepositoryRoute(site, "/history",
+                     [&](const http::IncomingRequest& request, const auto& where) {
+                       const auto costs = requestedCosts(site, request, where.repository);
+                       return exported(site, request, costListing(where.urls, costs));
+                     });
+  addRepositoryRoute(site, "/runs", [&](const http::IncomingRequest& request, const auto& where) {
     return exported(site, request, runListing(site, where));
   });
 }
@@ -96,11 +100,11 @@ void addRunApi(const Site& site) {
 
 void addApiRoutes(const Site& site) {
   for (const char* path : {"/-/api", "/-/api/openapi.json"}) {
-    site.services.router.get(path, [](const http::Request&) {
+    site.services.router.get(path, [](const http::IncomingRequest&) {
       return http::jsonResponse(std::string(webFile("openapi.json")));
     });
   }
-  site.services.router.get("/-/api/repositories", [&](const http::Request& request) {
+  site.services.router.get("/-/api/repositories", [&](const http::IncomingRequest& request) {
     return exported(site, request, repositoryListing(site, request));
   });
   addHistoryApi(site);

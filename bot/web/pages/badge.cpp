@@ -33,7 +33,7 @@ double badgeTextWidth(std::string_view text) {
 
 }  // namespace
 
-http::Response badge(const Site& site, const http::Request& request) {
+http::Response badge(const Site& site, const http::IncomingRequest& request) {
   const auto latest = site.services.store.history(requestedRepository(site, request).repository, 1);
   const Totals totals = latest.empty() ? Totals() : latest.back().run.totals;
   const Metric metric = badgeMetric(toLower(request.query("metric")), totals);

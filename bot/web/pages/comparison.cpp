@@ -10,7 +10,7 @@
 namespace benchwarmer::web {
 namespace {
 
-std::vector<View> comparisonViews(const Comparison& comparison) {
+std::vector<PageView> comparisonViews(const Comparison& comparison) {
   const size_t findings = comparison.regressions.size() + comparison.improvements.size();
   const size_t code = comparison.added.size() + comparison.removed.size() + comparison.moved.size();
   const size_t modules = std::ranges::count_if(comparison.modules, isOfModule);
@@ -24,7 +24,7 @@ std::vector<View> comparisonViews(const Comparison& comparison) {
 
 }  // namespace
 
-Page comparisonPage(const Site& site, const http::Request& request) {
+Page comparisonPage(const Site& site, const http::IncomingRequest& request) {
   const auto [repository, urls] = requestedRepository(site, request);
   const ComparisonSubject subject = requestedComparison(site, request, repository);
   const std::string& base = subject.base.commit;

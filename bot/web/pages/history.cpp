@@ -6,9 +6,9 @@
 namespace benchwarmer::web {
 namespace {
 
-Html costCharts(const http::Request& request, const RepositoryUrls& urls,
+Html costCharts(const http::IncomingRequest& request, const RepositoryUrls& urls,
                 const std::vector<CostPoint>& history) {
-  std::vector<Series> charts;
+  std::vector<ChartLine> charts;
   for (const MetricRow& row : kMetrics) {
     if (!row.isOfModules()) continue;
     charts.push_back(seriesOf(
@@ -21,7 +21,7 @@ Html costCharts(const http::Request& request, const RepositoryUrls& urls,
 
 }  // namespace
 
-Page historyPage(const Site& site, const http::Request& request) {
+Page historyPage(const Site& site, const http::IncomingRequest& request) {
   const auto [repository, urls] = requestedRepository(site, request);
   const std::vector<CostPoint> history = requestedCosts(site, request, repository);
   const std::string& module = request.query("module");

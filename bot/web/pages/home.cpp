@@ -10,7 +10,7 @@ namespace {
 
 constexpr size_t kMaxActivityRows = 20;
 
-Html activityCard(const Site& site, const http::Request& request) {
+Html activityCard(const Site& site, const http::IncomingRequest& request) {
   report::Table table{.columns = {{"Repository"}, {"Commit"}, {"State"}, {"For", true}}};
   for (const Activity& activity : site.activity()) {
     const auto repository = site.services.store.findRepository(activity.repositoryId);
@@ -33,7 +33,7 @@ Html activityCard(const Site& site, const http::Request& request) {
 
 }  // namespace
 
-Page homePage(const Site& site, const http::Request& request) {
+Page homePage(const Site& site, const http::IncomingRequest& request) {
   const Listing repositories = repositoryListing(site, request);
   Page page{.title = {repositories.size > 0 ? "Repositories" : "Welcome to Benchwarmer"},
             .subtitle = {"What each change to a Lean project costs."},

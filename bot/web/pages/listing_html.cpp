@@ -57,7 +57,8 @@ const char* classOfField(const Field& field) {
   return field.shown == Shown::always ? "number" : "number wide";
 }
 
-Slots columnHeading(const Field& field, const Selection& selection, const http::Request& request) {
+Slots columnHeading(const Field& field, const Selection& selection,
+                    const http::IncomingRequest& request) {
   const bool sorted = selection.sortedBy == &field;
   const char* reversed = selection.descending ? "asc" : "desc";
   const char* direction = selection.descending ? "descending" : "ascending";
@@ -69,7 +70,7 @@ Slots columnHeading(const Field& field, const Selection& selection, const http::
 }
 
 Html listingTable(const Listing& listing, const Selection& selection,
-                  const http::Request& request) {
+                  const http::IncomingRequest& request) {
   if (selection.rows.empty()) return {};
   const std::vector<const Field*> fields = shownFields(listing, selection);
   std::vector<Slots> columns;
@@ -88,8 +89,8 @@ Html listingTable(const Listing& listing, const Selection& selection,
 }
 
 // Only these are carried from page to page, so that a made-up query cannot swell every link.
-http::Request withKnownQueries(const http::Request& request) {
-  http::Request known;
+http::IncomingRequest withKnownQueries(const http::IncomingRequest& request) {
+  http::IncomingRequest known;
   for (const char* name : {"base", "base_run", "commits", "declaration", "floor", "threshold",
                            "module", "order", "page", "per_page", "q", "run", "sort", "view"}) {
     if (!request.query(name).empty()) known.queries[name] = request.query(name);
@@ -99,9 +100,9 @@ http::Request withKnownQueries(const http::Request& request) {
 
 }  // namespace
 
-Html listingCard(const Listing& listing, const http::Request& anyRequest,
+Html listingCard(const Listing& listing, const http::IncomingRequest& anyRequest,
                  const std::string& apiPath) {
-  const http::Request request = withKnownQueries(anyRequest);
+  const http::IncomingRequest request = withKnownQueries(anyRequest);
   const Selection selection = select(listing, request, kRowsOnAPage);
   std::vector<Slots> kept;
   for (const auto& [name, value] : request.queries) {

@@ -9,6 +9,7 @@ namespace benchwarmer::web {
 
 // The requested page of a listing, with its search box, sort links and pager. `apiPath` serves the
 // same rows as JSON and CSV.
-Html listingCard(const Listing& listing, const http::Request& request, const std::string& apiPath);
+Html listingCard(const Listing& listing, const http::IncomingRequest& request,
+                 const std::string& apiPath);
 
 }  // namespace benchwarmer::web

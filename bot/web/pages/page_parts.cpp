@@ -13,14 +13,15 @@ constexpr size_t kUsualChartedCommits = 100;
 
 }  // namespace
 
-std::vector<Link> viewTabs(const http::Request& request, const std::vector<View>& views) {
-  http::Request runs;
+std::vector<Link> viewTabs(const http::IncomingRequest& request,
+                           const std::vector<PageView>& views) {
+  http::IncomingRequest runs;
   for (const char* name : {"base", "base_run", "floor", "run", "threshold"}) {
     runs.queries[name] = request.query(name);
   }
   std::vector<Link> tabs;
   bool known = false;
-  for (const View& view : views) {
+  for (const PageView& view : views) {
     const bool current = request.query("view") == view.name;
     if (view.isEmpty && !current) continue;
     tabs.push_back({view.title, changedQuery(runs, {{"view", view.name}}), current});
@@ -34,7 +35,7 @@ std::string titleWithCount(std::string_view title, size_t count) {
   return fmt::format("{} ({})", title, report::formatCount(static_cast<double>(count)));
 }
 
-View viewIfAny(const char* name, std::string_view title, size_t count) {
+PageView viewIfAny(const char* name, std::string_view title, size_t count) {
   return {name, titleWithCount(title, count), count == 0};
 }
 
@@ -59,13 +60,13 @@ report::Options embeddedReportOptions(const Site& site, const Repository& reposi
   return options;
 }
 
-size_t chartedCommits(const http::Request& request) {
+size_t chartedCommits(const http::IncomingRequest& request) {
   if (request.query("commits") == "all") return SIZE_MAX;
   return countParameter(request, "commits").value_or(kUsualChartedCommits);
 }
 
-Html chartsCard(const http::Request& request, const RepositoryUrls& urls,
-                const std::vector<Series>& charts, size_t commits) {
+Html chartsCard(const http::IncomingRequest& request, const RepositoryUrls& urls,
+                const std::vector<ChartLine>& charts, size_t commits) {
   const Html drawings = drawLineCharts(charts, urls);
   if (drawings.markup.empty()) return {};
   const size_t shown = chartedCommits(request);

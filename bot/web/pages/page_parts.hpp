@@ -11,20 +11,21 @@
 // What several pages have in common.
 namespace benchwarmer::web {
 
-struct View {
+struct PageView {
   const char* name;  // In `?view=`. Empty for the first.
   std::string title;
   bool isEmpty = false;  // Then it has a tab only while it is shown.
 };
 
 // Tabs that keep the runs being looked at. Throws http::Error if `?view=` names none of them.
-std::vector<Link> viewTabs(const http::Request& request, const std::vector<View>& views);
+std::vector<Link> viewTabs(const http::IncomingRequest& request,
+                           const std::vector<PageView>& views);
 
 // "Modules 218"
 std::string titleWithCount(std::string_view title, size_t count);
 
 // For a list that most projects have nothing in.
-View viewIfAny(const char* name, std::string_view title, size_t count);
+PageView viewIfAny(const char* name, std::string_view title, size_t count);
 
 // Its SHA, title and pull request, linked to GitHub.
 report::Text describeCommit(const RepositoryUrls& urls, const CommitFacts& commit);
@@ -34,13 +35,13 @@ report::Options embeddedReportOptions(const Site& site, const Repository& reposi
                                       const StoredRun& run);
 
 // How many of the latest commits the charts show, from `?commits=`.
-size_t chartedCommits(const http::Request& request);
+size_t chartedCommits(const http::IncomingRequest& request);
 
 // `figure` and `at` give a point's value and its HistoryPoint. Points without a value are left out.
 template <typename Point, typename Figure, typename At>
-Series seriesOf(std::string title, Unit unit, const std::vector<Point>& history, size_t latest,
-                Figure figure, At at) {
-  Series series{std::move(title), unit};
+ChartLine seriesOf(std::string title, Unit unit, const std::vector<Point>& history, size_t latest,
+                   Figure figure, At at) {
+  ChartLine series{std::move(title), unit};
   for (size_t i = history.size() - std::min(latest, history.size()); i < history.size(); ++i) {
     if (const std::optional<double> value = figure(history[i])) {
       series.points.push_back({at(history[i]), i > 0 ? at(history[i - 1]) : nullptr, *value});
@@ -50,7 +51,7 @@ Series seriesOf(std::string title, Unit unit, const std::vector<Point>& history,
 }
 
 // The charts, their key, and a choice of range if there are more than a few of `commits`.
-Html chartsCard(const http::Request& request, const RepositoryUrls& urls,
-                const std::vector<Series>& charts, size_t commits);
+Html chartsCard(const http::IncomingRequest& request, const RepositoryUrls& urls,
+                const std::vector<ChartLine>& charts, size_t commits);
 
 }  // namespace benchwarmer::web

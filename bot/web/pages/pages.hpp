@@ -4,13 +4,13 @@
 
 namespace benchwarmer::web {
 
-Page homePage(const Site& site, const http::Request& request);
-Page repositoryPage(const Site& site, const http::Request& request);
-Page runPage(const Site& site, const http::Request& request);
-Page comparisonPage(const Site& site, const http::Request& request);
-Page historyPage(const Site& site, const http::Request& request);
+Page homePage(const Site& site, const http::IncomingRequest& request);
+Page repositoryPage(const Site& site, const http::IncomingRequest& request);
+Page runPage(const Site& site, const http::IncomingRequest& request);
+Page comparisonPage(const Site& site, const http::IncomingRequest& request);
+Page historyPage(const Site& site, const http::IncomingRequest& request);
 
-http::Response badge(const Site& site, const http::Request& request);
+http::Response badge(const Site& site, const http::IncomingRequest& request);
 void addApiRoutes(const Site& site);
 
 }  // namespace benchwarmer::web

@@ -10,9 +10,9 @@ namespace {
 
 constexpr size_t kMaxCharts = kMetrics.size() + 12;
 
-Html totalsCharts(const http::Request& request, const RepositoryUrls& urls,
+Html totalsCharts(const http::IncomingRequest& request, const RepositoryUrls& urls,
                   const std::vector<HistoryPoint>& history) {
-  std::vector<Series> charts;
+  std::vector<ChartLine> charts;
   charts.reserve(kMaxCharts);
   for (const MetricRow& row : kMetrics) {
     charts.push_back(seriesOf(
@@ -40,7 +40,7 @@ std::string badgeMarkdown(const Site& site, const Repository& repository) {
 
 }  // namespace
 
-Page repositoryPage(const Site& site, const http::Request& request) {
+Page repositoryPage(const Site& site, const http::IncomingRequest& request) {
   const RepositorySubject subject = requestedRepository(site, request);
   const auto& [repository, urls] = subject;
   const std::vector<HistoryPoint> history = site.services.store.history(repository);

@@ -4,12 +4,12 @@
 namespace benchwarmer::web {
 namespace {
 
-Page commitPage(const Site& site, const http::Request& request) {
+Page commitPage(const Site& site, const http::IncomingRequest& request) {
   return request.query("base").empty() ? runPage(site, request) : comparisonPage(site, request);
 }
 
 // Where the repository page's form leads.
-http::Response redirectToComparison(const Site& site, const http::Request& request) {
+http::Response redirectToComparison(const Site& site, const http::IncomingRequest& request) {
   const auto [repository, urls] = requestedRepository(site, request);
   const std::string base = measuredCommit(site, repository, request.query("base"));
   const std::string head = measuredCommit(site, repository, request.query("head"));
@@ -20,8 +20,9 @@ http::Response redirectToComparison(const Site& site, const http::Request& reque
 
 void addWebRoutes(const Site& site) {
   http::Router& router = site.services.router;
-  const auto addPage = [&](const char* pattern, Page (*build)(const Site&, const http::Request&)) {
-    router.get(pattern, withErrorPage(site, [&site, build](const http::Request& request) {
+  const auto addPage = [&](const char* pattern,
+                           Page (*build)(const Site&, const http::IncomingRequest&)) {
+    router.get(pattern, withErrorPage(site, [&site, build](const http::IncomingRequest& request) {
                  return respond(site, request, build(site, request));
                }));
   };
@@ -29,11 +30,12 @@ void addWebRoutes(const Site& site) {
   addPage("/:owner/:name", repositoryPage);
   addPage("/:owner/:name/history", historyPage);
   addPage("/:owner/:name/:commit", commitPage);
-  router.get("/:owner/:name/compare", withErrorPage(site, [&](const http::Request& request) {
+  router.get("/:owner/:name/compare",
+             withErrorPage(site, [&](const http::IncomingRequest& request) {
                return redirectToComparison(site, request);
              }));
   router.get("/:owner/:name/badge.svg",
-             [&](const http::Request& request) { return badge(site, request); });
+             [&](const http::IncomingRequest& request) { return badge(site, request); });
   addAssetRoutes(site);
   addApiRoutes(site);
 }

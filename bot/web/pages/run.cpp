@@ -63,8 +63,8 @@ Html profilesCard(const Artifact& artifact, const report::Links& links) {
   return toHtml(report::Document{.sections = {{.title = "Profiles", .blocks = {table}}}});
 }
 
-Html runOverview(const Site& site, const http::Request& request, const RepositorySubject& where,
-                 const RunSubject& subject) {
+Html runOverview(const Site& site, const http::IncomingRequest& request,
+                 const RepositorySubject& where, const RunSubject& subject) {
   const RunUrl url = [&](http::Fields query) {
     query["run"] = request.query("run").empty() ? "" : std::to_string(subject.stored.number);
     const std::string search = queryString(query);
@@ -85,7 +85,7 @@ Html runOverview(const Site& site, const http::Request& request, const Repositor
   return body += toHtml(summary);
 }
 
-std::vector<View> runViews(const RunSubject& subject) {
+std::vector<PageView> runViews(const RunSubject& subject) {
   const Run& run = subject.artifact->run;
   const Totals& totals = subject.stored.totals;
   return {{"", "Overview"},
@@ -107,7 +107,7 @@ Html moduleBanner(const RepositoryUrls& urls, const RunSubject& subject, const s
 
 }  // namespace
 
-Page runPage(const Site& site, const http::Request& request) {
+Page runPage(const Site& site, const http::IncomingRequest& request) {
   const RepositorySubject where = requestedRepository(site, request);
   const auto& [repository, urls] = where;
   const RunSubject subject = requestedRun(site, request, repository);

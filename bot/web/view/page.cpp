@@ -20,12 +20,13 @@ const std::string& assetVersion() {
   return version;
 }
 
-bool offersSignIn(const Site& site, const http::Request& request) {
+bool offersSignIn(const Site& site, const http::IncomingRequest& request) {
   const auto app = site.services.app.get();
   return app && !app->clientSecret.empty() && site.visitorName(request).empty();
 }
 
-Page errorPage(const Site& site, const http::Request& request, int status, const char* cause) {
+Page errorPage(const Site& site, const http::IncomingRequest& request, int status,
+               const char* cause) {
   const bool missing = status == 404;
   return {.title = {missing ? "Not found" : "That did not work"},
           .body = fill("error", {{"cause", cause},
@@ -49,7 +50,7 @@ Html card(std::string_view title, const Html& body, const Html& aside) {
   return fill("card", {{"title", title}, {"body", body}, {"aside", aside}});
 }
 
-http::Response respond(const Site& site, const http::Request& request, const Page& page) {
+http::Response respond(const Site& site, const http::IncomingRequest& request, const Page& page) {
   constexpr size_t kMaxTitleBytes = 300;
   std::string title;
   for (const report::Span& span : page.title) title += span.text;
@@ -78,7 +79,7 @@ http::Response respond(const Site& site, const http::Request& request, const Pag
 }
 
 http::Handler withErrorPage(const Site& site, http::Handler handler) {
-  return [&site, handler = std::move(handler)](const http::Request& request) {
+  return [&site, handler = std::move(handler)](const http::IncomingRequest& request) {
     try {
       return handler(request);
     } catch (const http::Error& error) {
@@ -90,7 +91,7 @@ http::Handler withErrorPage(const Site& site, http::Handler handler) {
 }
 
 void addAssetRoutes(const Site& site) {
-  site.services.router.get("/-/assets/:file", [](const http::Request& request) {
+  site.services.router.get("/-/assets/:file", [](const http::IncomingRequest& request) {
     const std::string& name = request.parameter("file");
     const std::string_view content = webFile("assets/" + name);
     if (content.empty()) return http::notFound();

@@ -33,7 +33,7 @@ struct Page {
 Html card(std::string_view title, const Html& body, const Html& aside = {});
 
 // With the policy that confines the page to this server's own styles and scripts.
-http::Response respond(const Site& site, const http::Request& request, const Page& page);
+http::Response respond(const Site& site, const http::IncomingRequest& request, const Page& page);
 
 // Shows a handler's http::Error or InputError as a page.
 http::Handler withErrorPage(const Site& site, http::Handler handler);

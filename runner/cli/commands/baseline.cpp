@@ -25,21 +25,23 @@ std::vector<ListedPin> listPins(History& history, const std::optional<Suite>& on
   std::vector<ListedPin> listed;
   for (const Pin& pin : history.pins(only)) {
     if (suites.insert(pin.suite).second) {
-      for (const Measurement& measurement : history.baseline(requireSuite(history, pin.suite))) {
+      for (const MeasuredConfiguration& measurement :
+           history.baseline(requireSuite(history, pin.suite))) {
         inForce.insert(toString(measurement.id));
       }
     }
     // The newest pin that covers a measurement is the one that holds it.
     ListedPin& entry = listed.emplace_back(ListedPin{pin});
-    for (const Measurement& measurement : requireRun(history, toString(pin.id)).measurements) {
+    for (const MeasuredConfiguration& measurement :
+         requireRun(history, toString(pin.id)).measurements) {
       if (inForce.erase(toString(measurement.id)) > 0) entry.current = true;
     }
   }
   return listed;
 }
 
-void printPins(const std::vector<ListedPin>& pins, const Context& context) {
-  if (context.json) {
+void printPins(const std::vector<ListedPin>& pins, const GlobalOptions& global) {
+  if (global.json) {
     printText(resultJson("baseline", [&](json::Writer& out) {
       out.objects("baselines", pins, [&](const ListedPin& pin) {
         out.field("suite", pin.suite).field("run", toString(pin.id)).field("current", pin.current);
@@ -61,9 +63,9 @@ void printPins(const std::vector<ListedPin>& pins, const Context& context) {
                  {{.blocks = {withoutEmptyColumns(table)}}}});
 }
 
-int baseline(const BaselineOptions& options, const Context& context) {
+int baseline(const BaselineOptions& options, const GlobalOptions& global) {
   if (options.pin.empty() && !options.note.empty()) throw UsageError("--note goes with --pin");
-  const std::unique_ptr<History> history = openHistory(context);
+  const std::unique_ptr<History> history = openHistory(global);
   std::optional<Suite> suite;
   if (!options.suite.empty()) suite = requireSuite(*history, options.suite);
   if (!options.pin.empty()) {
@@ -75,7 +77,7 @@ int baseline(const BaselineOptions& options, const Context& context) {
     suite = requireSuite(*history, run.suite);
   }
   const std::vector<ListedPin> pins = listPins(*history, suite);
-  printPins(pins, context);
+  printPins(pins, global);
   if (pins.empty()) {
     suggestNext("show", "find a run to pin");
   } else {
@@ -94,7 +96,7 @@ void addBaselineCommand(CommandLine& program) {
       .optionalArgument("SUITE", options->suite, "List only this suite's pins")
       .option("--pin RUN", options->pin, "A run, one measurement, or a suite for its latest run")
       .option("--note TEXT", options->note, "Why this one")
-      .action([options](const Context& context) { return baseline(*options, context); });
+      .action([options](const GlobalOptions& global) { return baseline(*options, global); });
 }
 
 }  // namespace benchwarmer

@@ -24,12 +24,12 @@ double removeScratchFiles(const Project& project) {
   return before;
 }
 
-int cleanProject(const CleanOptions& options, const Context& context) {
+int cleanProject(const CleanOptions& options, const GlobalOptions& global) {
   const Project project = findProject();
   const double bytes = fs::exists(project.scratch()) ? removeScratchFiles(project) : 0;
-  const std::unique_ptr<History> history = options.history ? openHistoryIfAny(context) : nullptr;
+  const std::unique_ptr<History> history = options.history ? openHistoryIfAny(global) : nullptr;
   const int64_t artifacts = history ? history->dropArtifacts(options.keep) : 0;
-  if (context.json) {
+  if (global.json) {
     printText(resultJson("clean", [&](json::Writer& out) {
       out.field("removed_bytes", bytes).field("removed_artifacts", artifacts);
     }));
@@ -53,7 +53,7 @@ void addCleanCommand(CommandLine& program) {
       .flag("--history", options->history,
             "Also reduce old runs that are not pinned to their totals")
       .option("--keep N", options->keep, "How many of each suite's latest runs stay whole")
-      .action([options](const Context& context) { return cleanProject(*options, context); });
+      .action([options](const GlobalOptions& global) { return cleanProject(*options, global); });
 }
 
 }  // namespace benchwarmer

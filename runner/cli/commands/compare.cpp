@@ -10,38 +10,40 @@
 namespace benchwarmer {
 namespace {
 
-int compareWithBaseline(History& history, CompareOptions options, const Context& context) {
+int compareWithBaseline(History& history, CompareOptions options, const GlobalOptions& global) {
   const HistoryRun head = requireRunOrSuite(history, options.request.base);
-  const std::vector<Measurement> base = requireBaseline(history, requireSuite(history, head.suite));
-  const auto build = std::ranges::find(base, Configuration(), &Measurement::configuration);
+  const std::vector<MeasuredConfiguration> base =
+      requireBaseline(history, requireSuite(history, head.suite));
+  const auto build =
+      std::ranges::find(base, Configuration(), &MeasuredConfiguration::configuration);
   options.request.head = std::to_string(head.id);
   if (head.kind == SuiteKind::project && !options.wantsMeasurements() && build != base.end()) {
     options.request.base = std::to_string(build->id.run);
-    return compareProjectRuns(options.request, context);
+    return compareProjectRuns(options.request, global);
   }
   if (head.kind == SuiteKind::files && !options.wantsMeasurements()) {
-    return compareProjectRuns(options.request, context, Artifact{runOfModules(history, base)});
+    return compareProjectRuns(options.request, global, Artifact{runOfModules(history, base)});
   }
   return compareMeasurements(history,
                              fmt::format("Run {} of {} against its baseline", head.id, head.suite),
-                             base, head.measurements, options, context);
+                             base, head.measurements, options, global);
 }
 
-int compare(const CompareOptions& options, const Context& context) {
+int compare(const CompareOptions& options, const GlobalOptions& global) {
   const ProjectComparisonRequest& request = options.request;
   if (options.baseline) {
     if (!request.head.empty()) throw UsageError("--baseline takes one suite or run");
-    return compareWithBaseline(*openHistory(context), options, context);
+    return compareWithBaseline(*openHistory(global), options, global);
   }
   const std::optional<HistoryId> baseId = parseHistoryId(request.base);
   const std::optional<HistoryId> headId = parseHistoryId(request.head);
   const std::unique_ptr<History> history =
-      headId || request.head.empty() ? openHistoryIfAny(context) : nullptr;
+      headId || request.head.empty() ? openHistoryIfAny(global) : nullptr;
   const std::optional<Suite> suite = history ? history->findSuite(request.base) : std::nullopt;
   if (request.head.empty() && !suite && !(history && baseId)) {
     throw UsageError(fmt::format("'{}' is no suite, so give both BASE and HEAD", request.base));
   }
-  if (request.head.empty() || suite) return rankSuite(*history, options, context);
+  if (request.head.empty() || suite) return rankSuite(*history, options, global);
 
   const auto base = history && baseId ? history->find(*baseId) : std::nullopt;
   const auto isBuild = [&](const HistoryRun& run) {
@@ -51,10 +53,10 @@ int compare(const CompareOptions& options, const Context& context) {
   if (base && (!isBuild(*base) || options.wantsMeasurements())) {
     return compareMeasurements(*history, request.head + " against " + request.base,
                                base->measurements, requireRun(*history, request.head).measurements,
-                               options, context);
+                               options, global);
   }
   if (options.wantsMeasurements()) throw UsageError("--match and --metric are for stored runs");
-  return compareProjectRuns(request, context);
+  return compareProjectRuns(request, global);
 }
 
 }  // namespace
@@ -79,7 +81,7 @@ void addCompareCommand(CommandLine& program) {
       .flag("--higher-is-better", options->criteria.higherIsBetter, "For a rate or a score")
       .option("--tolerance ERROR", options->criteria.tolerance,
               "The relative error up to which result values agree")
-      .action([options](const Context& context) { return compare(*options, context); });
+      .action([options](const GlobalOptions& global) { return compare(*options, global); });
 }
 
 }  // namespace benchwarmer

@@ -22,7 +22,8 @@ struct JudgedGroup {
   std::vector<Judgement> judgements;
 };
 
-Criteria criteriaFor(const std::vector<Measurement>& measurements, const CompareOptions& options) {
+Criteria criteriaFor(const std::vector<MeasuredConfiguration>& measurements,
+                     const CompareOptions& options) {
   refuseTargets(options.request.project);
   if (options.request.verdict.gate.budget) {
     throw UsageError("--fail-if-total is for runs of a project; samples have no total");
@@ -38,7 +39,7 @@ std::vector<std::string> environmentCaveats(History& history,
   std::map<int64_t, RunEnvironment> environments;
   std::set<int> methods;
   for (const Judgement& judgement : judgements) {
-    for (const Measurement* side : {judgement.base, judgement.head}) {
+    for (const MeasuredConfiguration* side : {judgement.base, judgement.head}) {
       if (side == nullptr || environments.contains(side->id.run)) continue;
       const HistoryRun run = history.find(side->id).value();
       environments[run.id] = run.environment;
@@ -66,7 +67,7 @@ std::vector<std::string> environmentCaveats(History& history,
 
 int presentJudgements(History& history, const std::string& title,
                       const std::vector<JudgedGroup>& groups, const CompareOptions& options,
-                      const Context& context) {
+                      const GlobalOptions& global) {
   std::vector<Judgement> all;
   for (const JudgedGroup& group : groups) {
     all.insert(all.end(), group.judgements.begin(), group.judgements.end());
@@ -83,7 +84,7 @@ int presentJudgements(History& history, const std::string& title,
   }
   const std::optional<double> gate = options.request.verdict.gate.regression;
   appendSummary(options.request.verdict.summaryFile, report::toMarkdown(document));
-  if (context.json) {
+  if (global.json) {
     printText(resultJson("compare-samples", [&](json::Writer& out) {
       writeJudgements(out.field("caveats", caveats), all, gate);
     }));
@@ -98,26 +99,26 @@ int presentJudgements(History& history, const std::string& title,
 
 }  // namespace
 
-int rankSuite(History& history, const CompareOptions& options, const Context& context) {
+int rankSuite(History& history, const CompareOptions& options, const GlobalOptions& global) {
   const ProjectComparisonRequest& request = options.request;
   const Matching matching(options.matches);
-  const std::vector<Measurement> measurements = matching.pick(
+  const std::vector<MeasuredConfiguration> measurements = matching.pick(
       parseHistoryId(request.base) ? requireRun(history, request.base).measurements
                                    : history.latestMeasurements(requireSuite(history, request.base),
                                                                 History::Failures::included));
   const Criteria criteria = criteriaFor(measurements, options);
-  std::vector<Measurement> references;
+  std::vector<MeasuredConfiguration> references;
   if (!request.head.empty()) references = requireRun(history, request.head).measurements;
   if (references.size() > 1) {
     throw UsageError(fmt::format("name one measurement of that run, such as {}.1", request.head));
   }
-  const Measurement* reference = references.empty() ? nullptr : references.data();
+  const MeasuredConfiguration* reference = references.empty() ? nullptr : references.data();
   if (request.verdict.gate.isSet() && reference == nullptr) {
     throw UsageError("a gate needs something to compare with: add --baseline, or a run");
   }
   std::vector<Configuration> order;
-  std::map<Configuration, std::vector<const Measurement*>> members;
-  for (const Measurement& measurement : measurements) {
+  std::map<Configuration, std::vector<const MeasuredConfiguration*>> members;
+  for (const MeasuredConfiguration& measurement : measurements) {
     const Configuration group = matching.groupOf(measurement);
     if (reference != nullptr && group != matching.groupOf(*reference)) continue;
     if (members[group].empty()) order.push_back(group);
@@ -129,15 +130,16 @@ int rankSuite(History& history, const CompareOptions& options, const Context& co
   for (const Configuration& group : order) {
     groups.push_back({group, rank(members[group], reference, criteria)});
   }
-  return presentJudgements(history, request.base + ", best first", groups, options, context);
+  return presentJudgements(history, request.base + ", best first", groups, options, global);
 }
 
-int compareMeasurements(History& history, std::string title, std::vector<Measurement> base,
-                        std::vector<Measurement> head, const CompareOptions& options,
-                        const Context& context) {
+int compareMeasurements(History& history, std::string title,
+                        std::vector<MeasuredConfiguration> base,
+                        std::vector<MeasuredConfiguration> head, const CompareOptions& options,
+                        const GlobalOptions& global) {
   const Matching matching(options.matches);
   head = matching.pick(std::move(head));
-  std::erase_if(base, [&](const Measurement& each) { return !matching.admits(each); });
+  std::erase_if(base, [&](const MeasuredConfiguration& each) { return !matching.admits(each); });
   const Criteria criteria = criteriaFor(head, options);
   const bool onePair = base.size() == 1 && head.size() == 1 && !options.baseline;
   const std::vector<Judgement> judgements =
@@ -146,7 +148,7 @@ int compareMeasurements(History& history, std::string title, std::vector<Measure
   if (onePair && labelOf(base.front()) != labelOf(head.front())) {
     title += ", " + labelOf(base.front());
   }
-  return presentJudgements(history, title, {{{}, judgements}}, options, context);
+  return presentJudgements(history, title, {{{}, judgements}}, options, global);
 }
 
 }  // namespace benchwarmer

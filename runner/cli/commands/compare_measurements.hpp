@@ -2,7 +2,7 @@
 
 #include "runner/cli/commands/compare_project_runs.hpp"
 #include "runner/experiments/judgement.hpp"
-#include "storage/history/history.hpp"
+#include "storage/local_history/history.hpp"
 
 namespace benchwarmer {
 
@@ -19,9 +19,10 @@ struct CompareOptions {
 // Both print the comparison and return the exit code.
 
 // The first argument is a suite; the second, if any, is the measurement to set the others against.
-int rankSuite(History& history, const CompareOptions& options, const Context& context);
-int compareMeasurements(History& history, std::string title, std::vector<Measurement> base,
-                        std::vector<Measurement> head, const CompareOptions& options,
-                        const Context& context);
+int rankSuite(History& history, const CompareOptions& options, const GlobalOptions& global);
+int compareMeasurements(History& history, std::string title,
+                        std::vector<MeasuredConfiguration> base,
+                        std::vector<MeasuredConfiguration> head, const CompareOptions& options,
+                        const GlobalOptions& global);
 
 }  // namespace benchwarmer

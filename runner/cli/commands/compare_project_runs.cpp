@@ -23,7 +23,7 @@ std::string whatIsIgnored(const ProjectComparisonRequest& request) {
 }
 
 // Measures whichever sides are revisions. Only if both are can their modules be run side by side.
-void measureMissing(const ProjectComparisonRequest& request, const Context& context,
+void measureMissing(const ProjectComparisonRequest& request, const GlobalOptions& global,
                     std::optional<Artifact>& base, std::optional<Artifact>& head) {
   Project project;
   if (!base) project = projectWithRevision(request.base, request.project);
@@ -32,13 +32,13 @@ void measureMissing(const ProjectComparisonRequest& request, const Context& cont
   std::vector<Project> donors{project};
   std::unique_ptr<MeasuredTree> baseTree;
   if (!base) {
-    baseTree = measureRevision(project, request.base, "base", donors, context.offline);
+    baseTree = measureRevision(project, request.base, "base", donors, global.offline);
     // First, so that it wins a tie: what the two share is then the same measurement.
     donors.insert(donors.begin(), baseTree->project());
     base = {baseTree->run};
   }
   if (head) return;
-  const auto headTree = measureRevision(project, request.head, "head", donors, context.offline);
+  const auto headTree = measureRevision(project, request.head, "head", donors, global.offline);
   if (baseTree) gatherEvidence(*baseTree, *headTree);
   headTree->writeArtifactTo(project.scratch() / "latest.tar.gz");
   head = {std::move(headTree->run), std::move(headTree->evidence)};
@@ -46,24 +46,24 @@ void measureMissing(const ProjectComparisonRequest& request, const Context& cont
 
 }  // namespace
 
-int compareProjectRuns(const ProjectComparisonRequest& request, const Context& context,
+int compareProjectRuns(const ProjectComparisonRequest& request, const GlobalOptions& global,
                        std::optional<Artifact> base) {
   const Thresholds thresholds = thresholdsOf(findRepositoryConfig(request.project.configFile));
   const auto when = fs::is_regular_file(request.head) ? std::launch::async : std::launch::deferred;
-  auto loadingHead = std::async(when, loadRun, request.head, context);
-  if (!base) base = loadRun(request.base, context);
+  auto loadingHead = std::async(when, loadRun, request.head, global);
+  if (!base) base = loadRun(request.base, global);
   std::optional<Artifact> head = loadingHead.get();
   const std::string ignored = head ? "" : whatIsIgnored(request);
   if (!ignored.empty()) note(ignored);
   if (base && head) {
     refuseTargets(request.project);
   } else {
-    measureMissing(request, context, base, head);
+    measureMissing(request, global, base, head);
   }
 
   Comparison comparison = compareRuns(base->run, head->run, head->evidence, thresholds);
   if (!ignored.empty()) comparison.caveats.push_back(ignored);
-  printComparison(comparison, context);
+  printComparison(comparison, global);
   if (!concludeComparison(comparison, request.verdict)) return kExitGateFailed;
   return comparison.verdict == Verdict::incomplete ? kExitFailed : kExitDone;
 }

@@ -17,7 +17,7 @@ struct ProjectComparisonRequest {
 };
 
 // Prints the comparison and returns the exit code. A `base` stands in for the request's.
-int compareProjectRuns(const ProjectComparisonRequest& request, const Context& context,
+int compareProjectRuns(const ProjectComparisonRequest& request, const GlobalOptions& global,
                        std::optional<Artifact> base = std::nullopt);
 
 }  // namespace benchwarmer

@@ -31,12 +31,12 @@ report::Row fitnessRow(const FitnessCheck& check) {
   return {{check.name}, {status}, {check.finding}, {check.advice}};
 }
 
-int checkEnvironment(const Context& context) {
+int checkEnvironment(const GlobalOptions& global) {
   const RunEnvironment environment = describeEnvironment();
   const std::vector<FitnessCheck> checks = checkThisMachine(environment);
   const bool fit =
       std::ranges::all_of(checks, [](const FitnessCheck& check) { return check.advice.empty(); });
-  if (context.json) {
+  if (global.json) {
     printText(resultJson("env", [&](json::Writer& out) {
       out.field("fit", fit).objects("checks", checks, [&](const FitnessCheck& check) {
         out.field("name", check.name).field("ok", check.advice.empty()).field("value", check.value);

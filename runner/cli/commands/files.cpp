@@ -40,7 +40,7 @@ struct RankedModules {
   std::unique_ptr<MeasuredTree> tree;  // Each module of its run has its median figures.
   HistoryRun entry;                    // Its measurements are the modules, slowest first.
 
-  const Module& moduleOf(const Measurement& measurement) const {
+  const Module& moduleOf(const MeasuredConfiguration& measurement) const {
     return *findModule(tree->run, measurement.configuration.at(kModuleKey));
   }
 };
@@ -54,26 +54,27 @@ struct RankedModules {
 }
 
 RankedModules measureModules(const Project& project, const FilesOptions& options,
-                             const Context& context) {
+                             const GlobalOptions& global) {
   RankedModules ranked{
       .entry = {0, options.suite, SuiteKind::files, currentTime(), describeEnvironment()}};
-  std::map<std::string, Measurement> samples;
+  std::map<std::string, MeasuredConfiguration> samples;
   for (int round = 1; round <= options.repeat; ++round) {
     note(fmt::format("Build {} of {}", round, options.repeat));
-    ranked.tree = std::make_unique<MeasuredTree>(project, true, context.offline);
+    ranked.tree = std::make_unique<MeasuredTree>(project, true, global.offline);
     const Run& build = ranked.tree->run;
     if (!build.failure.empty()) throwBuildFailure(build);
     for (const Module& module : build.modules) addFigures(samples[module.name], module);
   }
   ranked.entry.environment.toolchain = ranked.tree->run.toolchain;
   for (Module& module : ranked.tree->run.modules) {
-    Measurement& measurement = ranked.entry.measurements.emplace_back(samples[module.name]);
+    MeasuredConfiguration& measurement =
+        ranked.entry.measurements.emplace_back(samples[module.name]);
     measurement.configuration = {{kModuleKey, module.name}};
     static_cast<Figures&>(module) = medianFiguresOf(measurement);
   }
-  std::ranges::stable_sort(ranked.entry.measurements, std::greater(), [&](const Measurement& each) {
-    return ranked.moduleOf(each).wallSeconds;
-  });
+  std::ranges::stable_sort(
+      ranked.entry.measurements, std::greater(),
+      [&](const MeasuredConfiguration& each) { return ranked.moduleOf(each).wallSeconds; });
   return ranked;
 }
 
@@ -92,7 +93,7 @@ Run loadFilesBaseline(History& history, const std::string& name) {
 }
 
 // Seconds taken on another day never decide, so the baseline's commit is built again beside us.
-void gatherEvidenceAgainst(const Run& baseline, MeasuredTree& head, const Context& context) {
+void gatherEvidenceAgainst(const Run& baseline, MeasuredTree& head, const GlobalOptions& global) {
   const Project& project = head.project();
   const Comparison first =
       compareRuns(baseline, head.run, kNoEvidence, thresholdsOf(project.config));
@@ -101,7 +102,7 @@ void gatherEvidenceAgainst(const Run& baseline, MeasuredTree& head, const Contex
     note("The baseline is not of a commit here, so no change in time can be confirmed.");
     return;
   }
-  const auto base = measureRevision(project, baseline.commit, "base", {project}, context.offline);
+  const auto base = measureRevision(project, baseline.commit, "base", {project}, global.offline);
   if (!base->run.failure.empty()) return;
   base->run = baseline;
   gatherEvidence(*base, head);
@@ -117,7 +118,7 @@ report::Document describeRanking(const RankedModules& ranked, const FilesOptions
     columns.push_back({std::string(metric.label), true});
     others.push_back(metric.metric);
   }
-  const auto rowOfModule = [&](const Measurement& measurement) {
+  const auto rowOfModule = [&](const MeasuredConfiguration& measurement) {
     const Module& module = ranked.moduleOf(measurement);
     const std::vector<double>& times = measurement.series.front().samples;
     const auto [least, greatest] = std::ranges::minmax(times);
@@ -130,7 +131,7 @@ report::Document describeRanking(const RankedModules& ranked, const FilesOptions
     }
     return row;
   };
-  const std::vector<Measurement>& modules = ranked.entry.measurements;
+  const std::vector<MeasuredConfiguration>& modules = ranked.entry.measurements;
   const report::Table table = report::tableOf(columns, modules, options.limit, rowOfModule);
   return {fmt::format("{}{}, by the median of {}",
                       ranked.entry.id == 0 ? "" : fmt::format("Run {}: ", ranked.entry.id),
@@ -153,11 +154,11 @@ std::string filesToJson(const RankedModules& ranked, const std::optional<Compari
   });
 }
 
-int rankFiles(const FilesOptions& options, const Context& context) {
+int rankFiles(const FilesOptions& options, const GlobalOptions& global) {
   if (!options.saveBaseline && !options.note.empty()) {
     throw UsageError("--note goes with --save-baseline");
   }
-  const std::unique_ptr<History> history = openOrCreateHistory(context);
+  const std::unique_ptr<History> history = openOrCreateHistory(global);
   history->checkSuite(options.suite, SuiteKind::files);
   std::optional<Run> baseline;
   if (options.baseline || options.verdict.gate.isSet()) {
@@ -167,20 +168,20 @@ int rankFiles(const FilesOptions& options, const Context& context) {
   project.config.benchmarks.clear();
   const ProjectLock lock(project);
 
-  RankedModules ranked = measureModules(project, options, context);
+  RankedModules ranked = measureModules(project, options, global);
   MeasuredTree& head = *ranked.tree;
   const bool stored = tryToStore([&] { addWithRun(*history, ranked.entry, head.run); });
   std::optional<Comparison> comparison;
   if (baseline) {
-    gatherEvidenceAgainst(*baseline, head, context);
+    gatherEvidenceAgainst(*baseline, head, global);
     comparison = compareRuns(*baseline, head.run, head.evidence, thresholdsOf(project.config));
   }
-  if (context.json) {
+  if (global.json) {
     printText(filesToJson(ranked, comparison, options));
   } else {
     printDocument(describeRanking(ranked, options));
     if (comparison) printText("");
-    if (comparison) printComparison(*comparison, context);
+    if (comparison) printComparison(*comparison, global);
   }
   if (!comparison) {
     appendSummary(options.verdict.summaryFile,
@@ -212,7 +213,7 @@ void addFilesCommand(CommandLine& program) {
       .option("--note TEXT", options->note, "Why it is the baseline")
       .flag("--baseline", options->baseline, "Compare with the baseline, as the gate does")
       .verdict(options->verdict)
-      .action([options](const Context& context) { return rankFiles(*options, context); });
+      .action([options](const GlobalOptions& global) { return rankFiles(*options, global); });
 }
 
 }  // namespace benchwarmer

@@ -14,22 +14,22 @@ struct GraphOptions {
   int rows = 10;
 };
 
-Run measureWorkingTree(const ProjectOptions& options, const Context& context) {
+Run measureWorkingTree(const ProjectOptions& options, const GlobalOptions& global) {
   const Project project = findProject(options);
   const ProjectLock lock(project);
-  return MeasuredTree(project, false, context.offline).run;
+  return MeasuredTree(project, false, global.offline).run;
 }
 
-int showGraph(const GraphOptions& options, const Context& context) {
-  const Run run = options.run.empty() ? measureWorkingTree(options.project, context)
-                                      : resolveRun(options.run, options.project, context).run;
+int showGraph(const GraphOptions& options, const GlobalOptions& global) {
+  const Run run = options.run.empty() ? measureWorkingTree(options.project, global)
+                                      : resolveRun(options.run, options.project, global).run;
   if (run.format == RunFormat::classic) {
     throw std::runtime_error("a classic run records no imports");
   }
   if (!run.failure.empty()) throw std::runtime_error("the run is partial. " + run.failure);
   if (options.dot) {
     printText(report::toGraphviz(run));
-  } else if (context.json) {
+  } else if (global.json) {
     printText(report::graphToJson(run));
   } else {
     printDocument(report::describeGraph(run, {.maxRows = static_cast<size_t>(options.rows)}));
@@ -51,7 +51,7 @@ void addGraphCommand(CommandLine& program) {
       .project(options->project)
       .flag("--dot", options->dot, "Print the graph for Graphviz")
       .option("--limit N", options->rows, "Rows in each table", 1)
-      .action([options](const Context& context) { return showGraph(*options, context); });
+      .action([options](const GlobalOptions& global) { return showGraph(*options, global); });
 }
 
 }  // namespace benchwarmer

@@ -25,11 +25,11 @@ report::Row suiteRow(const SuiteOverview& overview) {
           {std::to_string(overview.latestRun)}, {formatMoment(overview.latestAt)}};
 }
 
-int listSuites(const Context& context) {
-  const std::unique_ptr<History> history = openHistoryIfAny(context);
+int listSuites(const GlobalOptions& global) {
+  const std::unique_ptr<History> history = openHistoryIfAny(global);
   const std::vector<SuiteOverview> suites =
       history ? history->suites() : std::vector<SuiteOverview>();
-  if (context.json) {
+  if (global.json) {
     printSuitesAsJson(suites);
   } else if (suites.empty()) {
     printText("The history is empty.");

@@ -109,7 +109,7 @@ SamplingPlan profilePlan(const ProfileOptions& options) {
   return plan;
 }
 
-Profile takeProfile(const ProfileOptions& options, const Context& context) {
+Profile takeProfile(const ProfileOptions& options, const GlobalOptions& global) {
   Profile profile{.name = options.name, .scenario = options.scenario(), .repeats = options.repeat};
   const std::optional<Project> project = projectToHold(options);
   std::vector<Subject> subjects = profileSubjects(options.command, project);
@@ -117,7 +117,7 @@ Profile takeProfile(const ProfileOptions& options, const Context& context) {
   std::optional<Workspace> workspace;
   if (project) {
     lock.emplace(*project);
-    workspace = prepareWorkspace(*project, context.offline,
+    workspace = prepareWorkspace(*project, global.offline,
                                  options.command.empty() ? Reach::targets : Reach::anyFile);
     if (options.command.empty() && !project->config.targets.empty()) {
       // Throws for a mistyped one, while nothing has been touched.
@@ -135,7 +135,7 @@ Profile takeProfile(const ProfileOptions& options, const Context& context) {
     }
   }
   // Asking git costs more than a quick command does, so it is done only for a report that is kept.
-  if (context.json || !options.output.empty() || !options.name.empty()) {
+  if (global.json || !options.output.empty() || !options.name.empty()) {
     profile.environment = describeEnvironment();
   }
   profile.environment.toolchain =
@@ -158,27 +158,27 @@ void suggestAfterProfile(const ProfileOptions& options) {
   }
 }
 
-int profileCommand(const ProfileOptions& options, const Context& context) {
+int profileCommand(const ProfileOptions& options, const GlobalOptions& global) {
   // What would stop the report from being kept is found out now, not after the builds.
   if (fs::is_directory(options.output)) throw UsageError("--output names a folder");
   if (!options.output.empty()) fs::create_directories(fs::absolute(options.output).parent_path());
   const std::unique_ptr<History> history =
-      options.name.empty() ? nullptr : openOrCreateHistory(context);
+      options.name.empty() ? nullptr : openOrCreateHistory(global);
   if (history) history->checkSuite(options.name, SuiteKind::profile);
 
   const UnixTime startedAt = currentTime();
-  Profile profile = takeProfile(options, context);
+  Profile profile = takeProfile(options, global);
   if (history) {
     HistoryRun run{0, options.name, SuiteKind::profile, startedAt, profile.environment};
     for (const Sampled& sampled : profile.commands) {
-      Measurement& measurement = run.measurements.emplace_back(sampled.measurement);
+      MeasuredConfiguration& measurement = run.measurements.emplace_back(sampled.measurement);
       if (!profile.scenario.empty()) measurement.configuration["scenario"] = profile.scenario;
       if (!options.touched.empty()) measurement.configuration["file"] = shellWords(options.touched);
     }
     if (tryToStore([&] { history->add(run); })) profile.storedAs = HistoryId{run.id};
   }
   if (!options.output.empty()) writeFile(options.output, profileToJson(profile) + "\n");
-  if (context.json) {
+  if (global.json) {
     printText(profileToJson(profile));
   } else {
     printDocument(describeProfile(profile));
@@ -207,7 +207,7 @@ void addProfileCommand(CommandLine& program) {
       .flag("--warm", options->warm, "Build first, then time the build that has nothing to do")
       .option("--touch FILE", options->touched, "Rebuild this module and its importers each time")
       .childCommand(options->command, "what to time; `FIRST ::: SECOND` runs two in turn")
-      .action([options](const Context& context) { return profileCommand(*options, context); });
+      .action([options](const GlobalOptions& global) { return profileCommand(*options, global); });
 }
 
 }  // namespace benchwarmer

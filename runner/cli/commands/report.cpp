@@ -16,9 +16,9 @@ void addReportCommand(CommandLine& program) {
       .argument("RUN", options->run, kRunReferenceHelp)
       .project(options->project)
       .option("--limit N", options->rows, "Rows in each table", 1)
-      .action([options](const Context& context) {
-        const Artifact artifact = resolveRun(options->run, options->project, context);
-        printRun(artifact, context, options->rows);
+      .action([options](const GlobalOptions& global) {
+        const Artifact artifact = resolveRun(options->run, options->project, global);
+        printRun(artifact, global, options->rows);
         suggestTraceOfSlowest(artifact.run);
         return kExitDone;
       });

@@ -38,9 +38,9 @@ std::vector<std::string> splitDigests(std::string_view list) {
 
 // The head is worth measuring even where the base cannot be, as when a PR adds the project.
 std::unique_ptr<MeasuredTree> measureBase(const Project& project, const RunOptions& options,
-                                          const Context& context) try {
+                                          const GlobalOptions& global) try {
   if (options.base.empty()) return nullptr;
-  return measureBaseOf(project, options.base, options.full, context.offline);
+  return measureBaseOf(project, options.base, options.full, global.offline);
 } catch (const std::runtime_error& error) {
   note(fmt::format("The base is not measured: {}", error.what()));
   return nullptr;
@@ -48,15 +48,15 @@ std::unique_ptr<MeasuredTree> measureBase(const Project& project, const RunOptio
 
 // Both return false if the gate fails.
 bool reportAgainst(const Run& base, const MeasuredTree& head, const VerdictOptions& options,
-                   const Context& context) {
+                   const GlobalOptions& global) {
   const Comparison comparison =
       compareRuns(base, head.run, head.evidence, thresholdsOf(head.project().config));
-  printComparison(comparison, context);
+  printComparison(comparison, global);
   return concludeComparison(comparison, options);
 }
 
-bool reportAlone(const Artifact& head, const VerdictOptions& options, const Context& context) {
-  printRun(head, context);
+bool reportAlone(const Artifact& head, const VerdictOptions& options, const GlobalOptions& global) {
+  printRun(head, global);
   if (!options.summaryFile.empty()) {
     appendSummary(options.summaryFile, report::toMarkdown(report::describeRun(head)));
   }
@@ -65,7 +65,7 @@ bool reportAlone(const Artifact& head, const VerdictOptions& options, const Cont
   return !options.gate.isSet();
 }
 
-int measureAndReport(const RunOptions& options, const Context& context) {
+int measureAndReport(const RunOptions& options, const GlobalOptions& global) {
   if (options.verdict.gate.isSet() && options.base.empty()) {
     throw UsageError("a gate needs something to compare with: add --base REV");
   }
@@ -81,8 +81,8 @@ int measureAndReport(const RunOptions& options, const Context& context) {
   if (!options.restoreCache.empty()) {
     restoreBuildCache(project, options.restoreCache, splitDigests(options.cacheDigests));
   }
-  const std::unique_ptr<MeasuredTree> base = measureBase(project, options, context);
-  MeasuredTree head(project, options.full, context.offline);
+  const std::unique_ptr<MeasuredTree> base = measureBase(project, options, global);
+  MeasuredTree head(project, options.full, global.offline);
   if (base) {
     gatherEvidence(*base, head);
   } else if (head.run.failure.empty()) {
@@ -91,10 +91,10 @@ int measureAndReport(const RunOptions& options, const Context& context) {
   traceSlowest(head, options.traceSlowest);
   if (!options.saveCache.empty()) head.run.cacheDigest = saveBuildCache(project, options.saveCache);
   head.writeArtifactTo(output);
-  storeProjectRun(context, head, output);
+  storeProjectRun(global, head, output);
 
-  const bool passed = base ? reportAgainst(base->run, head, options.verdict, context)
-                           : reportAlone(head, options.verdict, context);
+  const bool passed = base ? reportAgainst(base->run, head, options.verdict, global)
+                           : reportAlone(head, options.verdict, global);
   if (!passed) return kExitGateFailed;
   return head.run.failure.empty() ? kExitDone : kExitFailed;
 }
@@ -118,7 +118,8 @@ void addRunCommand(CommandLine& program) {
       .option("--restore-cache FILE", options->restoreCache, "Start from the build in this file")
       .option("--cache-digest HEX,...", options->cacheDigests,
               "Restore the cache only if it has one of these SHA-256 digests")
-      .action([options](const Context& context) { return measureAndReport(*options, context); });
+      .action(
+          [options](const GlobalOptions& global) { return measureAndReport(*options, global); });
 }
 
 }  // namespace benchwarmer

@@ -18,10 +18,10 @@ struct ShowOptions {
 };
 
 report::Row historyRunRow(const HistoryRun& run) {
-  const Measurement& first = run.measurements.front();
+  const MeasuredConfiguration& first = run.measurements.front();
   const bool single = run.measurements.size() == 1 || run.kind == SuiteKind::project;
   const bool failed = std::ranges::any_of(
-      run.measurements, [](const Measurement& each) { return !each.error.empty(); });
+      run.measurements, [](const MeasuredConfiguration& each) { return !each.error.empty(); });
   const char* noun = run.kind == SuiteKind::files ? "module" : "configuration";
   return {{std::to_string(run.id)},
           {report::code(run.suite)},
@@ -72,15 +72,15 @@ void gatherRuns(History& history, const std::string& reference, int limit,
   if (suite) pages->push_back(describeHistoryRun(latest.front()));
 }
 
-int show(ShowOptions options, const Context& context) {
-  const std::unique_ptr<History> history = openHistory(context);
+int show(ShowOptions options, const GlobalOptions& global) {
+  const std::unique_ptr<History> history = openHistory(global);
   if (options.references.empty()) options.references.emplace_back();
   std::vector<HistoryRun> runs;
   std::vector<report::Document> pages;
   for (const std::string& reference : options.references) {
-    gatherRuns(*history, reference, options.limit, runs, context.json ? nullptr : &pages);
+    gatherRuns(*history, reference, options.limit, runs, global.json ? nullptr : &pages);
   }
-  if (context.json) {
+  if (global.json) {
     printText(resultJson("show", [&](json::Writer& out) {
       out.objects("runs", runs, [&](const HistoryRun& run) { writeHistoryRunFields(out, run); });
     }));
@@ -108,7 +108,7 @@ void addShowCommand(CommandLine& program) {
       .arguments("WHAT", options->references,
                  "A suite, a run such as 12, or one of its measurements such as 12.3")
       .option("--limit N", options->limit, "How many of the latest runs", 1)
-      .action([options](const Context& context) { return show(*options, context); });
+      .action([options](const GlobalOptions& global) { return show(*options, global); });
 }
 
 }  // namespace benchwarmer

@@ -53,7 +53,7 @@ std::vector<Subject> sweepSubjects(const SweepOptions& options) {
   return subjects;
 }
 
-int sweep(const SweepOptions& options, const Context& context) {
+int sweep(const SweepOptions& options, const GlobalOptions& global) {
   if (options.suite.empty()) throw UsageError("--suite is required");
   if (options.command.empty()) throw UsageError("give the command to measure after `--`");
   const Machine machine = describeMachine();
@@ -65,7 +65,7 @@ int sweep(const SweepOptions& options, const Context& context) {
     throw UsageError(error.what());
   }
   if (options.priority != 0) setPriority(options.priority);
-  const std::unique_ptr<History> history = openOrCreateHistory(context);
+  const std::unique_ptr<History> history = openOrCreateHistory(global);
   history->checkSuite(options.suite, SuiteKind::sweep);
 
   HistoryRun run{
@@ -80,7 +80,7 @@ int sweep(const SweepOptions& options, const Context& context) {
   }
   if (!tryToStore([&] { history->add(run); })) exitCode = kExitFailed;
 
-  if (context.json) {
+  if (global.json) {
     printText(resultJson("sweep", [&](json::Writer& out) { writeHistoryRunFields(out, run); }));
   } else {
     printDocument(describeHistoryRun(run));
@@ -109,7 +109,7 @@ void addSweepCommand(CommandLine& program) {
       .option("--priority NICE", options->priority, "Run at this nice value", -20)
       .option("--timeout SECONDS", options->timeout, "Fail a sample that takes longer")
       .childCommand(options->command, "what to run, with {NAME} for each parameter")
-      .action([options](const Context& context) { return sweep(*options, context); });
+      .action([options](const GlobalOptions& global) { return sweep(*options, global); });
 }
 
 }  // namespace benchwarmer

@@ -17,11 +17,11 @@ struct TraceOptions {
   std::string perfettoFile;
 };
 
-int traceFile(const TraceOptions& options, const Context& context) {
+int traceFile(const TraceOptions& options, const GlobalOptions& global) {
   const Project project = findProject();
   const fs::path source = locateSource(project, options.file);
   const ProjectLock lock(project);
-  const Workspace workspace = prepareWorkspace(project, context.offline, Reach::anyFile);
+  const Workspace workspace = prepareWorkspace(project, global.offline, Reach::anyFile);
   const TemporaryDirectory captures;
   showProgress("Building what the file imports");
   const LeanCall call = captureLeanCall(workspace, source, captures.path());
@@ -40,7 +40,7 @@ int traceFile(const TraceOptions& options, const Context& context) {
 
   if (!options.firefoxFile.empty()) writeFile(options.firefoxFile, traced.firefoxProfile);
   if (!options.perfettoFile.empty()) writeFile(options.perfettoFile, report::toChromeTrace(view));
-  if (context.json) {
+  if (global.json) {
     printText(report::traceToJson(view));
   } else {
     printDocument(report::describeTrace(view));
@@ -67,7 +67,7 @@ void addTraceCommand(CommandLine& program) {
               "default, tactics over 2% of the whole")
       .option("--firefox FILE", options->firefoxFile, "Save the trace for Firefox Profiler")
       .option("--perfetto FILE", options->perfettoFile, "Save the tree for Perfetto")
-      .action([options](const Context& context) { return traceFile(*options, context); });
+      .action([options](const GlobalOptions& global) { return traceFile(*options, global); });
 }
 
 }  // namespace benchwarmer

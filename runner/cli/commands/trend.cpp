@@ -29,7 +29,7 @@ struct TrendOptions {
 
 // One metric of one configuration.
 struct TrendLine {
-  const Measurement* latest = nullptr;
+  const MeasuredConfiguration* latest = nullptr;
   const Series* series = nullptr;
   std::vector<TrendPoint> points;
   std::vector<double> values;
@@ -78,16 +78,16 @@ std::vector<ChangePoint> changesWithinMethods(const TrendLine& line) {
 }
 
 std::vector<TrendLine> loadTrendLines(History& history, const Suite& suite,
-                                      const std::vector<Measurement>& latest,
+                                      const std::vector<MeasuredConfiguration>& latest,
                                       const TrendOptions& options) {
-  std::map<Configuration, Measurement> pinned;
+  std::map<Configuration, MeasuredConfiguration> pinned;
   if (options.baseline) {
-    for (const Measurement& each : requireBaseline(history, suite)) {
+    for (const MeasuredConfiguration& each : requireBaseline(history, suite)) {
       pinned[each.configuration] = each;
     }
   }
   std::vector<TrendLine> lines;
-  for (const Measurement& measurement : latest) {
+  for (const MeasuredConfiguration& measurement : latest) {
     TrendLine line{.latest = &measurement,
                    .series = findSeries(measurement, options.metric),
                    .window = static_cast<size_t>(options.window)};
@@ -101,7 +101,7 @@ std::vector<TrendLine> loadTrendLines(History& history, const Suite& suite,
       if (!hasMethod) point.method = kMethod;
     }
     line.changes = changesWithinMethods(line);
-    const Measurement& base = pinned[measurement.configuration];
+    const MeasuredConfiguration& base = pinned[measurement.configuration];
     if (const Series* series = findSeries(base, metric)) {
       line.baseline = median(series->samples);
       if (hasMethod) line.baselineMethod = history.find(base.id).value().method;
@@ -219,11 +219,11 @@ void suggestAfterTrend(const std::vector<TrendLine>& lines) {
   }
 }
 
-int trend(TrendOptions options, const Context& context) {
+int trend(TrendOptions options, const GlobalOptions& global) {
   const Matching matching(options.matches);
   if (!matching.groupKeys.empty()) throw UsageError("here --match takes NAME=VALUE");
-  const std::unique_ptr<History> history = openHistory(context);
-  std::vector<Measurement> latest;
+  const std::unique_ptr<History> history = openHistory(global);
+  std::vector<MeasuredConfiguration> latest;
   std::string name = options.reference;
   if (parseHistoryId(name)) {
     HistoryRun run = requireRun(*history, name);
@@ -237,7 +237,7 @@ int trend(TrendOptions options, const Context& context) {
   latest = matching.pick(std::move(latest));
   options.metric = requireMetric(latest, options.metric);
   const std::vector<TrendLine> lines = loadTrendLines(*history, suite, latest, options);
-  if (context.json) {
+  if (global.json) {
     printText(resultJson("trend", [&](json::Writer& out) {
       out.field("suite", suite.name).field("window", options.window);
       out.objects("trends", lines, [&](const TrendLine& line) { writeTrendLineFields(out, line); });
@@ -266,7 +266,7 @@ void addTrendCommand(CommandLine& program) {
       .option("--limit N", options->limit, "How many of the latest runs", 1)
       .option("--window N", options->window, "Set each run against the median of N before it", 1)
       .flag("--baseline", options->baseline, "Set each run against the pinned baseline too")
-      .action([options](const Context& context) { return trend(*options, context); });
+      .action([options](const GlobalOptions& global) { return trend(*options, global); });
 }
 
 }  // namespace benchwarmer

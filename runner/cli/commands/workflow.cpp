@@ -14,7 +14,7 @@ int takeWorkflowStep(const WorkflowOptions& options) {
     throw UsageError("the steps are plan-pr, reply and trim-caches");
   }
   if (options.relay.empty()) throw UsageError("give the program that makes requests after `--`");
-  const workflow::Job job(options.relay);
+  const workflow::ActionsJob job(options.relay);
   if (options.step == "reply") return workflow::replyToPull(job) ? kExitDone : kExitGateFailed;
   if (options.step == "plan-pr") {
     printText(workflow::planPull(job));
@@ -33,7 +33,7 @@ void addWorkflowCommand(CommandLine& program) {
                {"workflow plan-pr -- bash runner/bench.sh relay"})
       .argument("STEP", options->step, "plan-pr, reply or trim-caches")
       .childCommand(options->relay, "the program that makes each HTTP request")
-      .action([options](const Context&) { return takeWorkflowStep(*options); });
+      .action([options](const GlobalOptions&) { return takeWorkflowStep(*options); });
 }
 
 }  // namespace benchwarmer

@@ -39,7 +39,7 @@ std::string formatRevision(const RunEnvironment& environment) {
                        environment.dirty ? " (dirty)" : "")));
 }
 
-std::string labelOf(const Measurement& measurement) {
+std::string labelOf(const MeasuredConfiguration& measurement) {
   if (!measurement.configuration.empty()) return describeConfiguration(measurement.configuration);
   return measurement.command.empty() ? "build" : shorten(shellWords(measurement.command), 60);
 }

@@ -4,7 +4,7 @@
 
 #include "analysis/report/document.hpp"
 #include "analysis/statistics/bootstrap.hpp"
-#include "storage/history/records.hpp"
+#include "storage/local_history/records.hpp"
 
 namespace benchwarmer {
 
@@ -19,7 +19,7 @@ std::string formatMoment(UnixTime time);         // 2027-01-02 06:00, in UTC.
 std::string formatRevision(const RunEnvironment& environment);
 
 // Its configuration or, where that is empty, its command.
-std::string labelOf(const Measurement& measurement);
+std::string labelOf(const MeasuredConfiguration& measurement);
 
 report::Table withoutEmptyColumns(report::Table table);
 

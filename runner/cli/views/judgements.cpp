@@ -60,7 +60,8 @@ report::Row judgementRow(const Judgement& judgement) {
 }
 
 void writeJudgementFields(json::Writer& out, const Judgement& judgement) {
-  const auto side = [&](const char* name, const Measurement* measurement, const Series* series) {
+  const auto side = [&](const char* name, const MeasuredConfiguration* measurement,
+                        const Series* series) {
     out.key(name);
     if (measurement == nullptr) {
       out.null();

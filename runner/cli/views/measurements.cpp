@@ -11,7 +11,7 @@
 namespace benchwarmer {
 namespace {
 
-report::Row measurementRow(const Measurement& measurement) {
+report::Row measurementRow(const MeasuredConfiguration& measurement) {
   report::Row row{{toString(measurement.id)}, {report::code(labelOf(measurement))}};
   if (measurement.error.empty()) {
     const Series& series = measurement.series.front();
@@ -44,7 +44,7 @@ report::Row metricRow(const Series& series) {
 
 }  // namespace
 
-report::Table metricsTable(const Measurement& measurement) {
+report::Table metricsTable(const MeasuredConfiguration& measurement) {
   return withoutEmptyColumns(report::tableOf({{"Metric"},
                                               {"Median", true},
                                               {"95% interval", true},
@@ -57,7 +57,7 @@ report::Table metricsTable(const Measurement& measurement) {
                                              measurement.series, kAllRows, metricRow));
 }
 
-report::Table measurementsTable(const std::vector<Measurement>& measurements) {
+report::Table measurementsTable(const std::vector<MeasuredConfiguration>& measurements) {
   return withoutEmptyColumns(report::tableOf({{"Run"},
                                               {"Configuration"},
                                               {"Median", true},
@@ -85,7 +85,7 @@ report::Section environmentSection(const RunEnvironment& environment) {
   return {.title = "Environment", .blocks = {std::move(table)}};
 }
 
-void addProblems(report::Section& section, const Measurement& measurement) {
+void addProblems(report::Section& section, const MeasuredConfiguration& measurement) {
   const report::Span label = report::code(labelOf(measurement));
   if (measurement.resultVaries) {
     section.blocks.emplace_back(report::Warning{{label, " gave more than one result."}});
@@ -100,7 +100,7 @@ void addProblems(report::Section& section, const Measurement& measurement) {
 }
 
 report::Document describeHistoryRun(const HistoryRun& run) {
-  const Measurement& first = run.measurements.front();
+  const MeasuredConfiguration& first = run.measurements.front();
   const bool single = run.measurements.size() == 1;
   report::Section section;
   if (single) {
@@ -117,7 +117,8 @@ report::Document describeHistoryRun(const HistoryRun& run) {
   } else {
     report::addTable(section, measurementsTable(run.measurements));
   }
-  for (const Measurement& measurement : run.measurements) addProblems(section, measurement);
+  for (const MeasuredConfiguration& measurement : run.measurements)
+    addProblems(section, measurement);
   return {fmt::format("Run {} of {}, {} UTC", toString(single ? first.id : HistoryId{run.id}),
                       run.suite, formatMoment(run.startedAt)),
           {std::move(section)}};
@@ -136,15 +137,16 @@ void writeHistoryRunFields(json::Writer& out, const HistoryRun& run) {
   out.field("id", toString({run.id})).field("suite", run.suite).field("kind", nameOf(run.kind));
   out.field("started_at", formatTimestamp(run.startedAt));
   writeEnvironmentFields(out.key("environment").beginObject(), run.environment);
-  out.endObject().objects("measurements", run.measurements, [&](const Measurement& measurement) {
-    writeMeasurementFields(out.field("id", toString(measurement.id)), measurement);
-    out.key("summaries").beginObject();
-    for (const Series& series : measurement.series) {
-      writeSummaryFields(out.key(series.metric).beginObject(), summarise(series.samples));
-      out.endObject();
-    }
-    out.endObject();
-  });
+  out.endObject().objects(
+      "measurements", run.measurements, [&](const MeasuredConfiguration& measurement) {
+        writeMeasurementFields(out.field("id", toString(measurement.id)), measurement);
+        out.key("summaries").beginObject();
+        for (const Series& series : measurement.series) {
+          writeSummaryFields(out.key(series.metric).beginObject(), summarise(series.samples));
+          out.endObject();
+        }
+        out.endObject();
+      });
 }
 
 }  // namespace benchwarmer

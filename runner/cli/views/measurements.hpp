@@ -6,18 +6,18 @@
 #include "analysis/report/document.hpp"
 #include "analysis/statistics/summary.hpp"
 #include "analysis/support/json.hpp"
-#include "storage/history/records.hpp"
+#include "storage/local_history/records.hpp"
 
 // Stored runs and their measurements. JSON writers add fields to an object that is open.
 namespace benchwarmer {
 
-report::Table measurementsTable(const std::vector<Measurement>& measurements);
-report::Table metricsTable(const Measurement& measurement);
+report::Table measurementsTable(const std::vector<MeasuredConfiguration>& measurements);
+report::Table metricsTable(const MeasuredConfiguration& measurement);
 
 report::Section environmentSection(const RunEnvironment& environment);
 
 // Says that it failed, quoting its last output, or that its result varies. Else adds nothing.
-void addProblems(report::Section& section, const Measurement& measurement);
+void addProblems(report::Section& section, const MeasuredConfiguration& measurement);
 
 // A row for each measurement or, if there is just one, for each of its metrics.
 report::Document describeHistoryRun(const HistoryRun& run);

@@ -69,7 +69,7 @@ std::optional<SampleComparison> compareCommands(const std::vector<Sampled>& comm
 }
 
 report::Section commandSection(const Sampled& sampled, int repeats) {
-  const Measurement& measurement = sampled.measurement;
+  const MeasuredConfiguration& measurement = sampled.measurement;
   report::Section section{.title = fmt::format("{} · {} of {}", shellWords(measurement.command),
                                                millisecondsOf(sampled).size(),
                                                report::counted(repeats, "sample"))};

@@ -23,16 +23,16 @@ report::Document comparisonDocument(const Comparison& comparison) {
 
 }  // namespace
 
-void printRun(const Artifact& artifact, const Context& context, size_t rows) {
-  if (context.json) {
+void printRun(const Artifact& artifact, const GlobalOptions& global, size_t rows) {
+  if (global.json) {
     printText(report::runToJson(artifact));
   } else {
     printDocument(report::describeRun(artifact, {.maxRows = rows}));
   }
 }
 
-void printComparison(const Comparison& comparison, const Context& context) {
-  if (context.json) return printText(report::comparisonToJson(comparison));
+void printComparison(const Comparison& comparison, const GlobalOptions& global) {
+  if (global.json) return printText(report::comparisonToJson(comparison));
   report::Document document = comparisonDocument(comparison);
   if (!printsMarkdown()) {
     // A terminal cannot fold, so the verdict goes last, where the eye lands.

@@ -7,8 +7,8 @@
 namespace benchwarmer {
 
 // Both print in the form that was asked for.
-void printRun(const Artifact& artifact, const Context& context, size_t rows = 10);
-void printComparison(const Comparison& comparison, const Context& context);
+void printRun(const Artifact& artifact, const GlobalOptions& global, size_t rows = 10);
+void printComparison(const Comparison& comparison, const GlobalOptions& global);
 
 void suggestTraceOfSlowest(const Run& run);
 

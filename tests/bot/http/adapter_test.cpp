@@ -25,24 +25,26 @@ size_t openDescriptors() {
 
 struct HttpAdapter : ::testing::Test {
   HttpAdapter() {
-    const auto echo = [](const http::Request& request) {
+    const auto echo = [](const http::IncomingRequest& request) {
       return http::textResponse(200, request.parameter("word") + request.query("q") + request.body);
     };
     router.add({.method = "GET", .pattern = "/quick/:word", .handler = echo, .shortcut = echo});
     router.add({.method = "POST", .pattern = "/echo", .handler = echo, .maxBodyBytes = 25 << 20});
     router.get("/slow/:word", echo);
     router.get("/:first/:second/:word", echo);
-    router.get("/file", [&](const http::Request&) {
+    router.get("/file", [&](const http::IncomingRequest&) {
       return http::Response{.file = folder.path() / "file"};
     });
-    router.get("/large", [](const http::Request&) {
+    router.get("/large", [](const http::IncomingRequest&) {
       return http::textResponse(200, std::string(12 << 20, 'x'));
     });
-    router.get("/throw",
-               [](const http::Request&) -> http::Response { throw std::logic_error("hush"); });
-    router.get("/redirect",
-               [](const http::Request& request) { return http::redirectTo(request.query("q")); });
-    router.get("/wait", [&](const http::Request&) {
+    router.get("/throw", [](const http::IncomingRequest&) -> http::Response {
+      throw std::logic_error("hush");
+    });
+    router.get("/redirect", [](const http::IncomingRequest& request) {
+      return http::redirectTo(request.query("q"));
+    });
+    router.get("/wait", [&](const http::IncomingRequest&) {
       waiting = true;
       released.get_future().wait();
       return http::textResponse(200, "waited");

@@ -157,7 +157,7 @@ struct WithAnApp : ::testing::Test {
 };
 
 TEST_F(WithAnApp, WhatIsNotKnownToBePublicNeedsSigningIn) {
-  services.access.visitorMaySee = [](const http::Request& request, const Repository&) {
+  services.access.visitorMaySee = [](const http::IncomingRequest& request, const Repository&) {
     return request.cookie("session") == "member";
   };
   upload("token");

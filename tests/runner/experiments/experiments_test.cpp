@@ -87,17 +87,17 @@ TEST(ResultValues, AgreeByRelativeErrorOrByEquality) {
   }
 }
 
-Measurement timed(int64_t run, std::vector<double> seconds) {
+MeasuredConfiguration timed(int64_t run, std::vector<double> seconds) {
   return {.id = {run, 1}, .command = {"bench"}, .series = {{kWallTime, "s", std::move(seconds)}}};
 }
 
-std::string gateOn(const Measurement& base, const Measurement& head,
+std::string gateOn(const MeasuredConfiguration& base, const MeasuredConfiguration& head,
                    const Criteria& criteria = {}) {
   return whyGateFails({judge(&base, &head, criteria)}, 0.05);
 }
 
 TEST(SampleGate, ClosesOnlyOnARiseThatIsLargeAndNotNoise) {
-  const Measurement base = timed(1, {100, 101, 102, 103, 104});
+  const MeasuredConfiguration base = timed(1, {100, 101, 102, 103, 104});
   EXPECT_EQ(gateOn(base, timed(2, {110, 111, 112, 113, 114})), "2.1 is worse by 9.8%");
   EXPECT_EQ(gateOn(base, timed(2, {105, 105, 106, 106, 106})), "");
   EXPECT_EQ(gateOn(base, timed(2, {90, 95, 112, 113, 114})), "");
@@ -106,12 +106,12 @@ TEST(SampleGate, ClosesOnlyOnARiseThatIsLargeAndNotNoise) {
 }
 
 TEST(SampleGate, IsNeverPassedForLackOfEvidence) {
-  const Measurement base = timed(1, {100});
+  const MeasuredConfiguration base = timed(1, {100});
   EXPECT_NE(gateOn(base, timed(2, {200})), "");
   EXPECT_NE(gateOn(base, base), "");
   EXPECT_NE(gateOn(base, {.id = {2, 1}, .error = "crashed"}), "");
   EXPECT_NE(gateOn(base, timed(2, {100}), {.metric = "steps"}), "");
-  Measurement wrong = timed(2, {50});
+  MeasuredConfiguration wrong = timed(2, {50});
   wrong.result = "1";
   EXPECT_EQ(gateOn(base, wrong), "2.1 gave another result");
 }

@@ -1,5 +1,5 @@
 #include "analysis/support/json.hpp"
-#include "storage/history/history.hpp"
+#include "storage/local_history/history.hpp"
 #include "tests/runner/measure/lean_project.hpp"
 
 namespace benchwarmer::testing {

@@ -59,7 +59,8 @@ TEST_F(StoredRuns, CleaningSparesThePinnedTheLatestAndWhatTheyShare) {
 
 TEST(AHistoryOfTheFirstRelease, OpensWholeAndTakesNewRuns) {
   const TemporaryDirectory folder;
-  fs::copy_file(SOURCE_DIR "/tests/storage/history/written-by-0.1.0.db", folder.path() / "h.db");
+  fs::copy_file(SOURCE_DIR "/tests/storage/local_history/written-by-0.1.0.db",
+                folder.path() / "h.db");
   History history(folder.path() / "h.db");
   std::vector<std::string> suites;
   for (const HistoryRun& run : history.latestRuns({}, 10)) {

@@ -43,7 +43,7 @@ struct Series {
   bool operator==(const Series&) const = default;
 };
 
-struct Measurement {
+struct MeasuredConfiguration {
   HistoryId id;
   Configuration configuration;
   std::vector<std::string> command;
@@ -52,7 +52,7 @@ struct Measurement {
   bool resultVaries = false;   // From sample to sample.
   std::string error;           // If it failed: then it is in no trend, and is no baseline.
 
-  bool operator==(const Measurement&) const = default;
+  bool operator==(const MeasuredConfiguration&) const = default;
 };
 
 struct RunEnvironment {
@@ -74,7 +74,7 @@ struct HistoryRun {
   SuiteKind kind = SuiteKind::sweep;
   UnixTime startedAt = 0;
   RunEnvironment environment;
-  std::vector<Measurement> measurements;
+  std::vector<MeasuredConfiguration> measurements;
   int method = kMethod;  // As in a Run. It matters only where the project's modules were measured.
 
   bool operator==(const HistoryRun&) const = default;
@@ -85,16 +85,16 @@ std::string toString(HistoryId id);
 std::optional<HistoryId> parseHistoryId(std::string_view text);
 
 // An empty name means the main one. Null if there is none.
-const Series* findSeries(const Measurement& measurement, std::string_view metric);
+const Series* findSeries(const MeasuredConfiguration& measurement, std::string_view metric);
 // A value that was not measured is left out.
-void addSample(Measurement& measurement, const std::string& metric, const std::string& unit,
-               std::optional<double> value);
+void addSample(MeasuredConfiguration& measurement, const std::string& metric,
+               const std::string& unit, std::optional<double> value);
 
 // The stored JSON, which the commands print too. Writers add fields to an object that is open.
 void writeEnvironmentFields(json::Writer& out, const RunEnvironment& environment);
 RunEnvironment readEnvironment(json::View object);
-void writeMeasurementFields(json::Writer& out, const Measurement& measurement);
-Measurement readMeasurement(json::View object);
+void writeMeasurementFields(json::Writer& out, const MeasuredConfiguration& measurement);
+MeasuredConfiguration readMeasurement(json::View object);
 Configuration readConfiguration(json::View object);
 
 }  // namespace benchwarmer

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "storage/database/database.hpp"
-#include "storage/history/records.hpp"
+#include "storage/local_history/records.hpp"
 
 namespace benchwarmer {
 
@@ -80,7 +80,7 @@ class History {
 
   // For each configuration that the suite has ever had, its last measurement.
   enum class Failures { skipped, included };
-  std::vector<Measurement> latestMeasurements(const Suite& suite, Failures failures);
+  std::vector<MeasuredConfiguration> latestMeasurements(const Suite& suite, Failures failures);
 
   // The last `limit` medians, oldest first.
   std::vector<TrendPoint> trend(const Suite& suite, const Configuration& configuration,
@@ -91,10 +91,10 @@ class History {
   void pin(HistoryId id, std::string_view note);
   // Newest first, of one suite or of all.
   std::vector<Pin> pins(const std::optional<Suite>& suite);
-  std::vector<Measurement> baseline(const Suite& suite);
+  std::vector<MeasuredConfiguration> baseline(const Suite& suite);
 
  private:
-  void addMeasurement(const Suite& suite, const Measurement& measurement);
+  void addMeasurement(const Suite& suite, const MeasuredConfiguration& measurement);
 
   Database database_;
 };

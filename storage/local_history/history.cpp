@@ -1,4 +1,4 @@
-#include "storage/history/history.hpp"
+#include "storage/local_history/history.hpp"
 
 #include <SQLiteCpp/Database.h>
 #include <fmt/format.h>
@@ -64,8 +64,8 @@ HistoryId historyIdOf(const SqlRow& row) {
 }
 
 // From rows of run, position and content.
-std::vector<Measurement> measurementsOf(const std::vector<SqlRow>& rows) {
-  std::vector<Measurement> measurements;
+std::vector<MeasuredConfiguration> measurementsOf(const std::vector<SqlRow>& rows) {
+  std::vector<MeasuredConfiguration> measurements;
   measurements.reserve(rows.size());
   for (const SqlRow& row : rows) {
     measurements.push_back(readMeasurement(json::Document(row.text(2)).root()));
@@ -129,7 +129,7 @@ void History::add(HistoryRun& run, const StoredArtifact& artifact) {
         "VALUES (?, ?, ?, ?, ?)",
         suite.id, run.startedAt, run.environment.commit, environment.str(), run.method);
     int position = 0;
-    for (Measurement& measurement : run.measurements) {
+    for (MeasuredConfiguration& measurement : run.measurements) {
       measurement.id = {run.id, ++position};
       addMeasurement(suite, measurement);
     }
@@ -140,7 +140,7 @@ void History::add(HistoryRun& run, const StoredArtifact& artifact) {
   });
 }
 
-void History::addMeasurement(const Suite& suite, const Measurement& measurement) {
+void History::addMeasurement(const Suite& suite, const MeasuredConfiguration& measurement) {
   const int64_t configuration = database_
                                     .query(
                                         "INSERT INTO configurations (suite, content) VALUES (?, ?) "
@@ -238,7 +238,8 @@ std::vector<HistoryRun> History::latestRuns(const std::optional<Suite>& suite, i
   return runs;
 }
 
-std::vector<Measurement> History::latestMeasurements(const Suite& suite, Failures failures) {
+std::vector<MeasuredConfiguration> History::latestMeasurements(const Suite& suite,
+                                                               Failures failures) {
   return measurementsOf(database_.query(
       "SELECT run, position, m.content FROM configurations c JOIN measurements m ON m.rowid = "
       "(SELECT rowid FROM measurements WHERE configuration = c.id AND (? OR NOT failed) "
@@ -265,7 +266,7 @@ std::vector<TrendPoint> History::trend(const Suite& suite, const Configuration& 
 void History::pin(HistoryId id, std::string_view note) {
   const std::optional<HistoryRun> run = find(id);
   if (!run) throw InputError("there is no run " + toString(id));
-  for (const Measurement& measurement : run->measurements) {
+  for (const MeasuredConfiguration& measurement : run->measurements) {
     if (!measurement.error.empty()) {
       throw InputError(toString(measurement.id) + " failed, so it cannot be a baseline");
     }
@@ -286,12 +287,12 @@ std::vector<Pin> History::pins(const std::optional<Suite>& suite) {
   return pins;
 }
 
-std::vector<Measurement> History::baseline(const Suite& suite) {
-  std::vector<Measurement> measurements;
+std::vector<MeasuredConfiguration> History::baseline(const Suite& suite) {
+  std::vector<MeasuredConfiguration> measurements;
   std::set<Configuration> covered;
   for (const Pin& pin : pins(suite)) {
     HistoryRun run = find(pin.id).value();
-    for (Measurement& measurement : run.measurements) {
+    for (MeasuredConfiguration& measurement : run.measurements) {
       if (covered.insert(measurement.configuration).second) {
         measurements.push_back(std::move(measurement));
       }

@@ -1,4 +1,4 @@
-#include "storage/history/history.hpp"
+#include "storage/local_history/history.hpp"
 
 #include <gmock/gmock.h>
 
@@ -11,20 +11,22 @@ namespace {
 using ::testing::ElementsAre;
 using ::testing::Field;
 
-Measurement sized(const std::string& size, double seconds, const std::string& error = "") {
+MeasuredConfiguration sized(const std::string& size, double seconds,
+                            const std::string& error = "") {
   return {
       .configuration = {{"size", size}}, .series = {{kWallTime, "s", {seconds}}}, .error = error};
 }
 
-std::vector<std::string> idsOf(const std::vector<Measurement>& measurements) {
+std::vector<std::string> idsOf(const std::vector<MeasuredConfiguration>& measurements) {
   std::vector<std::string> ids;
   ids.reserve(measurements.size());
-  for (const Measurement& measurement : measurements) ids.push_back(toString(measurement.id));
+  for (const MeasuredConfiguration& measurement : measurements)
+    ids.push_back(toString(measurement.id));
   return ids;
 }
 
 struct LocalHistory : ::testing::Test {
-  Suite add(std::vector<Measurement> measurements) {
+  Suite add(std::vector<MeasuredConfiguration> measurements) {
     HistoryRun run{.suite = "sort", .measurements = std::move(measurements)};
     history.add(run);
     return history.findSuite("SORT").value();

@@ -26,8 +26,8 @@ inline constexpr const char* kFetchMissedDeliveries = "fetch-missed-deliveries";
 
 // What the bot's parts share, once there is an App. In the queue, a group is an installation and a
 // lane is a repository; 0 stands for the whole App and the whole installation.
-struct Context {
-  Context(Services& shared, const AppCredentials& credentials);
+struct BotState {
+  BotState(Services& shared, const AppCredentials& credentials);
 
   // Queues a task on `subject`, unless the repository is archived or no longer installed.
   void nudge(const char* task, int64_t repositoryId, int64_t subject = 0);
@@ -43,8 +43,8 @@ struct Context {
 };
 
 // A job's view of its repository.
-struct Session {
-  Session(Context& context, InstalledRepository installed);
+struct RepositoryScope {
+  RepositoryScope(BotState& context, InstalledRepository installed);
 
   std::string path(std::string_view below = "") const;  // In the API.
   std::string webUrl() const;
@@ -55,7 +55,7 @@ struct Session {
   // bot has yet to hear of, the name may be another repository's. If so the job starts again.
   void confirmIdentity() const;
 
-  Context& bot;
+  BotState& bot;
   Ledger& ledger;
   RunStore& store;
   const InstalledRepository repository;

@@ -1,4 +1,4 @@
-#include "storage/history/records.hpp"
+#include "storage/local_history/records.hpp"
 
 #include <fmt/format.h>
 
@@ -40,15 +40,15 @@ std::optional<HistoryId> parseHistoryId(std::string_view text) {
   return id;
 }
 
-const Series* findSeries(const Measurement& measurement, std::string_view metric) {
+const Series* findSeries(const MeasuredConfiguration& measurement, std::string_view metric) {
   for (const Series& series : measurement.series) {
     if (metric.empty() || series.metric == metric) return &series;
   }
   return nullptr;
 }
 
-void addSample(Measurement& measurement, const std::string& metric, const std::string& unit,
-               std::optional<double> value) {
+void addSample(MeasuredConfiguration& measurement, const std::string& metric,
+               const std::string& unit, std::optional<double> value) {
   if (!value) return;
   const auto found = std::ranges::find(measurement.series, metric, &Series::metric);
   if (found == measurement.series.end()) {
@@ -83,7 +83,7 @@ RunEnvironment readEnvironment(json::View object) {
   return environment;
 }
 
-void writeMeasurementFields(json::Writer& out, const Measurement& measurement) {
+void writeMeasurementFields(json::Writer& out, const MeasuredConfiguration& measurement) {
   out.field("configuration", measurement.configuration).field("command", measurement.command);
   out.objects("metrics", measurement.series, [&](const Series& series) {
     out.field("name", series.metric).field("unit", series.unit).field("samples", series.samples);
@@ -92,11 +92,11 @@ void writeMeasurementFields(json::Writer& out, const Measurement& measurement) {
   out.field("result_varies", measurement.resultVaries).field("error", measurement.error);
 }
 
-Measurement readMeasurement(json::View object) {
-  Measurement measurement{.configuration = readConfiguration(object["configuration"]),
-                          .result = object["result"] ? object["result"].dump() : "",
-                          .resultVaries = object["result_varies"].boolean(),
-                          .error = object["error"].string()};
+MeasuredConfiguration readMeasurement(json::View object) {
+  MeasuredConfiguration measurement{.configuration = readConfiguration(object["configuration"]),
+                                    .result = object["result"] ? object["result"].dump() : "",
+                                    .resultVaries = object["result_varies"].boolean(),
+                                    .error = object["error"].string()};
   for (const json::View word : object["command"].items()) {
     measurement.command.push_back(word.string());
   }

@@ -1,4 +1,4 @@
-#include "bot/state/context.hpp"
+#include "bot/state/bot_state.hpp"
 
 #include <fmt/format.h>
 
@@ -16,7 +16,7 @@ std::chrono::milliseconds firstRetryDelay(const ServerSettings& settings) {
 
 }  // namespace
 
-Context::Context(Services& shared, const AppCredentials& credentials)
+BotState::BotState(Services& shared, const AppCredentials& credentials)
     : services(shared),
       webhookSecret(credentials.webhookSecret),
       app(shared.settings.githubApiUrl, credentials.appId, credentials.privateKey,
@@ -27,46 +27,46 @@ Context::Context(Services& shared, const AppCredentials& credentials)
       queue(stateDirectory(shared.settings.dataDirectory) / "queue.db",
             {.firstRetry = firstRetryDelay(shared.settings)}) {}
 
-void Context::nudge(const char* task, int64_t repositoryId, int64_t subject) {
+void BotState::nudge(const char* task, int64_t repositoryId, int64_t subject) {
   const auto repository = ledger.find<InstalledRepository>(repositoryId);
   if (!repository || repository->archived) return;
   queue.nudge({fmt::format("{} {}", task, subject), task, std::to_string(subject),
                repository->installation, repositoryId});
 }
 
-void Context::nudgeInstallation(const char* task, int64_t installation) {
+void BotState::nudgeInstallation(const char* task, int64_t installation) {
   queue.nudge({.key = task, .kind = task, .group = installation});
 }
 
-Session::Session(Context& context, InstalledRepository installed)
+RepositoryScope::RepositoryScope(BotState& context, InstalledRepository installed)
     : bot(context),
       ledger(context.ledger),
       store(context.services.store),
       repository(std::move(installed)),
       api(context.app.asInstallation(repository.installation)) {}
 
-std::string Session::path(std::string_view below) const {
+std::string RepositoryScope::path(std::string_view below) const {
   return fmt::format("/repos/{}{}", repository.fullName(), below);
 }
 
-std::string Session::webUrl() const {
+std::string RepositoryScope::webUrl() const {
   return bot.services.settings.githubWebUrl + "/" + repository.fullName();
 }
 
-Repository Session::stored() const {
+Repository RepositoryScope::stored() const {
   if (std::optional<Repository> known = store.findRepository(repository.id)) return *known;
   bot.installations.sync(repository.installation);
   if (std::optional<Repository> known = store.findRepository(repository.id)) return *known;
   throw std::runtime_error("the repository is no longer known");
 }
 
-bool Session::mayWrite(const std::string& login) const {
+bool RepositoryScope::mayWrite(const std::string& login) const {
   const auto answer = api.find(path("/collaborators/" + percentEncode(login) + "/permission"));
   const std::string permission = answer ? (*answer)["permission"].string() : "";
   return permission == "admin" || permission == "write";
 }
 
-void Session::confirmIdentity() const {
+void RepositoryScope::confirmIdentity() const {
   const std::optional<json::Document> answer = api.find(path());
   if (answer && describesAsKnown(answer->root(), repository)) return;
   bot.installations.sync(repository.installation);

@@ -1,0 +1,7 @@
+#include "runner/cli/commands.hpp"
+
+namespace benchwarmer {
+
+void addFixCommand(CommandLine& /*program*/) {}
+
+}  // namespace benchwarmer
