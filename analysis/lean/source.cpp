@@ -68,6 +68,14 @@ Header readHeader(std::string_view source) {
   }
 }
 
+std::string_view upToLine(std::string_view source, int lastLine) {
+  size_t end = 0;
+  for (int line = 0; line < lastLine && end < source.size(); ++line) {
+    end = std::min(source.find('\n', end), source.size() - 1) + 1;
+  }
+  return lastLine == 0 ? source : source.substr(0, end);
+}
+
 std::string moduleNameOf(std::string_view relativePath) {
   std::vector<std::string> parts;
   for (const std::string_view part : split(relativePath, '/')) {

@@ -18,6 +18,9 @@ struct Header {
 
 Header readHeader(std::string_view source);
 
+// The text up to the end of that line, counting from 1. All of it for line 0.
+std::string_view upToLine(std::string_view source, int lastLine);
+
 // Between `A.«b c»` and "A/b c".
 std::string moduleNameOf(std::string_view relativePath);
 std::string relativePathOf(std::string_view moduleName);

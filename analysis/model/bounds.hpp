@@ -19,6 +19,10 @@ inline constexpr size_t kBenchmarks = 200;
 inline constexpr size_t kSecondLooks = 10'000;  // Reruns, and also traces.
 inline constexpr size_t kEntries = 2000;        // Dependencies, linters, metrics and the like.
 
+// What passes these two is left out, and the rest of the artifact is kept.
+inline constexpr size_t kSourceBytes = size_t{512} << 10;     // Of one side of a traced module.
+inline constexpr size_t kTraceDetailBytes = size_t{6} << 20;  // All sources, steps and constants.
+
 inline constexpr size_t kBenchmarkNameBytes = 200;
 inline constexpr size_t kLabelBytes = 300;  // A module's name, a toolchain, a revision or a hash.
 inline constexpr size_t kNameBytes = 1200;  // A path, or a name that Lean or a program made.

@@ -6,7 +6,7 @@ namespace benchwarmer {
 
 bool hasProfile(const Evidence& evidence, std::string_view module) {
   return std::ranges::any_of(evidence.traces, [&](const DeepTrace& trace) {
-    return trace.module == module && trace.clock == Clock::seconds;
+    return trace.module == module && trace.hasProfile;
   });
 }
 

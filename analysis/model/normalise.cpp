@@ -182,9 +182,62 @@ void checkReruns(const std::vector<Rerun>& reruns) {
   }
 }
 
+// These two return about how many bytes of JSON the details take.
+size_t normaliseDetails(Breakdown& breakdown) {
+  constexpr size_t kBytesPerItem = 100;
+  size_t bytes = 0;
+  for (TracedStep& step : breakdown.steps) {
+    fitName(step.activity);
+    fitText(step.text, bounds::kLabelBytes);
+    fitText(step.goalCase, bounds::kLabelBytes);
+    checkFigure(step.cost, breakdown.declaration);
+    for (const int place : {step.firstLine, step.lastLine, step.column}) {
+      checkFigure(place, breakdown.declaration);
+    }
+    bytes += kBytesPerItem + step.activity.size() + step.text.size() + step.goalCase.size();
+  }
+  for (ConstantCount& constant : breakdown.constants) {
+    fitName(constant.name);
+    fitText(constant.module, bounds::kLabelBytes);
+    for (const double count : {constant.count, constant.applied}) checkFigure(count, constant.name);
+    bytes += kBytesPerItem + constant.name.size() + constant.module.size();
+  }
+  return bytes;
+}
+
+size_t normaliseDetails(DeepTrace& trace) {
+  size_t bytes = 0;
+  for (std::string* source : {&trace.baseSource, &trace.headSource}) {
+    if (source->size() > bounds::kSourceBytes) source->clear();
+    bytes += source->size();
+  }
+  for (auto* side : {&trace.base, &trace.head}) {
+    for (Breakdown& breakdown : *side) bytes += normaliseDetails(breakdown);
+  }
+  normaliseNamedFigures(trace.baseCategorySeconds, trace.module, "categories");
+  normaliseNamedFigures(trace.headCategorySeconds, trace.module, "categories");
+  checkCount(trace.trials.size(), bounds::kEntries, trace.module, "trials");
+  for (Trial& trial : trace.trials) {
+    fitName(trial.declaration);
+    fitName(trial.constant);
+    checkFigure(trial.heartbeatsWith, trial.constant);
+    checkFigure(trial.heartbeatsWithout, trial.constant);
+  }
+  return bytes;
+}
+
+void dropDetails(DeepTrace& trace) {
+  trace.depth = TraceDepth::activities;
+  trace.baseSource = trace.headSource = "";
+  for (auto* side : {&trace.base, &trace.head}) {
+    for (Breakdown& breakdown : *side) breakdown = {breakdown.declaration, breakdown.activities};
+  }
+}
+
 void normaliseTraces(std::vector<DeepTrace>& traces) {
   checkCount(traces.size(), bounds::kSecondLooks, "the run", "traces");
   std::map<Clock, std::unordered_set<std::string_view>> modules;
+  size_t room = bounds::kTraceDetailBytes;
   for (DeepTrace& trace : traces) {
     checkModuleName(trace.module);
     checkListedOnce(modules[trace.clock], trace.module, "`traces`");
@@ -194,6 +247,11 @@ void normaliseTraces(std::vector<DeepTrace>& traces) {
         fitName(breakdown.declaration);
         normaliseNamedFigures(breakdown.activities, trace.module, "activities in a declaration");
       }
+    }
+    if (const size_t bytes = normaliseDetails(trace); bytes <= room) {
+      room -= bytes;
+    } else {
+      dropDetails(trace);
     }
   }
 }

@@ -1,63 +1,20 @@
 #include "analysis/model/run_json.hpp"
 
-#include <fmt/format.h>
-
-#include <algorithm>
 #include <array>
 
-#include "analysis/support/error.hpp"
-#include "analysis/support/text.hpp"
+#include "analysis/model/json_reading.hpp"
+#include "analysis/model/trace_json.hpp"
 
 namespace benchwarmer {
 namespace {
 
 // In the order of their enums.
 constexpr std::array<std::string_view, 4> kStatusNames{"measured", "carried", "untraced", "failed"};
-constexpr std::array<std::string_view, 2> kClockNames{"heartbeats", "seconds"};
 constexpr std::array<std::string_view, 2> kFormatNames{"native", "classic"};
 constexpr std::array<std::string_view, 3> kDetailNames{"declarations", "modules",
                                                        "joint_compiling"};
 constexpr std::array<std::string_view, 3> kStepNames{"lean", "compile_c", "link"};
 constexpr std::array<std::string_view, 4> kKindNames{"unknown", "proof", "definition", "command"};
-
-template <typename Enum, size_t Size>
-Enum readEnum(json::View value, const std::array<std::string_view, Size>& names) {
-  const auto found = std::ranges::find(names, value ? value.view() : names[0]);
-  if (found == names.end()) {
-    throw InputError(
-        fmt::format("\"{}\" is none of {}", shorten(value.view(), 80), fmt::join(names, ", ")));
-  }
-  return static_cast<Enum>(found - names.begin());
-}
-
-template <typename Read>
-auto readEach(json::View array, Read read) {
-  std::vector<decltype(read(array))> list;
-  const std::vector<json::View> items = array.items();
-  list.reserve(std::min<size_t>(items.size(), 100'000));  // A long list may be of bad items.
-  for (const json::View item : items) list.push_back(read(item));
-  return list;
-}
-
-std::vector<double> readNumbers(json::View array) {
-  return readEach(array, [](json::View item) { return item.number(); });
-}
-
-std::map<std::string, double> readFigures(json::View object) {
-  std::map<std::string, double> figures;
-  for (const auto& [name, figure] : object.members()) figures.emplace(name, figure.number());
-  return figures;
-}
-
-std::map<std::string, std::string> readTexts(json::View object) {
-  std::map<std::string, std::string> texts;
-  for (const auto& [name, text] : object.members()) texts.emplace(name, text.string());
-  return texts;
-}
-
-int readSmallInteger(json::View value) {
-  return static_cast<int>(std::clamp<int64_t>(value.integerOr(0), -1, 1'000'000'000));
-}
 
 void writeDeclaration(json::Writer& out, const Declaration& declaration) {
   out.field("name", declaration.name).field("line", declaration.line);
@@ -112,10 +69,6 @@ Usage readUsage(json::View object) {
           object["peak_memory_bytes"].number()};
 }
 
-Breakdown readBreakdown(json::View object) {
-  return {object["declaration"].string(), readFigures(object["activities"])};
-}
-
 BenchmarkResult readBenchmark(json::View object) {
   return {object["name"].string(), readNumbers(object["seconds"]), readFigures(object["metrics"]),
           object["error"].stringOr()};
@@ -126,18 +79,12 @@ void writeEvidence(json::Writer& out, const Evidence& evidence) {
     out.field("wall_seconds", usage.wallSeconds).field("cpu_seconds", usage.cpuSeconds);
     out.field("peak_memory_bytes", usage.peakMemoryBytes);
   };
-  const auto writeBreakdown = [&](const Breakdown& breakdown) {
-    out.field("declaration", breakdown.declaration).field("activities", breakdown.activities);
-  };
   out.field("compared_with", evidence.base);
   out.objects("reruns", evidence.reruns, [&](const Rerun& rerun) {
     out.field("module", rerun.module);
     out.objects("base", rerun.base, writeUsage).objects("head", rerun.head, writeUsage);
   });
-  out.objects("traces", evidence.traces, [&](const DeepTrace& trace) {
-    out.field("module", trace.module).field("clock", kClockNames[static_cast<int>(trace.clock)]);
-    out.objects("base", trace.base, writeBreakdown).objects("head", trace.head, writeBreakdown);
-  });
+  out.objects("traces", evidence.traces, [&](const DeepTrace& trace) { writeTrace(out, trace); });
 }
 
 Evidence readEvidence(json::View object) {
@@ -146,10 +93,7 @@ Evidence readEvidence(json::View object) {
     return Rerun{item["module"].string(), readEach(item["base"], readUsage),
                  readEach(item["head"], readUsage)};
   });
-  evidence.traces = readEach(object["traces"], [](json::View item) {
-    return DeepTrace{item["module"].string(), readEnum<Clock>(item["clock"], kClockNames),
-                     readEach(item["base"], readBreakdown), readEach(item["head"], readBreakdown)};
-  });
+  evidence.traces = readEach(object["traces"], readTrace);
   for (const json::View item : object["benchmarks"].items()) {
     std::vector<double> seconds = readNumbers(item["base_seconds"]);
     if (!seconds.empty()) evidence.baseBenchmarkSeconds[item["name"].string()] = std::move(seconds);

@@ -140,8 +140,10 @@ Section changedModulesSection(const Comparison& comparison, const Options& optio
     }
   }
   const char* othersTitle = edited.empty() ? "Module" : "Downstream";
-  addTable(section, moduleChangesTable("Edited", edited, comparison.costMetric, options));
-  addTable(section, moduleChangesTable(othersTitle, others, comparison.costMetric, options));
+  addTable(section, moduleChangesTable("Edited", edited, comparison.costMetric, options),
+           "modules");
+  addTable(section, moduleChangesTable(othersTitle, others, comparison.costMetric, options),
+           "modules");
   std::string note = comparison.modules.empty() ? "No module was rebuilt. " : "";
   if (unchanged > 0) {
     note = fmt::format("The rebuilding of {} showed no change. ",
@@ -172,7 +174,8 @@ Section codeChangesSection(const Comparison& comparison, const Options& options)
                          name.insert(name.begin(), {code(change.formerName), " → "});
                        }
                        return Row{name, module, {formatMetric(comparison.costMetric, change.cost)}};
-                     }));
+                     }),
+             "code");
   };
   add("New", comparison.added, options.links);
   add("Removed", comparison.removed, {});
@@ -212,13 +215,16 @@ Section openingSection(const Comparison& comparison, const Options& options) {
   const bool improved = comparison.verdict == Verdict::improved;
   addTable(opening,
            findingsTable(comparison, improved ? comparison.improvements : comparison.regressions,
-                         options));
-  addTable(opening, tableOf({{"Worth knowing"}}, comparison.notices, options.maxRows,
-                            [&](const Notice& notice) {
-                              Text text = noticeText(notice, options.links);
-                              text.emplace_back(".");
-                              return Row{text};
-                            }));
+                         options),
+           "findings");
+  addTable(opening,
+           tableOf({{"Worth knowing"}}, comparison.notices, options.maxRows,
+                   [&](const Notice& notice) {
+                     Text text = noticeText(notice, options.links);
+                     text.emplace_back(".");
+                     return Row{text};
+                   }),
+           "notices");
   addTable(opening, comparedTotals(comparison, options));
   for (const bool added : {true, false}) {
     const Text imports = importsText(comparison, added, options.links);
@@ -227,9 +233,9 @@ Section openingSection(const Comparison& comparison, const Options& options) {
   return opening;
 }
 
-Section sectionOfTable(std::string title, Table table) {
+Section sectionOfTable(std::string title, Table table, std::string list = "") {
   Section section{std::move(title)};
-  addTable(section, std::move(table));
+  addTable(section, std::move(table), std::move(list));
   return section;
 }
 
@@ -251,13 +257,15 @@ Document describeComparison(const Comparison& comparison, const Options& options
   const std::string floor = formatWithUnit(Metric::heartbeats, comparison.thresholds.floorFor(0));
   for (Section section :
        {sectionOfTable("Hardest hit", hardestHitTable(comparison.regressions, options)),
-        sectionOfTable("Faster", improved
-                                     ? Table()
-                                     : findingsTable(comparison, comparison.improvements, options)),
+        sectionOfTable(
+            "Faster",
+            improved ? Table() : findingsTable(comparison, comparison.improvements, options),
+            "findings"),
         sectionOfTable("Rises of under " + floor,
                        findingsTable(comparison, comparison.lesserRises, options)),
         nearLimitSection(touched, options), changedModulesSection(comparison, options),
-        codeChangesSection(comparison, options), longestPathSection(comparison.steadyPath, options),
+        codeChangesSection(comparison, options),
+        longestPathSection(comparison.steadyPath, options, &head),
         slowestDeclarationsSection(head, options)}) {
     section.folded = true;
     document.sections.push_back(std::move(section));

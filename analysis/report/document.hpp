@@ -47,6 +47,7 @@ struct Table {
   std::vector<Column> columns;
   std::vector<Row> rows;
   size_t omittedRows = 0;
+  std::string list;  // The name of the site's list that holds every row, if there is one.
 };
 
 struct Paragraph {

@@ -45,27 +45,6 @@ Text subjectOfSpread(const Finding& finding, const Links& links) {
   return text;
 }
 
-Text subjectOf(const Finding& finding, const Links& links) {
-  const Span place = placeOf(finding.where, links);
-  switch (finding.scope) {
-    case Scope::module:
-      return {"The module ", place};
-    case Scope::spread:
-      return subjectOfSpread(finding, links);
-    case Scope::benchmark:
-      return {"The benchmark ", place};
-    case Scope::imports:
-      return {"Loading the imports of " + counted(finding.affectedModules, "module")};
-    case Scope::linter:
-      return {"The linter ", place, ", in " + counted(finding.affectedModules, "module")};
-    case Scope::path:
-      return {"The longest build path"};
-    case Scope::declaration:
-      break;
-  }
-  return subjectOfDeclaration(finding, links);
-}
-
 Text textOfCauses(const Finding& finding, const Links& links) {
   constexpr size_t kMostNamed = 5;
   Text text;
@@ -115,28 +94,6 @@ std::string howItWasMeasured(const Finding& finding) {
   return finding.metric == Metric::wallSeconds ? "" : label;
 }
 
-Text explanationOf(const Finding& finding, const Links& links, bool tellsHow) {
-  Text text;
-  const auto addSentence = [&](const Text& sentence) {
-    if (sentence.empty() || sentence.front().text.empty()) return;
-    if (!text.empty()) text.emplace_back(". ");
-    append(text, sentence);
-  };
-  addSentence(textOfCauses(finding, links));
-  addSentence(textOfEdits(finding, links));
-  if (std::abs(finding.codeChange) >= std::abs(finding.head - finding.base) / 10) {
-    addSentence({fmt::format("The edit to its text accounts for about {}",
-                             formatWithUnit(finding.metric, std::abs(finding.codeChange)))});
-  }
-  if (finding.limitShare > kWorryingLimitShare) {
-    addSentence({finding.limitShare < 1 ? "Now at " + formatShare(finding.limitShare) + " of "
-                                        : "Now close to ",
-                 code("maxHeartbeats")});
-  }
-  if (tellsHow) addSentence({howItWasMeasured(finding)});
-  return text;
-}
-
 // A table of nothing but heartbeats names the unit once.
 struct FigureColumns {
   bool allHeartbeats = false;
@@ -164,13 +121,56 @@ FigureColumns columnsFor(const std::vector<Finding>& findings) {
       findings, [](const Finding& finding) { return finding.metric == Metric::heartbeats; })};
 }
 
+}  // namespace
+
+Text subjectOf(const Finding& finding, const Links& links) {
+  const Span place = placeOf(finding.where, links);
+  switch (finding.scope) {
+    case Scope::module:
+      return {"The module ", place};
+    case Scope::spread:
+      return subjectOfSpread(finding, links);
+    case Scope::benchmark:
+      return {"The benchmark ", place};
+    case Scope::imports:
+      return {"Loading the imports of " + counted(finding.affectedModules, "module")};
+    case Scope::linter:
+      return {"The linter ", place, ", in " + counted(finding.affectedModules, "module")};
+    case Scope::path:
+      return {"The longest build path"};
+    case Scope::declaration:
+      break;
+  }
+  return subjectOfDeclaration(finding, links);
+}
+
+Text explanationOf(const Finding& finding, const Links& links, bool tellsHow) {
+  Text text;
+  const auto addSentence = [&](const Text& sentence) {
+    if (sentence.empty() || sentence.front().text.empty()) return;
+    if (!text.empty()) text.emplace_back(". ");
+    append(text, sentence);
+  };
+  addSentence(textOfCauses(finding, links));
+  addSentence(textOfEdits(finding, links));
+  if (std::abs(finding.codeChange) >= std::abs(finding.head - finding.base) / 10) {
+    addSentence({fmt::format("The edit to its text accounts for about {}",
+                             formatWithUnit(finding.metric, std::abs(finding.codeChange)))});
+  }
+  if (finding.limitShare > kWorryingLimitShare) {
+    addSentence({finding.limitShare < 1 ? "Now at " + formatShare(finding.limitShare) + " of "
+                                        : "Now close to ",
+                 code("maxHeartbeats")});
+  }
+  if (tellsHow) addSentence({howItWasMeasured(finding)});
+  return text;
+}
+
 std::string withoutStyles(const Text& text) {
   std::string plain;
   for (const Span& span : text) plain += span.text;
   return plain;
 }
-
-}  // namespace
 
 std::string countAffected(const Finding& spread) {
   if (spread.affectedDeclarations == 0) return counted(spread.affectedModules, "module");

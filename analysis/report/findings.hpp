@@ -11,6 +11,12 @@ namespace benchwarmer::report {
 // The verdict in one line: "🔴 1 proof got slower: `mul_spec` · build +3.2%".
 std::string headlineOf(const Comparison& comparison);
 
+// The cells under "What" and "Why". `tellsHow` adds how a change in time or memory was measured.
+Text subjectOf(const Finding& finding, const Links& links);
+Text explanationOf(const Finding& finding, const Links& links, bool tellsHow);
+
+std::string withoutStyles(const Text& text);
+
 Table findingsTable(const Comparison& comparison, const std::vector<Finding>& findings,
                     const Options& options);
 

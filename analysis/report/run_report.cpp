@@ -39,12 +39,14 @@ Section lintersSection(const Run& run, const Totals& totals, const Options& opti
   Section section{"Dearest Linters"};
   addTable(section,
            tableOf({{"Linter"}, {"Heartbeats", true}, {"Of the project", true}, {"Modules", true}},
-                   lintersOf(run), options.maxRows, [&](const LinterCost& linter) {
+                   lintersOf(run), options.maxRows,
+                   [&](const LinterCost& linter) {
                      return Row{{code(linter.name)},
                                 {formatCount(linter.heartbeats)},
                                 {formatShare(linter.heartbeats / totals.heartbeats.value_or(0))},
                                 {formatCount(linter.modules)}};
-                   }));
+                   }),
+           "linters");
   return section;
 }
 
@@ -77,7 +79,7 @@ Document describeRun(const Artifact& artifact, const Options& options) {
   Document document{
       "Benchmark Report",
       {opening, failureSection(run, options), buildTimesSection(run, options),
-       longestPathSection(path, options), slowestDeclarationsSection(run, options),
+       longestPathSection(path, options, &run), slowestDeclarationsSection(run, options),
        lintersSection(run, totals, options), nearLimitSection(modulesOf(run), options),
        benchmarksSection(run, artifact.evidence, options)}};
   std::erase_if(document.sections, [](const Section& section) { return section.blocks.empty(); });

@@ -51,7 +51,8 @@ Span placeOf(const Location& where, const Links& links) {
               sourceUrl(links.source, where.path, where.line));
 }
 
-void addTable(Section& section, Table table) {
+void addTable(Section& section, Table table, std::string list) {
+  table.list = std::move(list);
   if (!table.rows.empty()) section.blocks.emplace_back(std::move(table));
 }
 
@@ -95,34 +96,45 @@ Section buildTimesSection(const Run& run, const Options& options) {
   }
   if (run.format == RunFormat::native) columns.push_back({"Largest part"});
   Section section{"Build Times"};
-  addTable(section, tableOf(columns, modules, options.maxRows, [&](const Module* module) {
-             Row row{{placeOf(locate(*module), options.links)}};
-             for (const Metric metric : shown) {
-               row.push_back({formatMetric(metric, (*module)[metric])});
-             }
-             row.push_back(topCategoryOf(*module));
-             if (module->status == ModuleStatus::carried) row[0].emplace_back(" (carried)");
-             if (module->status == ModuleStatus::untraced) row[0].emplace_back(" (built plainly)");
-             if (module->status == ModuleStatus::failed) row[0].emplace_back(" (failed)");
-             row.resize(columns.size());
-             return row;
-           }));
+  addTable(section,
+           tableOf(columns, modules, options.maxRows,
+                   [&](const Module* module) {
+                     Row row{{placeOf(locate(*module), options.links)}};
+                     for (const Metric metric : shown) {
+                       row.push_back({formatMetric(metric, (*module)[metric])});
+                     }
+                     row.push_back(topCategoryOf(*module));
+                     if (module->status == ModuleStatus::carried) row[0].emplace_back(" (carried)");
+                     if (module->status == ModuleStatus::untraced)
+                       row[0].emplace_back(" (built plainly)");
+                     if (module->status == ModuleStatus::failed) row[0].emplace_back(" (failed)");
+                     row.resize(columns.size());
+                     return row;
+                   }),
+           "modules");
   return section;
 }
 
-Section longestPathSection(const BuildPath& path, const Options& options) {
+Section longestPathSection(const BuildPath& path, const Options& options, const Run* run) {
   // A path makes sense only whole, so it gets more rows than a ranking does.
   constexpr size_t kRowsOfAPath = 100;
   Section section{"Longest Build Path"};
   if (path.seconds == 0) return section;
   double elapsed = 0;
-  addTable(section, tableOf({{"Module"}, {"Time", true}, {"Done at", true}}, path.steps,
-                            std::max(options.maxRows, kRowsOfAPath), [&](const PathStep& step) {
-                              elapsed += step.seconds;
-                              return Row{{code(step.module)},
-                                         {formatSeconds(step.seconds)},
-                                         {formatSeconds(elapsed)}};
-                            }));
+  addTable(section,
+           tableOf({{"Module"}, {"Time", true}, {"Share", true}, {"Done at", true}}, path.steps,
+                   std::max(options.maxRows, kRowsOfAPath),
+                   [&](const PathStep& step) {
+                     elapsed += step.seconds;
+                     const Module* module =
+                         run != nullptr ? findModule(*run, step.module) : nullptr;
+                     return Row{{module != nullptr ? placeOf(locate(*module), options.links)
+                                                   : code(step.module)},
+                                {formatSeconds(step.seconds)},
+                                {formatShare(step.seconds / path.seconds)},
+                                {formatSeconds(elapsed)}};
+                   }),
+           "path");
   return section;
 }
 
@@ -157,7 +169,7 @@ Section slowestDeclarationsSection(const Run& run, const Options& options) {
     return row;
   });
   table.omittedRows = count - table.rows.size();
-  addTable(section, std::move(table));
+  addTable(section, std::move(table), "declarations");
   if (native && !ranked.empty()) {
     section.blocks.emplace_back(Paragraph{
         {fmt::format("≈ marks a time estimated from heartbeats. {} heartbeats belong to no "

@@ -25,8 +25,8 @@ Table tableOf(std::vector<Column> columns, const std::vector<Item>& items, size_
   return table;
 }
 
-// Leaves out a table with no rows.
-void addTable(Section& section, Table table);
+// Leaves out a table with no rows. `list` names the site's list that holds all of its rows.
+void addTable(Section& section, Table table, std::string list = "");
 
 // Adds " · details · Perfetto", as far as there are such links.
 void appendLinks(Text& text, const Links& links);
@@ -37,7 +37,8 @@ void quoteModuleErrors(Section& section, const Run& run, const Links& links);
 // Each section has no blocks if there is nothing to say.
 Section failureSection(const Run& run, const Options& options);
 Section buildTimesSection(const Run& run, const Options& options);
-Section longestPathSection(const BuildPath& path, const Options& options);
+Section longestPathSection(const BuildPath& path, const Options& options,
+                           const Run* run = nullptr);  // For links.
 Section slowestDeclarationsSection(const Run& run, const Options& options);
 Section benchmarksSection(const Run& run, const Evidence& evidence, const Options& options);
 

@@ -49,9 +49,31 @@ Command LeanCall::with(const std::vector<std::string>& flags) const {
 
 Command LeanCall::profiled(const std::string& outputFile, Clock clock,
                            std::optional<double> threshold) const {
+  return with(profilerFlags(outputFile, clock, threshold));
+}
+
+std::vector<std::string> LeanCall::profilerFlags(const std::string& outputFile, Clock clock,
+                                                 std::optional<double> threshold) const {
   std::vector<std::string> flags = lean::profilerFlags(outputFile, clock, threshold);
   if (fs::exists(plugin)) flags.push_back("--plugin=" + plugin.native());
-  return with(flags);
+  return flags;
+}
+
+ProcessResult LeanCall::run(const LeanOptions& options) const {
+  Command extended = command;
+  extended.arguments.insert(extended.arguments.end(), options.flags.begin(), options.flags.end());
+  for (const auto& [name, value] : options.environment) extended.environment[name] = value;
+  if (options.timeout) extended.timeout = options.timeout;
+  if (options.lastLine == 0) return runProcess(extended);
+  const TemporaryDirectory folder;
+  const fs::path whole = source();
+  const fs::path part = folder.path() / whole.filename();
+  writeFile(part, lean::upToLine(readFile(whole), options.lastLine));
+  std::ranges::replace_if(
+      extended.arguments,
+      [&](const std::string& argument) { return extended.directory / argument == whole; },
+      part.string());
+  return runProcess(extended);
 }
 
 LeanCall LeanCall::onTolerantCopy(const fs::path& folder) const {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <chrono>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -9,6 +11,16 @@
 
 namespace benchwarmer {
 
+// What one run of Lean adds to a call.
+struct LeanOptions {
+  std::vector<std::string> flags;
+  std::map<std::string, std::string> environment;
+  // Lean stops after this line, such as a declaration's `endLine`, unless it is 0. A call that
+  // writes build products must not be stopped.
+  int lastLine = 0;
+  std::optional<std::chrono::duration<double>> timeout;
+};
+
 // How Lake calls `lean` on one file, with the lakefile's options and the imports' places.
 struct LeanCall {
   Command command;
@@ -17,6 +29,13 @@ struct LeanCall {
   std::optional<std::string> valueOf(std::string_view flag) const;
   fs::path source() const;  // Empty if the call compiles nothing.
   double maxHeartbeats() const;
+
+  // Every run of Lean on a module goes through here.
+  ProcessResult run(const LeanOptions& options = {}) const;
+  // Lean's profiler and our plugin, as flags for `run`.
+  std::vector<std::string> profilerFlags(const std::string& outputFile, Clock clock,
+                                         std::optional<double> threshold = {}) const;
+
   Command with(const std::vector<std::string>& flags) const;
   Command profiled(const std::string& outputFile, Clock clock,
                    std::optional<double> threshold = {}) const;

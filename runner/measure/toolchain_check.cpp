@@ -2,32 +2,18 @@
 
 #include <fmt/format.h>
 
-#include <cstdlib>
-
 #include "analysis/lean/costs.hpp"
 #include "analysis/lean/known_cost.hpp"
 #include "analysis/lean/messages.hpp"
 #include "analysis/lean/plugin.hpp"
 #include "analysis/support/text.hpp"
 #include "runner/measure/lean_call.hpp"
+#include "runner/measure/plugins.hpp"
 #include "runner/system/progress.hpp"
 #include "runner/system/timings.hpp"
 
 namespace benchwarmer {
 namespace {
-
-void buildPlugin(const Workspace& workspace, const fs::path& plugin) {
-  const TemporaryDirectory folder;
-  const std::string source = fmt::format("{}.lean", lean::kPluginName);
-  writeFile(folder.path() / source, lean::kPluginSource);
-  const fs::path tools = workspace.sysroot / "bin";
-  outputOf({.arguments = {tools / "lean", source, "-c", "plugin.c"}, .directory = folder.path()});
-  // Some builds of `leanc` look for their C compiler on PATH.
-  outputOf({.arguments = {tools / "leanc", "-DLEAN_EXPORTING", "-shared", "-fPIC", "plugin.c", "-o",
-                          plugin},
-            .directory = folder.path(),
-            .environment = {{"PATH", fmt::format("{}:{}", std::getenv("PATH"), tools.native())}}});
-}
 
 Detail measureKnownCost(const Workspace& workspace, const fs::path& plugin) {
   const TemporaryDirectory folder;
@@ -37,7 +23,7 @@ Detail measureKnownCost(const Workspace& workspace, const fs::path& plugin) {
       {.arguments = {workspace.sysroot / "bin/lean", "Known.lean", "-i", "Known.ilean", "--json"},
        .directory = folder.path()},
       plugin};
-  const ProcessResult result = runProcess(call.profiled("profile.json", Clock::heartbeats));
+  const ProcessResult result = call.run({call.profilerFlags("profile.json", Clock::heartbeats)});
   if (result.exitCode != 0) {
     throw std::runtime_error(fmt::format("it failed under the profiler. {}{}",
                                          lean::readErrors(result.out, "Known.lean"),
@@ -58,7 +44,8 @@ Detail findDetail(const Workspace& workspace, const fs::path& plugin) {
   showProgress("Checking " + workspace.toolchain);
   fs::create_directories(plugin.parent_path());
   try {
-    buildPlugin(workspace, plugin);
+    const LeanCall call{{.arguments = {workspace.sysroot / "bin/lean"}}, plugin};
+    writeFile(plugin, readFile(buildPlugin(call, lean::kPluginName, lean::kPluginSource)));
     if (measureKnownCost(workspace, plugin) == Detail::declarations) return Detail::declarations;
   } catch (const std::exception& error) {
     detail(fmt::format("Our plugin does not work with this Lean: {}", error.what()));
