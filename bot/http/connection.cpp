@@ -164,11 +164,11 @@ void Connection::handle() {
         request.body += bytes;
       });
     }
-    prepareAnswer(route_->handler(request));
+    prepareAnswer(shared_.router.suitedTo(request, route_->handler(request)));
   } catch (const std::exception&) {
     std::string failure;
     Response response = explainException(request, failure);
-    prepareAnswer(std::move(response), failure);
+    prepareAnswer(shared_.router.suitedTo(request, std::move(response)), failure);
   }
   std::string().swap(request.body);
 }

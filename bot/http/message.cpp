@@ -57,6 +57,7 @@ Response errorResponse(int status, std::string_view cause) {
   json::Writer out;
   Response response =
       jsonResponse(out.beginObject().field("error", cause).endObject().str(), status);
+  response.cause = cause;
   if (status == 401) response.headers.emplace_back("WWW-Authenticate", "Bearer");
   return response;
 }

@@ -39,6 +39,7 @@ struct Response {
   std::string body;
   std::vector<std::pair<std::string, std::string>> headers;
   std::filesystem::path file;  // If set, it is sent in place of `body`.
+  std::string cause;           // Of an errorResponse().
 };
 
 Response textResponse(int status, std::string text);

@@ -116,4 +116,10 @@ const Route& Router::match(IncomingRequest& request) const {
   return otherMethod ? state_->wrongMethod : state_->missing;
 }
 
+Response Router::suitedTo(const IncomingRequest& request, Response response) const {
+  const bool isBrowser = request.header("accept").starts_with("text/html");
+  if (response.cause.empty() || !isBrowser || !errorPage) return response;
+  return errorPage(request, response.status, response.cause);
+}
+
 }  // namespace benchwarmer::http

@@ -39,6 +39,11 @@ class Router {
   // with 404, 405 or a CORS preflight.
   const Route& match(IncomingRequest& request) const;
 
+  // A browser gets an error as `errorPage` draws it, and any other client gets its JSON.
+  Response suitedTo(const IncomingRequest& request, Response response) const;
+
+  std::function<Response(const IncomingRequest&, int status, const std::string& cause)> errorPage;
+
  private:
   struct State;
   std::unique_ptr<State> state_;

@@ -43,12 +43,28 @@ bool Access::mayRead(const http::IncomingRequest& request, const Repository& rep
          (visitorMaySee && visitorMaySee(request, repository));
 }
 
-const UploadToken* Access::tokenOf(const http::IncomingRequest& request) const {
-  const std::string offered = request.bearerToken();
+std::optional<Repository> Access::ifReadable(const http::IncomingRequest& request,
+                                             std::optional<Repository> repository,
+                                             Purpose purpose) const {
+  if (repository && mayRead(request, *repository, purpose)) return repository;
+  if (visitorIsUnchecked && visitorIsUnchecked(request)) throw http::Error(503, kAccessUnchecked);
+  return std::nullopt;
+}
+
+bool Access::offersGitHubSignIn() const {
+  const auto app = app_.get();
+  return app && !app->clientSecret.empty();
+}
+
+const UploadToken* Access::findToken(std::string_view secret) const {
   for (const UploadToken& token : settings_.tokens) {
-    if (secretsEqual(offered, token.secret)) return &token;
+    if (secretsEqual(secret, token.secret)) return &token;
   }
   return nullptr;
+}
+
+const UploadToken* Access::tokenOf(const http::IncomingRequest& request) const {
+  return findToken(request.bearerToken());
 }
 
 std::string Access::issuePass(const Repository& repository, std::string_view commit,

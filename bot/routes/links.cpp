@@ -24,6 +24,15 @@ std::string comparisonQuery(const std::optional<StoredRun>& base, const Threshol
 
 }  // namespace
 
+std::string serverUrl(const Services& services, const http::IncomingRequest& request) {
+  if (!services.settings.baseUrl.empty()) return services.settings.baseUrl;
+  return "http://" + percentEncode(request.header("host"), ":[]");
+}
+
+std::string uploadCommand(std::string_view url) {
+  return fmt::format("bash <(curl -fsS {0}/-/runner/bench.sh) {0}", url);
+}
+
 UnixTime postedPassExpiry() {
   constexpr UnixTime kSecondsInDay = 86'400;
   constexpr UnixTime kValidDays = 30;

@@ -16,9 +16,8 @@ Found orNoRunFor(const RunAddress& address, const std::optional<Found>& found) {
 Repository readableRepository(Services& services, const http::IncomingRequest& request,
                               Access::Purpose purpose, Linked linked) {
   const RunAddress address = headAddress(request);
-  auto repository = addressedRepository(services.store, request, linked);
-  if (repository && !services.access.mayRead(request, *repository, purpose)) repository.reset();
-  return orNoRunFor(address, repository);
+  const auto repository = addressedRepository(services.store, request, linked);
+  return orNoRunFor(address, services.access.ifReadable(request, repository, purpose));
 }
 
 // Only those who may read everything can shorten a SHA.

@@ -85,7 +85,7 @@ std::string requestedRunUrl(Services& services, const http::IncomingRequest& req
 
 bool mayReadAddressed(Services& services, const http::IncomingRequest& request) {
   const auto repository = addressedRepository(services.store, request, Linked::yes);
-  return repository && services.access.mayRead(request, *repository);
+  return services.access.ifReadable(request, repository).has_value();
 }
 
 // A visitor with no credentials is sent to sign in whether or not the repository exists.

@@ -2,33 +2,21 @@
 
 #include <fmt/format.h>
 
+#include <filesystem>
 #include <mutex>
 
 #include "analysis/support/error.hpp"
 #include "analysis/support/text.hpp"
 #include "bot/github/app.hpp"
 #include "bot/operations/log.hpp"
+#include "bot/operations/stored_secret.hpp"
 #include "bot/setup/manifest.hpp"
+#include "bot/setup/organisation.hpp"
 #include "bot/web/view/page.hpp"
 #include "storage/system/digest.hpp"
 
 namespace benchwarmer {
 namespace {
-
-// From a name, "@name" or the address of the organisation's page.
-std::string typedOrganisation(std::string_view typed) {
-  std::string_view name = trim(typed);
-  if (name.ends_with('/')) name.remove_suffix(1);
-  name = split(name, '/').back();
-  consumePrefix(name, "@");
-  if (!name.empty() && !isOwnerName(name)) {
-    throw InputError(
-        fmt::format("“{}” is not the name of a GitHub organisation. Give it as it "
-                    "stands in the address of the organisation's page.",
-                    name));
-  }
-  return std::string(name);
-}
 
 std::vector<web::Slots> permissionSlots() {
   const json::Document manifest = shippedManifest();
@@ -49,7 +37,9 @@ class Setup {
     return (settings_.baseUrl.empty() ? localUrl : settings_.baseUrl) + "/-/setup?token=" + token_;
   }
 
-  http::Response ask(const http::IncomingRequest& request) const {
+  http::Response ask(const http::IncomingRequest& request) {
+    const std::lock_guard oneAtATime(mutex_);
+    requireOpen();
     admit(request.query("token"), token_);
     web::Page page{.title = {"Create the GitHub App"}};
     if (request.queries.contains("organisation") && !settings_.baseUrl.empty()) {
@@ -65,8 +55,9 @@ class Setup {
   }
 
   http::Response finish(const http::IncomingRequest& request) {
-    const std::lock_guard oneAtATime(finishing_);
-    admit(request.query("state"), state_);
+    const std::lock_guard oneAtATime(mutex_);
+    requireOpen();
+    admit(request.query("state"), storedSecret(stateFile_));
     const json::Document app = redeem(request.query("code"));
     AppCredentials credentials{std::to_string(app["id"].integer()), app["pem"].string(),
                                app["webhook_secret"].stringOr(), app["client_id"].stringOr(),
@@ -74,6 +65,7 @@ class Setup {
     const bool lacksSecret = credentials.webhookSecret.empty();
     if (lacksSecret) credentials.webhookSecret = randomToken();
     site_.services.app.install(credentials);  // First, since GitHub shows the key only once.
+    std::filesystem::remove(stateFile_);
     logInfo("the App was created, and set-up is closed", {{"appId", credentials.appId}});
     if (lacksSecret) giveWebhookSecret(credentials);
     const web::Html body = web::fill(
@@ -82,10 +74,13 @@ class Setup {
   }
 
  private:
-  void admit(std::string_view offered, std::string_view secret) const {
+  void requireOpen() const {
     if (site_.services.app.get()) {
       throw http::Error(404, "Set-up is closed: this server has its App.");
     }
+  }
+
+  static void admit(std::string_view offered, std::string_view secret) {
     if (!secretsEqual(trim(offered), secret)) {
       throw http::Error(403,
                         "Set-up needs the link in the server's log. Each start makes a new one.");
@@ -93,12 +88,12 @@ class Setup {
   }
 
   web::Html confirmation(const std::string& organisation, bool isPublic) const {
-    return web::fill(
-        "setup_confirm",
-        {{"action", appSettingsUrl(settings_.githubWebUrl, organisation) + "/new?state=" + state_},
-         {"manifest", manifestFor(settings_.baseUrl, organisation, isPublic)},
-         {"organisation", organisation},
-         {"permissions", permissionSlots()}});
+    return web::fill("setup_confirm",
+                     {{"action", appSettingsUrl(settings_.githubWebUrl, organisation) +
+                                     "/new?state=" + storedSecret(stateFile_)},
+                      {"manifest", manifestFor(settings_.baseUrl, organisation, isPublic)},
+                      {"organisation", organisation},
+                      {"permissions", permissionSlots()}});
   }
 
   json::Document redeem(const std::string& code) const {
@@ -131,8 +126,10 @@ class Setup {
   const web::Site& site_;
   const ServerSettings& settings_;
   const std::string token_ = randomToken(16);
-  const std::string state_ = randomToken(16);  // GitHub sees this one, and never the token.
-  std::mutex finishing_;
+  // GitHub sees this secret, and never the token. It outlasts a restart, since by the time that
+  // GitHub sends it back the App exists, and this is the only way to its key.
+  const std::filesystem::path stateFile_ = stateDirectory(settings_.dataDirectory) / "setup-state";
+  std::mutex mutex_;
 };
 
 }  // namespace
@@ -140,8 +137,8 @@ class Setup {
 void addSetupRoutes(const web::Site& site) {
   const auto setup = std::make_shared<Setup>(site);
   http::Router& router = site.services.router;
-  router.get("/-/setup", web::withErrorPage(site, std::bind_front(&Setup::ask, setup)));
-  router.get("/-/setup/done", web::withErrorPage(site, std::bind_front(&Setup::finish, setup)));
+  router.get("/-/setup", std::bind_front(&Setup::ask, setup));
+  router.get("/-/setup/done", std::bind_front(&Setup::finish, setup));
   if (!site.services.app.get()) {
     logInfo("to create the GitHub App, open this link", {{"url", setup->link()}});
   }

@@ -28,10 +28,9 @@ StoredRun orNotFound(const RunAddress& address, const std::optional<StoredRun>& 
 }  // namespace
 
 RepositorySubject requestedRepository(const Site& site, const http::IncomingRequest& request) {
-  const auto repository = addressedRepository(site.services.store, request, Linked::yes);
-  if (!repository || !site.services.access.mayRead(request, *repository)) {
-    throw http::Error(404, "There is nothing at this address.");
-  }
+  const auto repository = site.services.access.ifReadable(
+      request, addressedRepository(site.services.store, request, Linked::yes));
+  if (!repository) throw http::Error(404, "There is nothing at this address.");
   return {*repository, RepositoryUrls(site, *repository)};
 }
 

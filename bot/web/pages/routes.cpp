@@ -22,20 +22,18 @@ void addWebRoutes(const Site& site) {
   http::Router& router = site.services.router;
   const auto addPage = [&](const char* pattern,
                            Page (*build)(const Site&, const http::IncomingRequest&)) {
-    router.get(pattern, withErrorPage(site, [&site, build](const http::IncomingRequest& request) {
-                 return respond(site, request, build(site, request));
-               }));
+    router.get(pattern, [&site, build](const http::IncomingRequest& request) {
+      return respond(site, request, build(site, request));
+    });
   };
   addPage("/", homePage);
   addPage("/:owner/:name", repositoryPage);
   addPage("/:owner/:name/history", historyPage);
   addPage("/:owner/:name/:commit", commitPage);
-  router.get("/:owner/:name/compare",
-             withErrorPage(site, [&](const http::IncomingRequest& request) {
-               return redirectToComparison(site, request);
-             }));
+  router.get("/:owner/:name/compare", std::bind_front(redirectToComparison, std::cref(site)));
   router.get("/:owner/:name/badge.svg",
              [&](const http::IncomingRequest& request) { return badge(site, request); });
+  router.errorPage = std::bind_front(errorPage, std::cref(site));
   addAssetRoutes(site);
   addApiRoutes(site);
 }

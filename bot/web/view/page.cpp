@@ -2,7 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "analysis/support/error.hpp"
+#include <cctype>
+
 #include "analysis/support/text.hpp"
 #include "bot/web/urls.hpp"
 #include "bot/web/view/report_html.hpp"
@@ -20,19 +21,10 @@ const std::string& assetVersion() {
   return version;
 }
 
-bool offersSignIn(const Site& site, const http::IncomingRequest& request) {
-  const auto app = site.services.app.get();
-  return app && !app->clientSecret.empty() && site.visitorName(request).empty();
-}
-
-Page errorPage(const Site& site, const http::IncomingRequest& request, int status,
-               const char* cause) {
-  const bool missing = status == 404;
-  return {.title = {missing ? "Not found" : "That did not work"},
-          .body = fill("error", {{"cause", cause},
-                                 {"mayBePrivate", missing && offersSignIn(site, request)},
-                                 {"root", site.services.settings.rootPath()}}),
-          .status = status};
+// The causes that the API gives are not whole sentences.
+std::string asSentence(std::string cause) {
+  cause.front() = static_cast<char>(std::toupper(static_cast<unsigned char>(cause.front())));
+  return cause.ends_with('.') ? cause : cause + ".";
 }
 
 }  // namespace
@@ -54,19 +46,21 @@ http::Response respond(const Site& site, const http::IncomingRequest& request, c
   constexpr size_t kMaxTitleBytes = 300;
   std::string title;
   for (const report::Span& span : page.title) title += span.text;
-  const Html html = fill("layout", {{"root", site.services.settings.rootPath()},
-                                    {"assetVersion", assetVersion()},
-                                    {"version", BENCHWARMER_VERSION},
-                                    {"title", shorten(title, kMaxTitleBytes)},
-                                    {"heading", toHtml(page.title)},
-                                    {"subtitle", toHtml(page.subtitle)},
-                                    {"trail", linkSlots(page.trail)},
-                                    {"actions", linkSlots(page.actions)},
-                                    {"hasTabs", !page.tabs.empty()},
-                                    {"tabs", linkSlots(page.tabs)},
-                                    {"visitor", site.visitorName(request)},
-                                    {"offersSignIn", offersSignIn(site, request)},
-                                    {"body", page.body}});
+  const Visitor visitor = site.visitor(request);
+  const Html html =
+      fill("layout", {{"root", site.services.settings.rootPath()},
+                      {"assetVersion", assetVersion()},
+                      {"version", BENCHWARMER_VERSION},
+                      {"title", shorten(title, kMaxTitleBytes)},
+                      {"heading", toHtml(page.title)},
+                      {"subtitle", toHtml(page.subtitle)},
+                      {"trail", linkSlots(page.trail)},
+                      {"actions", linkSlots(page.actions)},
+                      {"hasTabs", !page.tabs.empty()},
+                      {"tabs", linkSlots(page.tabs)},
+                      {"visitor", visitor.token != nullptr ? "upload token" : visitor.login},
+                      {"offersSignIn", !visitor.isSignedIn() && !page.isOfSignIn},
+                      {"body", page.body}});
   const std::string policy = fmt::format(
       "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; base-uri 'none'; "
       "frame-ancestors 'none'; form-action 'self' {}",
@@ -78,16 +72,18 @@ http::Response respond(const Site& site, const http::IncomingRequest& request, c
                       {"Referrer-Policy", "strict-origin-when-cross-origin"}}};
 }
 
-http::Handler withErrorPage(const Site& site, http::Handler handler) {
-  return [&site, handler = std::move(handler)](const http::IncomingRequest& request) {
-    try {
-      return handler(request);
-    } catch (const http::Error& error) {
-      return respond(site, request, errorPage(site, request, error.status, error.what()));
-    } catch (const InputError& error) {
-      return respond(site, request, errorPage(site, request, 400, error.what()));
-    }
-  };
+http::Response errorPage(const Site& site, const http::IncomingRequest& request, int status,
+                         const std::string& cause) {
+  const bool missing = status == 404;
+  const bool unrouted = cause == http::notFound().cause;
+  const Html body =
+      fill("error", {{"cause", unrouted ? "There is nothing at this address." : asSentence(cause)},
+                     {"mayBePrivate", missing && !site.visitor(request).isSignedIn()},
+                     {"withGitHub", site.services.access.offersGitHubSignIn()},
+                     {"root", site.services.settings.rootPath()}});
+  return respond(
+      site, request,
+      {.title = {missing ? "Not found" : "That did not work"}, .body = body, .status = status});
 }
 
 void addAssetRoutes(const Site& site) {

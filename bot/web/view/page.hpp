@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <string>
 #include <vector>
 
@@ -27,7 +26,8 @@ struct Page {
   std::vector<Link> tabs;
   Html body;
   int status = 200;
-  std::string formTarget;  // Another site that a form on the page may post to.
+  std::string formTarget;   // Another site that a form on the page may post to.
+  bool isOfSignIn = false;  // Then the header does not offer it too.
 };
 
 Html card(std::string_view title, const Html& body, const Html& aside = {});
@@ -35,8 +35,8 @@ Html card(std::string_view title, const Html& body, const Html& aside = {});
 // With the policy that confines the page to this server's own styles and scripts.
 http::Response respond(const Site& site, const http::IncomingRequest& request, const Page& page);
 
-// Shows a handler's http::Error or InputError as a page.
-http::Handler withErrorPage(const Site& site, http::Handler handler);
+http::Response errorPage(const Site& site, const http::IncomingRequest& request, int status,
+                         const std::string& cause);
 
 void addAssetRoutes(const Site& site);
 

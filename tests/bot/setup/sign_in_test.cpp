@@ -111,10 +111,11 @@ TEST_F(SigningIn, OnlyTheBrowserThatBeganItCanFinishIt) {
 
 TEST_F(SigningIn, ARevokedTokenOrAFailingGitHubShowsNothing) {
   const Headers first = signIn("reader");
-  const Headers second = signIn("reader");
+  Headers second = signIn("reader");
   github.fail({.path = "/user/installations"});
-  EXPECT_EQ(server.get("/acme/secret", first).status, 404);
+  EXPECT_EQ(server.get("/acme/secret", first).status, 503);
   github.expireTokens();
+  second["Accept"] = "text/html";
   const HttpReply reply = server.get("/acme/secret", second);
   EXPECT_EQ(reply.status, 404);
   EXPECT_THAT(reply.body, HasSubstr("Sign in"));

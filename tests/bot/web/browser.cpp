@@ -71,6 +71,41 @@ void Browser::setWidth(int pixels) {
                                         pixels));
 }
 
+void Browser::setDark(bool dark) {
+  post("/goog/cdp/execute", fmt::format(R"({{"cmd": "Emulation.setEmulatedMedia", "params":
+           {{"features": [{{"name": "prefers-color-scheme", "value": "{}"}}]}}}})",
+                                        dark ? "dark" : "light"));
+}
+
+std::string Browser::url() {
+  return json::Document(httpGet(url_ + "/url").body)["value"].string();
+}
+
+std::string Browser::openTab(const std::string& url) {
+  std::string left = json::Document(httpGet(url_ + "/window").body)["value"].string();
+  turnTo(post("/window/new", oneField("type", "tab"))["value"]["handle"].string());
+  open(url);
+  return left;
+}
+
+void Browser::turnTo(const std::string& tab) {
+  post("/window", oneField("handle", tab));
+}
+
+void Browser::tapAt(int x, int y) {
+  post("/actions", fmt::format(R"({{"actions": [{{"type": "pointer", "id": "finger",
+           "parameters": {{"pointerType": "touch"}}, "actions": [
+           {{"type": "pointerMove", "x": {}, "y": {}}},
+           {{"type": "pointerDown", "button": 0}}, {{"type": "pointerUp", "button": 0}}]}}]}})",
+                               x, y));
+}
+
+void Browser::press(const std::string& key) {
+  post("/actions", fmt::format(R"({{"actions": [{{"type": "key", "id": "keyboard", "actions": [
+           {{"type": "keyDown", "value": "{0}"}}, {{"type": "keyUp", "value": "{0}"}}]}}]}})",
+                               key));
+}
+
 void Browser::click(const std::string& selector) {
   post(element(selector) + "/click");
 }

@@ -10,6 +10,10 @@
 
 namespace benchwarmer::testing {
 
+inline constexpr const char* kTabKey = "\uE004";
+inline constexpr const char* kEnterKey = "\uE007";
+inline constexpr const char* kLeftKey = "\uE012";
+
 // Headless Chromium, driven through chromedriver. It can reach loopback only. Failures throw.
 class Browser {
  public:
@@ -17,7 +21,18 @@ class Browser {
   ~Browser();
 
   void open(const std::string& url);
+  std::string url();
   void setWidth(int pixels);
+  void setDark(bool dark);
+
+  // Opens another tab and turns to it. Gives the tab that was left, for turnTo().
+  std::string openTab(const std::string& url);
+  void turnTo(const std::string& tab);
+
+  // At a point of the viewport.
+  void tapAt(int x, int y);
+  // Wherever the focus is.
+  void press(const std::string& key);
 
   // Elements are given by CSS selector. These wait for one to appear.
   void click(const std::string& selector);

@@ -9,9 +9,6 @@ using InABrowser = ServedSite;
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 
-constexpr const char* kEnterKey = "\uE007";
-constexpr const char* kLeftKey = "\uE012";
-
 TEST_F(InABrowser, AMaintainerWalksFromHomeToTheRegressedDeclarationOnAnyScreen) {
   Browser browser;
   browser.open(server.url("/"));
