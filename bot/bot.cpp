@@ -3,6 +3,7 @@
 #include "bot/handlers/deliveries.hpp"
 #include "bot/handlers/upload.hpp"
 #include "bot/operations/damage.hpp"
+#include "bot/requests/overview.hpp"
 #include "bot/scheduler/jobs.hpp"
 #include "bot/scheduler/reconcile.hpp"
 
@@ -27,6 +28,7 @@ Bot::Bot(Services& services) {
   services.onUpload = [this](const StoredUpload& upload) {
     if (context_ != nullptr) bot::handleUpload(*context_, upload);
   };
+  answerPages(services);
   services.app.whenReady(
       [this, &services](const AppCredentials& credentials) { start(services, credentials); });
 }
@@ -43,16 +45,29 @@ void Bot::start(Services& services, const AppCredentials& credentials) {
   context_ = owned_.get();
 }
 
-std::vector<Activity> Bot::activity() const {
-  std::vector<Activity> activities;
-  if (context_ == nullptr) return activities;
-  bot::Ledger& ledger = context_.load()->ledger;
-  for (const bot::Measurement& open : ledger.openMeasurements()) {
-    if (!ledger.find<bot::InstalledRepository>(open.repositoryId)) continue;
-    activities.push_back({open.repositoryId, open.sha, open.pullRequest, open.workflowRunId != 0,
-                          open.createdAt, open.logUrl});
-  }
-  return activities;
+void Bot::answerPages(Services& services) {
+  services.listRequests = [this](int64_t repositoryId, size_t limit) {
+    if (context_ == nullptr) return std::vector<RequestSummary>();
+    return bot::summariseRequests(context_.load()->ledger, repositoryId, limit);
+  };
+  services.listOpenRequests = [this] {
+    if (context_ == nullptr) return std::vector<RequestSummary>();
+    return bot::summariseOpenRequests(context_.load()->ledger);
+  };
+  services.listReadiness = [this] {
+    return context_ == nullptr ? std::vector<Readiness>() : bot::listReadiness(*context_);
+  };
+  services.installUrl = [this] {
+    const auto profile = context_ == nullptr ? std::nullopt : context_.load()->app.knownProfile();
+    return profile ? profile->pageUrl + "/installations/new" : "";
+  };
+  services.withRepository = [this](int64_t id, const Services::RepositoryWork& work) {
+    if (context_ == nullptr) return false;
+    const auto repository = context_.load()->ledger.find<bot::InstalledRepository>(id);
+    if (!repository || repository->archived) return false;
+    work(bot::RepositoryScope(*context_, *repository));
+    return true;
+  };
 }
 
 }  // namespace benchwarmer

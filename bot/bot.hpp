@@ -3,10 +3,8 @@
 #include <atomic>
 #include <memory>
 #include <thread>
-#include <vector>
 
 #include "bot/routes/services.hpp"
-#include "bot/web/activity.hpp"
 
 namespace benchwarmer {
 
@@ -14,17 +12,15 @@ namespace bot {
 struct BotState;
 }
 
-// The GitHub App. It adds POST /webhook and the upload hooks, and sets to work as soon as there are
-// credentials. Make it before serving, and destroy it after.
+// The GitHub App. It adds POST /webhook and the hooks of Services, and sets to work as soon as
+// there are credentials. Make it before serving, and destroy it after.
 class Bot {
  public:
   explicit Bot(Services& services);
   ~Bot();
 
-  // What is queued or running, oldest first. Thread-safe.
-  std::vector<Activity> activity() const;
-
  private:
+  void answerPages(Services& services);
   void start(Services& services, const AppCredentials& credentials);
 
   std::unique_ptr<bot::BotState> owned_;

@@ -38,15 +38,20 @@ Client App::asInstallation(int64_t installationId) {
 }
 
 App::Profile App::profile() {
-  if (const std::lock_guard lock(mutex_); profile_) return *profile_;
+  if (std::optional<Profile> known = knownProfile()) return *known;
   return refreshProfile();
+}
+
+std::optional<App::Profile> App::knownProfile() {
+  const std::lock_guard lock(mutex_);
+  return profile_;
 }
 
 App::Profile App::refreshProfile() {
   const json::Document app = asApp().get("/app");
   const std::lock_guard lock(mutex_);
-  profile_ =
-      Profile{app["id"].integer(), app["owner"]["id"].integerOr(0), app["slug"].string() + "[bot]"};
+  profile_ = Profile{app["id"].integer(), app["owner"]["id"].integerOr(0),
+                     app["slug"].string() + "[bot]", app["html_url"].stringOr()};
   return *profile_;
 }
 

@@ -26,9 +26,12 @@ class App {
     int64_t id = 0;
     int64_t ownerId = 0;
     std::string botLogin;  // The author of what the App posts. It changes with the App's name.
+    std::string pageUrl;
   };
   // Asks GitHub the first time.
   Profile profile();
+  // Nothing until GitHub has been asked.
+  std::optional<Profile> knownProfile();
   // Asks GitHub now.
   Profile refreshProfile();
   // Whether that is the App's own login. Asks GitHub about any other bot's, as it may be a new

@@ -25,6 +25,7 @@ constexpr auto kEventRoutes = std::to_array<EventRoute>({
     {"check_run", "rerequested", handleRerun},
     {"check_run", "requested_action", handleRerun},
     {"check_suite", "rerequested", handleRerun},
+    {"workflow_run", "in_progress", handleWorkflowRun},
     {"workflow_run", "completed", handleWorkflowRun},
     {"installation", "", nullptr},
     {"installation_repositories", "", nullptr},
@@ -54,17 +55,16 @@ void actAtOnce(BotState& bot, json::View payload) {
 }
 
 // Where the event and the ledger disagree, either may be the stale one, so GitHub is asked.
-std::optional<InstalledRepository> repositoryOfEvent(BotState& bot, const Job& job,
-                                                     json::View object) {
-  auto known = bot.ledger.find<InstalledRepository>(job.lane);
+std::optional<InstalledRepository> repositoryOfEvent(BotState& bot, Lane lane, json::View object) {
+  auto known = bot.ledger.find<InstalledRepository>(lane.number);
   if (!known && !servesAccount(bot.services.settings, bot.app, bot.ledger, object["owner"])) {
     return std::nullopt;
   }
-  if (!known || known->installation != job.group || !describesAsKnown(object, *known)) {
-    bot.installations.sync(job.group);
-    known = bot.ledger.find<InstalledRepository>(job.lane);
+  if (!known || known->installation != lane.group || !describesAsKnown(object, *known)) {
+    bot.installations.sync(lane.group);
+    known = bot.ledger.find<InstalledRepository>(lane.number);
   }
-  if (!known || known->installation != job.group || known->archived) return std::nullopt;
+  if (!known || known->installation != lane.group || known->archived) return std::nullopt;
   return known;
 }
 
@@ -82,20 +82,20 @@ bool acceptDelivery(BotState& bot, const std::string& id, const std::string& eve
   if (route == nullptr || installation == 0 || bot.queue.knows(id)) return false;
   const int64_t lane = route->handler != nullptr ? parsed["repository"]["id"].integer() : 0;
   actAtOnce(bot, parsed.root());
-  return bot.queue.add({id, event, std::move(payload), installation, lane});
+  return bot.queue.add({id, event, std::move(payload)}, {installation, lane});
 }
 
-void handleDelivery(BotState& bot, const Job& job) {
-  const json::Document payload(job.payload);
-  const Delivery delivery{job.key, payload.root()};
-  const EventRoute* route = routeOf(job.kind, payload["action"].stringOr());
+void handleDelivery(BotState& bot, const QueuedDelivery& queued, Lane lane) {
+  const json::Document payload(queued.payload);
+  const Delivery delivery{queued.id, payload.root()};
+  const EventRoute* route = routeOf(queued.event, payload["action"].stringOr());
   if (route == nullptr) return;
   if (route->handler == nullptr) {
     handleInstallationChange(bot, delivery);
-  } else if (auto repository = repositoryOfEvent(bot, job, payload["repository"])) {
+  } else if (auto repository = repositoryOfEvent(bot, lane, payload["repository"])) {
     route->handler(RepositoryScope(bot, std::move(*repository)), delivery);
   }
-  logInfo("delivery handled", {{"delivery", job.key}, {"event", job.kind}});
+  logInfo("delivery handled", {{"delivery", queued.id}, {"event", queued.event}});
 }
 
 }  // namespace benchwarmer::bot

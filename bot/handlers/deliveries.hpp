@@ -14,8 +14,8 @@ bool isEventOfInterest(std::string_view event, std::string_view action);
 bool acceptDelivery(BotState& bot, const std::string& id, const std::string& event,
                     std::string payload);
 
-// Runs the handler for a job that acceptDelivery() queued.
-void handleDelivery(BotState& bot, const Job& job);
+// Runs the handler for a delivery that acceptDelivery() queued.
+void handleDelivery(BotState& bot, const QueuedDelivery& queued, Lane lane);
 
 // POST /webhook.
 http::Response receiveWebhook(BotState& bot, const http::IncomingRequest& request);

@@ -9,9 +9,10 @@ void handleInstallationChange(BotState& bot, const Delivery& delivery) {
   }
   // A transfer is told only to the new owner's installation.
   if (const auto known = bot.ledger.find<InstalledRepository>(repositoryId)) {
-    bot.nudgeInstallation(task::kSyncInstallation, known->installation);
+    bot.nudgeInstallation(Task::Kind::syncInstallation, known->installation);
   }
-  bot.nudgeInstallation(task::kSyncInstallation, delivery.payload["installation"]["id"].integer());
+  bot.nudgeInstallation(Task::Kind::syncInstallation,
+                        delivery.payload["installation"]["id"].integer());
 }
 
 }  // namespace benchwarmer::bot

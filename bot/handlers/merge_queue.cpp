@@ -36,11 +36,11 @@ bool mayHoldForkCode(const RepositoryScope& scope, const QueueEntry& entry, bool
 }
 
 void placeInQueue(const RepositoryScope& scope, const QueueEntry& entry, Request& request) {
-  const CommitFacts merged = findMergeBase(scope, entry.branch, request.head);
+  const CommitFacts merged = findMergeBase(scope, entry.branch, request.head.sha);
   const bool isFirst = entry.base.empty() || entry.base == merged.sha;
-  request.base = entry.base.empty() ? merged.sha : entry.base;
-  request.baseOnDefaultBranch = isFirst && entry.branch == scope.repository.defaultBranch;
-  if (request.baseOnDefaultBranch) recordDefaultBranchCommit(scope, merged);
+  request.base.sha = entry.base.empty() ? merged.sha : entry.base;
+  request.base.onDefaultBranch = isFirst && entry.branch == scope.repository.defaultBranch;
+  if (request.base.onDefaultBranch) recordDefaultBranchCommit(scope, merged);
   request.fork = mayHoldForkCode(scope, entry, isFirst);
 }
 
@@ -56,12 +56,11 @@ void handleMergeQueuePush(const RepositoryScope& scope, const Delivery& delivery
   if (!project || !project->config.enabled) return;
   Request request{.origin = queueOriginOf(push["after"].string()),
                   .kind = Request::Kind::mergeQueue,
-                  .askedAt = currentTime(),
-                  .head = push["after"].string()};
+                  .asked = {currentTime()},
+                  .head = {push["after"].string()}};
   placeInQueue(scope, readQueueEntry(push["ref"].view()), request);
   if (!gateOf(project->config).isSet()) {
-    request.outcome = Request::Outcome::waived;
-    request.explanation = wording::queueHasNoGate();
+    request.decide(Request::Outcome::Kind::waived, wording::queueHasNoGate());
   }
   openRequest(scope, request, *project);
 }

@@ -9,11 +9,11 @@ namespace {
 void measurePushedCommit(const RepositoryScope& scope, const CommitFacts& commit) {
   const Request request{.origin = "push-" + commit.sha,
                         .kind = Request::Kind::commit,
-                        .askedAt = currentTime(),
-                        .head = commit.sha,
-                        .base = commit.parent};
+                        .asked = {currentTime()},
+                        .head = {commit.sha},
+                        .base = {commit.parent}};
   if (scope.ledger.requestFrom(scope.repository.id, request.origin)) return;
-  const std::optional<ProjectSettings> project = readProject(scope);
+  const std::optional<ProjectSettings> project = surveyRepository(scope);
   if (!project || !project->config.enabled || !findWorkflowHost(scope)) return;
   recordDefaultBranchCommit(scope, commit);
   noteUnreportedPush(scope, project->config);

@@ -11,21 +11,18 @@ void handleRerun(const RepositoryScope& scope, const Delivery& delivery) {
       check ? scope.ledger.requestFrom(repositoryId, check["external_id"].stringOr())
             : scope.ledger.lastRequestToMeasure(
                   repositoryId, delivery.payload["check_suite"]["head_sha"].string());
-  if (!earlier || earlier->head.empty()) return;
+  if (!earlier || earlier->head.sha.empty()) return;
   if (!scope.mayWrite(delivery.payload["sender"]["login"].string())) return;
   const std::optional<ProjectSettings> project = readProject(scope);
   if (!project || !project->config.enabled) return;
-  openRequest(scope,
-              {.origin = "rerun-" + delivery.id,
-               .kind = earlier->kind,
-               .askedAt = currentTime(),
-               .pullRequest = earlier->pullRequest,
-               .head = earlier->head,
-               .base = earlier->base,
-               .chosenBase = earlier->chosenBase,
-               .baseOnDefaultBranch = earlier->baseOnDefaultBranch,
-               .fork = earlier->fork},
-              *project, Effort::again);
+  Request again{.origin = "rerun-" + delivery.id,
+                .kind = earlier->kind,
+                .asked = {currentTime(), earlier->asked.pullRequest},
+                .head = {earlier->head.sha},
+                .base = earlier->base,
+                .fork = earlier->fork};
+  again.base.run = 0;
+  openRequest(scope, again, *project, Effort::again);
 }
 
 }  // namespace benchwarmer::bot

@@ -25,7 +25,7 @@ github::WorkflowIdentity identifyUploader(BotState& bot, const std::string& bear
 // The upload can overtake the answer to the dispatch, and that answer can be lost.
 bool isRunOf(BotState& bot, const Measurement& measurement, const InstalledRepository& repository,
              int64_t runId) {
-  if (runId == measurement.workflowRunId) return true;
+  if (runId == measurement.dispatch.runId) return true;
   const std::optional<std::string> actions = actionsPath(bot.ledger, measurement);
   if (!actions) return false;
   const auto run = bot.app.asInstallation(repository.installation)
@@ -37,16 +37,16 @@ UploadGrant grantFor(BotState& bot, const github::WorkflowIdentity& identity,
                      const std::string& fullName, const std::string& commit) {
   std::vector<Measurement> candidates = bot.ledger.measurementsOf(commit);
   std::partition(candidates.begin(), candidates.end(), [&](const Measurement& measurement) {
-    return measurement.workflowRunId == identity.runId;
+    return measurement.dispatch.runId == identity.runId;
   });
   for (const Measurement& measurement : candidates) {
-    if (measurement.workflowRepositoryId != identity.repositoryId) continue;
-    if (toLower(measurement.target) != toLower(fullName)) continue;
+    if (measurement.dispatch.hostId != identity.repositoryId) continue;
+    if (toLower(measurement.dispatch.target) != toLower(fullName)) continue;
     const auto repository = bot.ledger.find<InstalledRepository>(measurement.repositoryId);
     if (!repository || !isRunOf(bot, measurement, *repository, identity.runId)) continue;
     const auto visibility = repository->isPrivate ? Visibility::knownPrivate : Visibility::unknown;
     return {{repository->owner, repository->name, repository->id, visibility, true},
-            measurement.trusted};
+            measurement.order.trusted};
   }
   throw http::Error(403, "this workflow run was not dispatched to measure that commit");
 }
@@ -65,8 +65,8 @@ std::optional<UploadGrant> authoriseUpload(BotState& bot, const std::string& bea
 
 void handleUpload(BotState& bot, const StoredUpload& upload) {
   for (const Measurement& measurement : bot.ledger.measurementsOf(upload.run.commit)) {
-    if (measurement.ended || measurement.repositoryId != upload.repository.githubId) continue;
-    bot.nudge(task::kAdvanceMeasurement, measurement.repositoryId, measurement.id);
+    if (measurement.ended() || measurement.repositoryId != upload.repository.githubId) continue;
+    bot.nudge(Task::Kind::advanceMeasurement, measurement.repositoryId, measurement.id);
   }
 }
 

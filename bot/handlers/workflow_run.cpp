@@ -7,8 +7,8 @@ namespace benchwarmer::bot {
 void handleWorkflowRun(const RepositoryScope& scope, const Delivery& delivery) {
   const std::string ticket = ticketOfRun(scope.bot, delivery.payload["workflow_run"]);
   const std::optional<Measurement> measurement = scope.ledger.measurementWithTicket(ticket);
-  if (!measurement || measurement->ended) return;
-  scope.bot.nudge(task::kWatchRun, measurement->repositoryId, measurement->id);
+  if (!measurement || measurement->ended()) return;
+  scope.bot.nudge(Task::Kind::watchRun, measurement->repositoryId, measurement->id);
 }
 
 }  // namespace benchwarmer::bot

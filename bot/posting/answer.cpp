@@ -30,14 +30,15 @@ Brief briefFor(const RepositoryScope& scope, const Request& request, const Thres
     if (const auto run = scope.store.findRun(brief.repository, sha, number)) return *run;
     throw InputError("the run of " + sha + " is no longer stored");
   };
-  brief.head = stored(request.head, request.headRun);
-  if (!request.base.empty()) brief.base = stored(request.base, request.baseRun);
+  brief.head = stored(request.head.sha, request.head.run);
+  if (!request.base.sha.empty()) brief.base = stored(request.base.sha, request.base.run);
   brief.options.links =
       reportLinks(scope.bot.services, brief.repository, brief.head, brief.base, thresholds);
   if (!request.proposesChange()) {
     brief.options.headLabel = "Now";
   } else if (request.kind == Request::Kind::pull) {
-    brief.options.baseLabel = request.chosenBase.empty() ? "merge base" : request.chosenBase;
+    brief.options.baseLabel =
+        request.base.chosenRef.empty() ? "merge base" : request.base.chosenRef;
   }
   return brief;
 }
@@ -80,22 +81,24 @@ Answer answerOnChange(RunStore& store, const StoredRun& base, const Brief& brief
 }  // namespace
 
 Answer composeAnswer(const RepositoryScope& scope, const Request& request) {
+  if (request.kind == Request::Kind::sequence) return {request.outcome.title};
   const RepositoryConfig config = parseRepositoryConfig(request.config);
   // A base that the asker picked says nothing of whether to merge.
-  const Gate gate = request.chosenBase.empty() ? gateOf(config) : Gate();
-  if (request.outcome == Request::Outcome::report) {
+  const Gate gate = request.base.chosenRef.empty() ? gateOf(config) : Gate();
+  if (request.hasReport()) {
     const Brief brief = briefFor(scope, request, thresholdsOf(config), gate);
     if (request.kind == Request::Kind::weekly) return answerOnWeek(scope, brief);
     return brief.base ? answerOnChange(scope.store, *brief.base, brief)
                       : answerOnRun(scope.store, brief);
   }
-  if (request.outcome == Request::Outcome::waived) {
-    return {wording::kWaivedTitle, request.explanation};
+  if (request.outcome.kind == Request::Outcome::Kind::waived) {
+    return {wording::kWaivedTitle, request.outcome.explanation};
   }
-  Answer answer{replies::kNoResultTitle, request.explanation};
+  Answer answer{replies::kNoResultTitle, request.outcome.explanation};
   // A queue's request is waived unless there is a gate, or a mistake in the file that may hide one.
   if (gate.isSet() || request.kind == Request::Kind::mergeQueue) {
-    answer.conclusion = request.outcome == Request::Outcome::withdrawn ? "cancelled" : "failure";
+    answer.conclusion =
+        request.outcome.kind == Request::Outcome::Kind::withdrawn ? "cancelled" : "failure";
   }
   return answer;
 }

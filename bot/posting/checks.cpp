@@ -15,12 +15,12 @@ struct OwnCheck {
 };
 
 const char* checkName(const Request& request) {
-  return request.chosenBase.empty() ? replies::kCheckName : wording::kChosenBaseCheckName;
+  return request.base.chosenRef.empty() ? replies::kCheckName : wording::kChosenBaseCheckName;
 }
 
 std::vector<OwnCheck> listOwnChecks(const RepositoryScope& scope, const Request& request) {
   const std::string path = fmt::format("/commits/{}/check-runs?filter=all&check_name={}",
-                                       request.head, percentEncode(checkName(request)));
+                                       request.head.sha, percentEncode(checkName(request)));
   std::vector<OwnCheck> checks;
   scope.api.forEach(scope.path(path), "check_runs", [&](json::View check) {
     const bool own = check["app"]["id"].integerOr(0) == scope.bot.app.profile().id;
@@ -31,7 +31,7 @@ std::vector<OwnCheck> listOwnChecks(const RepositoryScope& scope, const Request&
 }
 
 void beginNewCheck(json::Writer& out, const Request& request) {
-  out.beginObject().field("name", checkName(request)).field("head_sha", request.head);
+  out.beginObject().field("name", checkName(request)).field("head_sha", request.head.sha);
   out.field("external_id", request.origin);
 }
 
@@ -71,7 +71,7 @@ void completeCheck(const RepositoryScope& scope, const Request& request, const A
                     endWithResult(out.beginObject(), answer));
   }
   // GitHub shows a commit's latest check, which must not be that of a request that gave way.
-  if (!checks.empty() || request.outcome == Request::Outcome::withdrawn) return;
+  if (!checks.empty() || request.outcome.kind == Request::Outcome::Kind::withdrawn) return;
   json::Writer out;
   beginNewCheck(out, request);
   scope.api.post(scope.path("/check-runs"), endWithResult(out, answer));

@@ -47,7 +47,7 @@ void upsertComment(const RepositoryScope& scope, const Request& request,
     }
   }
   if (found) return;
-  scope.api.post(scope.path(fmt::format("/issues/{}/comments", request.pullRequest)),
+  scope.api.post(scope.path(fmt::format("/issues/{}/comments", request.asked.pullRequest)),
                  commentBody(text));
 }
 
@@ -74,14 +74,13 @@ bool isOwnPost(const RepositoryScope& scope, json::View post) {
 
 void postComment(const RepositoryScope& scope, const Request& request,
                  const std::string& markdown) {
-  const std::vector<OwnComment> comments = listOwnComments(scope, request.pullRequest);
-  if (request.outcome != Request::Outcome::report) {
+  const std::vector<OwnComment> comments = listOwnComments(scope, request.asked.pullRequest);
+  if (!request.hasReport()) {
     return upsertComment(scope, request, markdown, comments);
   }
   std::vector<Request> reports =
-      scope.ledger.requestsOnPull(request.repositoryId, request.pullRequest);
-  std::erase_if(reports,
-                [](const Request& other) { return other.outcome != Request::Outcome::report; });
+      scope.ledger.requestsOnPull(request.repositoryId, request.asked.pullRequest);
+  std::erase_if(reports, [](const Request& other) { return !other.hasReport(); });
   const bool newest = reports.back().id == request.id;
   upsertComment(scope, request, newest ? markdown : wording::folded(markdown), comments);
   for (const Request& other : reports) {
@@ -91,7 +90,7 @@ void postComment(const RepositoryScope& scope, const Request& request,
 
 void reactToCommand(const RepositoryScope& scope, const Request& request) {
   const char* reaction = request.kind == Request::Kind::cancel ? "+1" : "eyes";
-  scope.api.post(scope.path(fmt::format("/issues/comments/{}/reactions", request.commentId)),
+  scope.api.post(scope.path(fmt::format("/issues/comments/{}/reactions", request.asked.commentId)),
                  json::Writer().beginObject().field("content", reaction).endObject().str());
 }
 

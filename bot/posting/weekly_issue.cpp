@@ -21,7 +21,7 @@ void postWeeklyIssue(const RepositoryScope& scope, const Request& request,
     const std::string body = issue["body"].stringOr();
     if (!isOwnPost(scope, issue) || !body.starts_with(anyWeek)) return;
     // Markers sort by date.
-    const bool earlier = body < marker && request.outcome == Request::Outcome::report;
+    const bool earlier = body < marker && request.hasReport();
     const bool twin = body.starts_with(marker) && std::exchange(found, true);
     if ((earlier || twin) && issue["state"].view() == "open") {
       outdated.push_back(issue["number"].integer());
@@ -29,7 +29,7 @@ void postWeeklyIssue(const RepositoryScope& scope, const Request& request,
   });
   if (!found) {
     json::Writer issue;
-    issue.beginObject().field("title", wording::weeklyTitle(request.askedAt));
+    issue.beginObject().field("title", wording::weeklyTitle(request.asked.at));
     scope.api.post(scope.path("/issues"),
                    issue.field("body", marker + "\n" + markdown).endObject().str());
   }

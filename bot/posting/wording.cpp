@@ -25,7 +25,7 @@ constexpr std::string_view kTryAgain = "Comment `!bench`, or re-run the check, t
 
 // A job waits for a runner of the repository that holds the workflow, without a word from GitHub.
 std::string sharedRunnerHint(const Measurement& measurement) {
-  const int64_t host = measurement.workflowRepositoryId;
+  const int64_t host = measurement.dispatch.hostId;
   if (host == 0 || host == measurement.repositoryId || !mayBeSelfHosted(measurement)) return "";
   return fmt::format(
       " The job runs in the owner's `{}` repository, so its runner must be available there.",
@@ -50,15 +50,17 @@ std::string_view describeConclusion(const std::string& conclusion) {
 
 }  // namespace
 
-std::string waiting(const Request& request, const std::optional<Measurement>& head,
-                    const std::optional<Measurement>& base) {
-  std::string text = "⏳ Measuring " + commit(request.head) + logLink(head ? head->logUrl : "");
-  const std::string hint = head ? sharedRunnerHint(*head) : "";
-  if (request.base.empty()) return text + "." + hint;
+std::string waiting(const Request& request, const std::vector<Need>& needs) {
+  const Measurement* head = findNeeded(needs, Need::Role::head);
+  const Measurement* base = findNeeded(needs, Need::Role::base);
+  std::string text = "⏳ Measuring " + commit(request.head.sha);
+  if (head != nullptr) text += logLink(head->dispatch.logUrl);
+  const std::string hint = head != nullptr ? sharedRunnerHint(*head) : "";
+  if (request.base.sha.empty()) return text + "." + hint;
   text += fmt::format(" against {} {}",
-                      request.chosenBase.empty() ? "its base" : code(request.chosenBase),
-                      commit(request.base));
-  if (base) text += ", which is being measured too" + logLink(base->logUrl);
+                      request.base.chosenRef.empty() ? "its base" : code(request.base.chosenRef),
+                      commit(request.base.sha));
+  if (base != nullptr) text += ", which is being measured too" + logLink(base->dispatch.logUrl);
   return text + ". The report will appear here." + hint;
 }
 
@@ -75,10 +77,13 @@ std::string tooManyCommands(const std::string& login, int64_t limit) {
       code(login), report::counted(limit, "command"));
 }
 
+std::string addWorkflowUrl(const InstalledRepository& repository, const std::string& webUrl) {
+  return fmt::format("{}/new/{}?filename={}&value={}", webUrl,
+                     percentEncode(repository.defaultBranch, "/"), kWorkflowPath,
+                     percentEncode(embeddedFile("workflows/benchwarmer.yml"), "/:,"));
+}
+
 std::string missingWorkflow(const InstalledRepository& repository, const std::string& webUrl) {
-  const std::string editor = fmt::format(
-      "{}/new/{}?filename={}&value={}", webUrl, percentEncode(repository.defaultBranch, "/"),
-      kWorkflowPath, percentEncode(embeddedFile("workflows/benchwarmer.yml"), "/:,"));
   const std::string alternative =
       repository.isPrivate
           ? "A private repository needs its own copy."
@@ -87,7 +92,11 @@ std::string missingWorkflow(const InstalledRepository& repository, const std::st
   return fmt::format(
       "⚠️ Nothing was measured: the default branch has no `{}`. "
       "[Add it in GitHub's editor]({}), where it is filled in, then comment `!bench` again. {}",
-      kWorkflowPath, editor, alternative);
+      kWorkflowPath, addWorkflowUrl(repository, webUrl), alternative);
+}
+
+std::string archived() {
+  return "The repository was archived before there was a result.";
 }
 
 std::string noBaseUrl() {
@@ -122,8 +131,8 @@ std::string runTimedOut(const Measurement& measurement, int hours) {
   return fmt::format(
       "⚠️ The workflow run for {} gave no result in {} hours{}. Check that a runner matches "
       "`runs-on`.{} {}",
-      commit(measurement.sha), hours, logLink(measurement.logUrl), sharedRunnerHint(measurement),
-      kTryAgain);
+      commit(measurement.order.sha), hours, logLink(measurement.dispatch.logUrl),
+      sharedRunnerHint(measurement), kTryAgain);
 }
 
 std::string baseFailed(const std::string& failure) {
@@ -135,7 +144,7 @@ std::string methodsDiffer(const Request& request) {
       "⚠️ There is no verdict: {} and its base {} were measured by different methods, although "
       "the base was measured afresh. Check that no runner has a `benchwarmer` of its own that is "
       "older or newer than the server's.",
-      commit(request.head), commit(request.base));
+      commit(request.head.sha), commit(request.base.sha));
 }
 
 std::string queueHasNoGate() {
@@ -149,6 +158,18 @@ std::string leftQueue(const std::string& sha) {
 
 std::string unreadableRun(const std::string& cause) {
   return fmt::format("⚠️ The result cannot be read: {}. {}", prose(cause), kTryAgain);
+}
+
+std::string plainText(const std::string& markdown) {
+  const std::unique_ptr<cmark_node, decltype(&cmark_node_free)> document(
+      cmark_parse_document(markdown.data(), markdown.size(), CMARK_OPT_DEFAULT), cmark_node_free);
+  const std::unique_ptr<char, decltype(&std::free)> text(
+      cmark_render_plaintext(document.get(), CMARK_OPT_DEFAULT, 0), std::free);
+  return replaceAll(replaceAll(trim(text.get()), " (log)", ""), "\n\n", " ");
+}
+
+std::string sequenceTitle(size_t measured, size_t steps) {
+  return fmt::format("Measured {} of {}", measured, report::counted(steps, "commit"));
 }
 
 std::string weeklyTitle(UnixTime date) {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <optional>
 #include <string>
+#include <vector>
 
 #include "bot/state/records.hpp"
 
@@ -10,12 +10,12 @@
 namespace benchwarmer::bot::wording {
 
 // The only words that hold an hourglass.
-std::string waiting(const Request& request, const std::optional<Measurement>& head,
-                    const std::optional<Measurement>& base);
+std::string waiting(const Request& request, const std::vector<Need>& needs);
 std::string folded(const std::string& report);
 
 std::string tooManyCommands(const std::string& login, int64_t limit);
 std::string missingWorkflow(const InstalledRepository& repository, const std::string& webUrl);
+std::string archived();
 std::string noBaseUrl();
 std::string workflowRefused(const std::string& cause);
 std::string runNeverStarted();
@@ -31,6 +31,9 @@ std::string queueHasNoGate();
 std::string leftQueue(const std::string& sha);
 
 // These are plain text.
+std::string plainText(const std::string& markdown);
+std::string addWorkflowUrl(const InstalledRepository& repository, const std::string& webUrl);
+std::string sequenceTitle(size_t measured, size_t steps);
 std::string weeklyTitle(UnixTime date);
 inline constexpr const char* kChosenBaseCheckName = "Benchwarmer (chosen base)";
 inline constexpr const char* kMeasuringTitle = "Measuring";

@@ -7,7 +7,10 @@
 #include "bot/posting/weekly_issue.hpp"
 #include "bot/posting/wording.hpp"
 #include "bot/requests/advance.hpp"
-#include "bot/requests/planner.hpp"
+#include "bot/requests/follow_up.hpp"
+#include "bot/requests/needs.hpp"
+#include "bot/requests/sequence.hpp"
+#include "bot/requests/settle.hpp"
 
 namespace benchwarmer::bot {
 namespace {
@@ -30,8 +33,8 @@ void postUnlessRefused(const RepositoryScope& scope, const Request& request,
 }
 
 void acknowledge(const RepositoryScope& scope, const Request& request) {
-  if (request.commentId == 0 || request.kind == Request::Kind::reply) return;
-  if (!request.shownStatus.empty()) return;
+  if (request.asked.commentId == 0 || request.kind == Request::Kind::reply) return;
+  if (!request.shown.status.empty()) return;
   postUnlessRefused(scope, request, [&] { reactToCommand(scope, request); });
 }
 
@@ -39,54 +42,19 @@ bool hasCheck(const Request& request) {
   return request.proposesChange() || request.kind == Request::Kind::commit;
 }
 
-void settleOutcome(Request& request, const Measurement& head, const Measurement& base) {
-  if (head.run != 0) request.headRun = head.run;
-  if (base.run != 0) request.baseRun = base.run;
-  const bool baseFailed = !base.failure.empty();
-  if (baseFailed && !request.proposesChange()) request.base.clear();
-  if (!head.failure.empty() || (baseFailed && !request.base.empty())) {
-    request.outcome = Request::Outcome::explanation;
-    request.explanation = head.failure.empty() ? wording::baseFailed(base.failure) : head.failure;
-  } else if (request.headRun != 0 && (request.baseRun != 0 || request.base.empty())) {
-    request.outcome = Request::Outcome::report;
-  }
-}
-
-// A runner may have a `benchwarmer` of its own, so the head's method is known only from its run.
-// A stored base of another method is then replaced. One that was just measured cannot be bettered.
-void requireOneMethod(const RepositoryScope& scope, Request& request) {
-  if (request.outcome != Request::Outcome::report || request.base.empty()) return;
-  const Repository stored = scope.stored();
-  const auto head = scope.store.findRun(stored, request.head, request.headRun);
-  const auto base = scope.store.findRun(stored, request.base, request.baseRun);
-  if (!head || !base || head->method == base->method) return;
-  if (request.baseMeasurement == 0) {
-    const Planner planner(scope, request, head->method);
-    scope.ledger.transaction([&] {
-      planner.planBase();
-      if (request.baseMeasurement != 0) request.outcome = Request::Outcome::waiting;
-      scope.ledger.save(request);
-    });
-    scope.bot.nudge(task::kAdvanceMeasurement, request.repositoryId, request.baseMeasurement);
-  } else if (request.proposesChange()) {
-    request.outcome = Request::Outcome::explanation;
-    request.explanation = wording::methodsDiffer(request);
-  } else {
-    request.base.clear();
-  }
-}
-
-void showWaiting(const RepositoryScope& scope, Request& request, const std::string& status) {
-  if (status == request.shownStatus || request.kind == Request::Kind::weekly) return;
+void showWaiting(const RepositoryScope& scope, Request& request) {
+  if (request.asked.pullRequest == 0 && !hasCheck(request)) return;
+  const std::string status = wording::waiting(request, scope.ledger.needsOf(request.id));
+  if (status == request.shown.status) return;
   scope.confirmIdentity();
   acknowledge(scope, request);
-  if (request.pullRequest != 0) {
+  if (request.asked.pullRequest != 0) {
     postUnlessRefused(scope, request, [&] { postComment(scope, request, status); });
   }
-  if (request.shownStatus.empty()) {
+  if (request.shown.status.empty()) {
     postUnlessRefused(scope, request, [&] { startCheck(scope, request, status); });
   }
-  request.shownStatus = status;
+  request.shown.status = status;
   scope.ledger.save(request);
 }
 
@@ -94,8 +62,7 @@ Answer answerOrExplain(const RepositoryScope& scope, Request& request) {
   try {
     return composeAnswer(scope, request);
   } catch (const InputError& error) {
-    request.outcome = Request::Outcome::explanation;
-    request.explanation = wording::unreadableRun(error.what());
+    request.explain(wording::unreadableRun(error.what()));
     scope.ledger.save(request);
     return composeAnswer(scope, request);
   }
@@ -105,7 +72,7 @@ void postOutcome(const RepositoryScope& scope, Request& request) {
   scope.confirmIdentity();
   const Answer answer = answerOrExplain(scope, request);
   acknowledge(scope, request);
-  if (request.pullRequest != 0 && !answer.markdown.empty()) {
+  if (request.asked.pullRequest != 0 && !answer.markdown.empty()) {
     postUnlessRefused(scope, request, [&] { postComment(scope, request, answer.markdown); });
   }
   if (hasCheck(request)) {
@@ -114,9 +81,14 @@ void postOutcome(const RepositoryScope& scope, Request& request) {
   if (request.kind == Request::Kind::weekly) {
     postUnlessRefused(scope, request, [&] { postWeeklyIssue(scope, request, answer.markdown); });
   }
-  request.posted = true;
+  if (request.kind == Request::Kind::commit || request.kind == Request::Kind::sequence) {
+    followUp(scope, request);
+  }
+  request.state = Request::State::posted;
+  request.shown = {};
+  if (request.hasReport()) request.outcome.title = answer.title;
   scope.ledger.save(request);
-  const char* outcome = request.outcome == Request::Outcome::report ? "report" : "explanation";
+  const char* outcome = request.hasReport() ? "report" : "explanation";
   countEvent(kRequestsAnswered, {{"outcome", outcome}});
   logInfo("request answered", {{"repository", scope.repository.fullName()},
                                {"origin", request.origin},
@@ -126,24 +98,21 @@ void postOutcome(const RepositoryScope& scope, Request& request) {
 }  // namespace
 
 void advanceRequest(const RepositoryScope& scope, int64_t id) {
-  Request request = scope.ledger.find<Request>(id).value_or(Request{.posted = true});
-  if (request.posted) return;
-  const auto head = scope.ledger.find<Measurement>(request.headMeasurement);
-  const auto base = scope.ledger.find<Measurement>(request.baseMeasurement);
-  if (request.outcome == Request::Outcome::waiting) {
-    settleOutcome(request, head.value_or(Measurement{}), base.value_or(Measurement{}));
-    requireOneMethod(scope, request);
-    if (request.outcome == Request::Outcome::waiting) {
-      return showWaiting(scope, request, wording::waiting(request, head, base));
+  std::optional<Request> request = scope.ledger.find<Request>(id);
+  if (!request || request->state == Request::State::posted) return;
+  if (request->isWaiting()) {
+    if (request->kind == Request::Kind::sequence) {
+      advanceSequence(scope, *request);
+    } else {
+      settleRequest(scope, *request);
     }
-    scope.ledger.save(request);
+    if (!request->isWaiting()) scope.ledger.save(*request);
   }
-  for (const std::optional<Measurement>& side : {head, base}) {
-    if (side && !side->ended) {
-      scope.bot.nudge(task::kAdvanceMeasurement, request.repositoryId, side->id);
-    }
-  }
-  postOutcome(scope, request);
+  // GitHub takes no post in an archived repository, so the outcome waits in case it returns.
+  if (scope.repository.archived) return;
+  if (request->isWaiting()) return showWaiting(scope, *request);
+  nudgeNeeds(scope, *request);  // Those that no other request waits for are cancelled.
+  postOutcome(scope, *request);
 }
 
 }  // namespace benchwarmer::bot

@@ -83,10 +83,10 @@ void useMergeBase(const RepositoryScope& scope, json::View pull, Request& reques
   const std::string branch = pull["base"]["ref"].string();
   // Once it is closed, the branch may be gone, or hold the pull request's own commits.
   const std::string tip = pull["state"].view() == "open" ? branch : pull["base"]["sha"].string();
-  const CommitFacts mergeBase = findMergeBase(scope, tip, request.head);
-  request.base = mergeBase.sha;
-  request.baseOnDefaultBranch = branch == scope.repository.defaultBranch;
-  if (request.baseOnDefaultBranch) recordDefaultBranchCommit(scope, mergeBase);
+  const CommitFacts mergeBase = findMergeBase(scope, tip, request.head.sha);
+  request.base.sha = mergeBase.sha;
+  request.base.onDefaultBranch = branch == scope.repository.defaultBranch;
+  if (request.base.onDefaultBranch) recordDefaultBranchCommit(scope, mergeBase);
 }
 
 }  // namespace benchwarmer::bot

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <functional>
+#include <string>
+
 #include "bot/requests/planner.hpp"
 #include "bot/requests/project.hpp"
 #include "bot/state/bot_state.hpp"
@@ -7,6 +10,10 @@
 // How requests begin. All of these only write to the ledger, at one stroke, and do nothing for an
 // origin that is already there.
 namespace benchwarmer::bot {
+
+// Saves the request, with what `prepare` makes of it, and sets the repository's work going.
+void admitRequest(const RepositoryScope& scope, Request& request,
+                  const std::function<void()>& prepare);
 
 // Finds each side a run or a measurement, and supersedes older requests on the pull request.
 void openRequest(const RepositoryScope& scope, Request request, const ProjectSettings& project,

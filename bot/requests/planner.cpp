@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "storage/system/digest.hpp"
+#include "bot/requests/needs.hpp"
 
 namespace benchwarmer::bot {
 namespace {
@@ -14,51 +14,53 @@ int firstRunThat(const std::vector<StoredRun>& runs, WillDo willDo) {
   return found == runs.end() ? 0 : found->number;
 }
 
-bool canStandFor(const Measurement& open, const Measurement& wanted) {
-  if (open.ended || open.repositoryId != wanted.repositoryId) return false;
-  if (wanted.mode != Measurement::Mode::incremental && open.mode != wanted.mode) return false;
-  if (!wanted.base.empty() && open.base != wanted.base) return false;
-  return wanted.trusted ? open.trusted : open.pullRequest == wanted.pullRequest;
-}
-
 }  // namespace
 
 Planner::Planner(const RepositoryScope& scope, Request& request, int method)
-    : session_(scope), request_(request), method_(method) {
+    : scope_(scope), request_(request), method_(method) {
   const Repository stored = scope.stored();
-  headRuns_ = scope.store.runsOf(stored, request.head);
-  if (!request.base.empty()) baseRuns_ = scope.store.runsOf(stored, request.base);
+  headRuns_ = scope.store.runsOf(stored, request.head.sha);
+  if (!request.base.sha.empty()) baseRuns_ = scope.store.runsOf(stored, request.base.sha);
+}
+
+Order Planner::orderForBase(bool trusted) const {
+  return {.sha = request_.base.sha,
+          .trusted = trusted,
+          .fork = !trusted && request_.fork,
+          .pullRequest = request_.asked.pullRequest,
+          .config = request_.config};
 }
 
 void Planner::planBase() const {
-  if (request_.base.empty()) return;
-  request_.baseRun =
+  if (request_.base.sha.empty()) return;
+  request_.base.run =
       firstRunThat(baseRuns_, [&](const StoredRun& run) { return run.trusted && isUsable(run); });
-  if (request_.baseRun != 0) return;
-  request_.baseMeasurement = underWay({.sha = request_.base, .trusted = true});
-  if (request_.baseMeasurement != 0) return;
-  if (request_.proposesChange()) {
-    return request_.baseOnDefaultBranch ? planTrustedBase() : planUntrustedBase();
+  if (request_.base.run != 0) return;
+  const bool underWay = findUnderWay(scope_, orderForBase(true)).has_value();
+  if (!underWay && request_.proposesChange()) {
+    return request_.base.onDefaultBranch ? planTrustedBase() : planUntrustedBase();
   }
   // A push or a week needs no base, but does not lose one to a change of method.
-  if (firstRunThat(baseRuns_, [](const StoredRun& r) { return r.trusted && !r.partial; }) != 0) {
-    request_.baseMeasurement = measure({.sha = request_.base, .trusted = true}, baseRuns_);
+  const auto isOfAnyMethod = [](const StoredRun& run) { return run.trusted && !run.partial; };
+  if (underWay || firstRunThat(baseRuns_, isOfAnyMethod) != 0) {
+    require(scope_, request_, Need::Role::base, orderForBase(true), baseRuns_);
   } else {
-    request_.base.clear();
+    request_.base.sha.clear();
   }
 }
 
 // A commit of the default branch gets its own check, and is measured even if the asker cancels.
 void Planner::planTrustedBase() const {
-  request_.baseMeasurement = measure({.sha = request_.base, .trusted = true}, baseRuns_);
+  const Measurement measurement =
+      require(scope_, request_, Need::Role::base, orderForBase(true), baseRuns_);
   Request own{.repositoryId = request_.repositoryId,
-              .origin = "base-of-" + request_.origin,
+              .origin = kBaseOriginPrefix + request_.origin,
               .kind = Request::Kind::commit,
-              .askedAt = request_.askedAt,
-              .head = request_.base,
-              .config = request_.config,
-              .headMeasurement = request_.baseMeasurement};
-  session_.ledger.save(own);
+              .asked = {request_.asked.at},
+              .head = {request_.base.sha},
+              .config = request_.config};
+  scope_.ledger.save(own);
+  scope_.ledger.addNeed(own.id, {.role = Need::Role::head, .measurement = measurement});
 }
 
 // An untrusted run is a baseline only for the pull request that it was made for, or for the entry
@@ -67,60 +69,32 @@ void Planner::planUntrustedBase() const {
   std::vector<int> own;
   if (request_.kind == Request::Kind::pull) {
     for (const Request& earlier :
-         session_.ledger.requestsOnPull(request_.repositoryId, request_.pullRequest)) {
-      if (earlier.base == request_.base) own.push_back(earlier.baseRun);
+         scope_.ledger.requestsOnPull(request_.repositoryId, request_.asked.pullRequest)) {
+      if (earlier.base.sha == request_.base.sha) own.push_back(earlier.base.run);
     }
-  } else if (const auto ahead =
-                 session_.ledger.requestFrom(request_.repositoryId, queueOriginOf(request_.base))) {
-    own.push_back(ahead->headRun);
+  } else if (const auto ahead = scope_.ledger.requestFrom(request_.repositoryId,
+                                                          queueOriginOf(request_.base.sha))) {
+    own.push_back(ahead->head.run);
   }
-  request_.baseRun = firstRunThat(baseRuns_, [&](const StoredRun& run) {
+  request_.base.run = firstRunThat(baseRuns_, [&](const StoredRun& run) {
     return isUsable(run) && std::ranges::count(own, run.number) > 0;
   });
-  if (request_.baseRun != 0) return;
-  request_.baseMeasurement = measure({.sha = request_.base, .fork = request_.fork}, baseRuns_);
+  if (request_.base.run != 0) return;
+  require(scope_, request_, Need::Role::base, orderForBase(false), baseRuns_);
 }
 
 void Planner::planHead(Effort effort) const {
-  using Mode = Measurement::Mode;
-  const bool weekly = request_.kind == Request::Kind::weekly;
-  const bool trusted = !request_.proposesChange();
+  using Work = Order::Work;
+  const Work work = effort == Effort::full ? Work::full : Work::incremental;
+  const Order order =
+      orderFor(request_, request_.kind == Request::Kind::weekly ? Work::weekly : work);
   // Only the job that had this base has the reruns and benchmarks that could fail the check.
   const auto canAnswer = [&](const StoredRun& run) {
-    return isUsable(run) && (run.trusted || !trusted) &&
-           (request_.base.empty() || run.comparedWith == request_.base);
+    return isUsable(run) && (run.trusted || !order.trusted) &&
+           (request_.base.sha.empty() || run.comparedWith == request_.base.sha);
   };
-  if (effort == Effort::reuse) request_.headRun = firstRunThat(headRuns_, canAnswer);
-  if (request_.headRun != 0) return;
-  const Mode mode = effort == Effort::full ? Mode::full : Mode::incremental;
-  request_.headMeasurement = measure({.sha = request_.head,
-                                      .base = weekly ? "" : request_.base,
-                                      .mode = weekly ? Mode::weekly : mode,
-                                      .trusted = trusted,
-                                      .fork = request_.fork},
-                                     headRuns_);
-}
-
-// The id of a measurement under way that will do, or 0.
-int64_t Planner::underWay(Measurement wanted) const {
-  wanted.repositoryId = request_.repositoryId;
-  wanted.pullRequest = request_.pullRequest;
-  for (const Measurement& open : session_.ledger.measurementsOf(wanted.sha)) {
-    if (canStandFor(open, wanted)) return open.id;
-  }
-  return 0;
-}
-
-int64_t Planner::measure(Measurement wanted, const std::vector<StoredRun>& runs) const {
-  if (const int64_t id = underWay(wanted)) return id;
-  wanted.repositoryId = request_.repositoryId;
-  wanted.ticket = randomToken(8);
-  wanted.pullRequest = request_.pullRequest;
-  wanted.config = request_.config;
-  wanted.createdAt = currentTime();
-  for (const StoredRun& run : runs) wanted.runsBefore = std::max(wanted.runsBefore, run.number);
-  session_.ledger.save(wanted);
-  return wanted.id;
+  if (effort == Effort::reuse) request_.head.run = firstRunThat(headRuns_, canAnswer);
+  if (request_.head.run == 0) require(scope_, request_, Need::Role::head, order, headRuns_);
 }
 
 }  // namespace benchwarmer::bot

@@ -13,6 +13,9 @@ enum class Effort {
   full,
 };
 
+// Begins the origin of the request that is made for another's base.
+inline constexpr const char* kBaseOriginPrefix = "base-of-";
+
 // The origin of the request for a merge queue's commit.
 inline std::string queueOriginOf(const std::string& sha) {
   return "queue-" + sha;
@@ -30,12 +33,11 @@ class Planner {
 
  private:
   bool isUsable(const StoredRun& run) const { return !run.partial && run.method == method_; }
-  int64_t underWay(Measurement wanted) const;
-  int64_t measure(Measurement wanted, const std::vector<StoredRun>& runs) const;
+  Order orderForBase(bool trusted) const;
   void planTrustedBase() const;
   void planUntrustedBase() const;
 
-  const RepositoryScope& session_;
+  const RepositoryScope& scope_;
   Request& request_;
   int method_;
   std::vector<StoredRun> headRuns_;

@@ -64,14 +64,32 @@ std::optional<ProjectSettings> readProject(const RepositoryScope& scope) {
   return project;
 }
 
+std::optional<ProjectSettings> surveyRepository(const RepositoryScope& scope) {
+  const InstalledRepository& own = scope.repository;
+  std::optional<ProjectSettings> project = readProject(scope);
+  const bool workflowMatters = project || own.name == kOrganisationRepository;
+  Survey survey{
+      .id = own.id,
+      .at = std::max(currentTime(), own.pushedAt),
+      .isLeanProject = project.has_value(),
+      .enabled = project && project->config.enabled,
+      .hasWorkflow = workflowMatters && findContents(scope, own.fullName(), kWorkflowPath)};
+  scope.ledger.save(survey);
+  return project;
+}
+
+std::optional<InstalledRepository> possibleSharedHost(Ledger& ledger,
+                                                      const InstalledRepository& own) {
+  auto shared = ledger.repositoryNamed(own.owner, kOrganisationRepository);
+  if (own.isPrivate || !shared || shared->archived) return std::nullopt;
+  return shared;
+}
+
 std::optional<InstalledRepository> findWorkflowHost(const RepositoryScope& scope) {
   const InstalledRepository& own = scope.repository;
   if (findContents(scope, own.fullName(), kWorkflowPath)) return own;
-  if (own.isPrivate) return std::nullopt;
-  auto shared = scope.ledger.repositoryNamed(own.owner, kOrganisationRepository);
-  if (!shared || shared->archived || !findContents(scope, shared->fullName(), kWorkflowPath)) {
-    return std::nullopt;
-  }
+  auto shared = possibleSharedHost(scope.ledger, own);
+  if (!shared || !findContents(scope, shared->fullName(), kWorkflowPath)) return std::nullopt;
   return shared;
 }
 

@@ -18,6 +18,13 @@ struct ProjectSettings {
 // Nothing if the default branch holds no Lake project.
 std::optional<ProjectSettings> readProject(const RepositoryScope& scope);
 
+// The same, and notes in the ledger what the default branch holds.
+std::optional<ProjectSettings> surveyRepository(const RepositoryScope& scope);
+
+// The owner's .github repository, if a workflow there would serve this one.
+std::optional<InstalledRepository> possibleSharedHost(Ledger& ledger,
+                                                      const InstalledRepository& own);
+
 // The repository whose workflow measures this one: itself, or else its owner's .github.
 std::optional<InstalledRepository> findWorkflowHost(const RepositoryScope& scope);
 

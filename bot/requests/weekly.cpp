@@ -17,7 +17,7 @@ void reschedule(Branch& branch, const std::optional<int>& minute) {
 
 // The last issue's commit. For a first issue: where the branch stood a week ago, or its oldest run.
 std::string startOfWeek(const RepositoryScope& scope, UnixTime slot) {
-  if (const auto last = scope.ledger.lastWeeklyReport(scope.repository.id)) return last->head;
+  if (const auto last = scope.ledger.lastWeeklyReport(scope.repository.id)) return last->head.sha;
   std::string start;
   for (const HistoryPoint& point : scope.store.history(scope.stored())) {
     if (point.run.thinned) continue;
@@ -36,15 +36,15 @@ void openWeeklyRequest(const RepositoryScope& scope, const ProjectSettings& proj
   }
   const auto tip = findCommit(scope, "heads/" + scope.repository.defaultBranch);
   const auto last = scope.ledger.lastWeeklyReport(scope.repository.id);
-  if (!tip || (last && last->head == tip->sha)) return;
+  if (!tip || (last && last->head.sha == tip->sha)) return;
   recordDefaultBranchCommit(scope, *tip);
   const std::string start = startOfWeek(scope, slot);
   openRequest(scope,
               {.origin = kWeeklyOriginPrefix + formatDate(slot),
                .kind = Request::Kind::weekly,
-               .askedAt = slot,
-               .head = tip->sha,
-               .base = start == tip->sha ? "" : start},
+               .asked = {slot},
+               .head = {tip->sha},
+               .base = {start == tip->sha ? "" : start}},
               project, Effort::full);
 }
 

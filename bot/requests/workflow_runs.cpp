@@ -8,9 +8,9 @@
 namespace benchwarmer::bot {
 namespace {
 
-const char* modeInput(Measurement::Mode mode) {
-  if (mode == Measurement::Mode::incremental) return "";
-  return mode == Measurement::Mode::full ? "full" : "weekly";
+const char* modeInput(const Order& order) {
+  if (order.work == Order::Work::incremental) return "";
+  return order.work == Order::Work::full ? "full" : "weekly";
 }
 
 }  // namespace
@@ -18,20 +18,20 @@ const char* modeInput(Measurement::Mode mode) {
 std::string dispatchBody(const RepositoryScope& scope, const Measurement& measurement,
                          const InstalledRepository& host) {
   const std::vector<std::string> digests =
-      scope.store.trustedCacheDigests(scope.stored(), measurement.base);
+      scope.store.trustedCacheDigests(scope.stored(), measurement.order.base);
   json::Writer body;
   body.beginObject().field("ref", host.defaultBranch).field("return_run_details", true);
   body.key("inputs")
       .beginObject()
       .field("request", measurement.ticket)
       .field("server", scope.bot.services.settings.baseUrl)
-      .field("repository", measurement.target)
-      .field("sha", measurement.sha)
-      .field("base", measurement.base)
-      .field("trusted", measurement.trusted ? "true" : "false")
-      .field("mode", modeInput(measurement.mode))
+      .field("repository", measurement.dispatch.target)
+      .field("sha", measurement.order.sha)
+      .field("base", measurement.order.base)
+      .field("trusted", measurement.order.trusted ? "true" : "false")
+      .field("mode", modeInput(measurement.order))
       .field("runs_on", json::Writer().value(runnerLabelsOf(measurement)).str())
-      .field("config", measurement.config)
+      .field("config", measurement.order.config)
       .field("cache_digests", fmt::to_string(fmt::join(digests, ",")));
   return body.endObject().endObject().str();
 }
@@ -45,7 +45,7 @@ std::string ticketOfRun(BotState& bot, json::View run) {
 }
 
 std::optional<std::string> actionsPath(Ledger& ledger, const Measurement& measurement) {
-  const auto host = ledger.find<InstalledRepository>(measurement.workflowRepositoryId);
+  const auto host = ledger.find<InstalledRepository>(measurement.dispatch.hostId);
   if (!host) return std::nullopt;
   return fmt::format("/repos/{}/actions", host->fullName());
 }

@@ -3,14 +3,20 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "bot/http/router.hpp"
 #include "bot/operations/app_slot.hpp"
 #include "bot/routes/access.hpp"
+#include "bot/routes/app_overview.hpp"
 #include "config/server_settings.hpp"
 #include "storage/runs/run_store.hpp"
 
 namespace benchwarmer {
+
+namespace bot {
+struct RepositoryScope;
+}
 
 // The bot's leave for one upload.
 struct UploadGrant {
@@ -42,6 +48,23 @@ struct Services {
 
   // Called when a run is durable, before the upload is answered. If it throws, the answer is 500.
   std::function<void(const StoredUpload&)> onUpload;
+
+  // These are empty without an App, and never call GitHub. Repositories go by GitHub's id.
+  // A repository's requests, the newest first.
+  std::function<std::vector<RequestSummary>(int64_t repositoryId, size_t limit)> listRequests =
+      [](int64_t, size_t) { return std::vector<RequestSummary>(); };
+  // All that are queued or running, the oldest first.
+  std::function<std::vector<RequestSummary>()> listOpenRequests = [] {
+    return std::vector<RequestSummary>();
+  };
+  std::function<std::vector<Readiness>()> listReadiness = [] { return std::vector<Readiness>(); };
+  // Where an owner installs the App. Also empty until GitHub has told.
+  std::function<std::string()> installUrl = [] { return std::string(); };
+
+  // Lets `work` act as the App, and is false unless the App serves that repository.
+  using RepositoryWork = std::function<void(const bot::RepositoryScope&)>;
+  std::function<bool(int64_t repositoryId, const RepositoryWork& work)> withRepository =
+      [](int64_t, const RepositoryWork&) { return false; };
 };
 
 // Where the server keeps the upload token that it makes when it is given none.

@@ -24,23 +24,24 @@ constexpr UnixTime kDeliveryOverlapSeconds = 600;
 constexpr UnixTime kDeliveryMarkStepSeconds = 50;
 
 void makePass(BotState& bot, int64_t number) {
-  if (number % kPassesBetweenListings == 0) bot.nudgeInstallation(task::kListInstallations);
-  bot.nudgeInstallation(task::kFetchMissedDeliveries);
+  if (number % kPassesBetweenListings == 0) bot.nudgeInstallation(Task::Kind::listInstallations);
+  bot.nudgeInstallation(Task::Kind::fetchMissedDeliveries);
   const bool watch = number % kPassesBetweenWatchingRuns == 0;
-  for (const Measurement& measurement : bot.ledger.openMeasurements()) {
-    bot.nudge(watch ? task::kWatchRun : task::kAdvanceMeasurement, measurement.repositoryId,
-              measurement.id);
+  for (const Measurement& measurement : bot.ledger.measurementsUnderWay()) {
+    bot.nudge(watch ? Task::Kind::watchRun : Task::Kind::advanceMeasurement,
+              measurement.repositoryId, measurement.id);
   }
   const std::vector<Request> requests = bot.ledger.unpostedRequests();
   for (const Request& request : requests) {
-    bot.nudge(task::kAdvanceRequest, request.repositoryId, request.id);
+    bot.nudge(Task::Kind::advanceRequest, request.repositoryId, request.id);
   }
   for (const Branch& branch : bot.ledger.branchesWithUncheckedPush()) {
-    bot.nudge(task::kCheckTip, branch.id);
+    bot.nudge(Task::Kind::checkTip, branch.id);
   }
   for (const Branch& branch : bot.ledger.branchesDueWeekly(currentTime())) {
-    bot.nudge(task::kStartWeekly, branch.id);
+    bot.nudge(Task::Kind::startWeekly, branch.id);
   }
+  bot.nudgeSurveys();
   setGauge({"bot_open_requests", "Requests not yet answered."},
            static_cast<double>(requests.size()));
 }
@@ -106,7 +107,7 @@ void listInstallations(BotState& bot) {
   bot.app.asApp().forEach("/app/installations", "", [&](json::View installation) {
     all.insert(installation["id"].integer());
   });
-  for (const int64_t id : all) bot.nudgeInstallation(task::kSyncInstallation, id);
+  for (const int64_t id : all) bot.nudgeInstallation(Task::Kind::syncInstallation, id);
   bot.ledger.forgetFinishedBefore(currentTime() - kLedgerMemorySeconds);
 }
 

@@ -22,20 +22,27 @@ BotState::BotState(Services& shared, const AppCredentials& credentials)
       app(shared.settings.githubApiUrl, credentials.appId, credentials.privateKey,
           shared.settings.writesPerMinute),
       oidc(shared.settings.oidcIssuer),
-      ledger(stateDirectory(shared.settings.dataDirectory) / "bot.db"),
+      ledger(ledgerFile(shared.settings.dataDirectory)),
       installations(shared, app, ledger),
       queue(stateDirectory(shared.settings.dataDirectory) / "queue.db",
             {.firstRetry = firstRetryDelay(shared.settings)}) {}
 
-void BotState::nudge(const char* task, int64_t repositoryId, int64_t subject) {
-  const auto repository = ledger.find<InstalledRepository>(repositoryId);
-  if (!repository || repository->archived) return;
-  queue.nudge({fmt::format("{} {}", task, subject), task, std::to_string(subject),
-               repository->installation, repositoryId});
+void BotState::nudge(Task::Kind task, int64_t repositoryId, int64_t subject) {
+  if (const auto repository = ledger.find<InstalledRepository>(repositoryId)) {
+    queue.nudge({task, subject}, {repository->installation, repositoryId});
+  }
 }
 
-void BotState::nudgeInstallation(const char* task, int64_t installation) {
-  queue.nudge({.key = task, .kind = task, .group = installation});
+void BotState::nudgeInstallation(Task::Kind task, int64_t installation) {
+  queue.nudge({task}, {installation});
+}
+
+void BotState::nudgeSurveys() {
+  // Each takes a few calls, so a large organisation keeps most of its hourly limit.
+  constexpr size_t kSurveysAtOnce = 10;
+  for (const InstalledRepository& repository : ledger.repositoriesToSurvey(kSurveysAtOnce)) {
+    nudge(Task::Kind::surveyRepository, repository.id);
+  }
 }
 
 RepositoryScope::RepositoryScope(BotState& context, InstalledRepository installed)

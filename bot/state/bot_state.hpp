@@ -11,27 +11,16 @@
 
 namespace benchwarmer::bot {
 
-// Work that follows from the ledger, and so need not be stored.
-namespace task {
-inline constexpr const char* kAdvanceRequest = "advance-request";
-inline constexpr const char* kAdvanceMeasurement = "advance-measurement";
-inline constexpr const char* kWatchRun = "watch-run";
-inline constexpr const char* kCheckTip = "check-tip";
-inline constexpr const char* kStartWeekly = "start-weekly";
-inline constexpr const char* kTrimCaches = "trim-caches";
-inline constexpr const char* kSyncInstallation = "sync-installation";
-inline constexpr const char* kListInstallations = "list-installations";
-inline constexpr const char* kFetchMissedDeliveries = "fetch-missed-deliveries";
-}  // namespace task
-
 // What the bot's parts share, once there is an App. In the queue, a group is an installation and a
 // lane is a repository; 0 stands for the whole App and the whole installation.
 struct BotState {
   BotState(Services& shared, const AppCredentials& credentials);
 
-  // Queues a task on `subject`, unless the repository is archived or no longer installed.
-  void nudge(const char* task, int64_t repositoryId, int64_t subject = 0);
-  void nudgeInstallation(const char* task, int64_t installation = 0);
+  // Queues a task on `subject`, unless the App is no longer installed on the repository.
+  void nudge(Task::Kind task, int64_t repositoryId, int64_t subject = 0);
+  void nudgeInstallation(Task::Kind task, int64_t installation = 0);
+  // Queues a survey of the next few repositories that are due one.
+  void nudgeSurveys();
 
   Services& services;
   const std::string webhookSecret;

@@ -17,13 +17,18 @@ bool describesAsKnown(json::View object, const InstalledRepository& known) {
 
 std::map<int64_t, InstalledRepository> Installations::fetchRepositories(int64_t installation) {
   const auto about = app_.asApp().find(fmt::format("/app/installations/{}", installation));
-  if (!about || (*about)["suspended_at"]) return {};
-  const std::string owner = (*about)["account"]["login"].stringOr();
-  if (!servesAccount(services_.settings, app_, ledger_, (*about)["account"])) {
+  const bool live = about && !(*about)["suspended_at"];
+  const bool served = live && servesAccount(services_.settings, app_, ledger_, (*about)["account"]);
+  std::unique_lock lock(mutex_);
+  ignored_.erase(installation);
+  if (!live) return {};
+  if (!served) {
+    const std::string& owner = ignored_[installation] = (*about)["account"]["login"].stringOr();
     logWarning("installation ignored: its owner is not in BENCHWARMER_ALLOWED_OWNERS",
                {{"owner", owner}});
     return {};
   }
+  lock.unlock();
   std::map<int64_t, InstalledRepository> repositories;
   app_.asInstallation(installation)
       .forEach("/installation/repositories", "repositories", [&](json::View object) {
@@ -86,6 +91,14 @@ void Installations::hide(int64_t repositoryId) {
   if (const std::optional<Repository> known = services_.store.findRepository(repositoryId)) {
     services_.store.updateRepository({known->owner, known->name, repositoryId});
   }
+}
+
+std::vector<std::string> Installations::ignoredOwners() {
+  const std::lock_guard lock(mutex_);
+  std::vector<std::string> owners;
+  owners.reserve(ignored_.size());
+  for (const auto& entry : ignored_) owners.push_back(entry.second);
+  return owners;
 }
 
 void Installations::notePrivate(int64_t repositoryId) {

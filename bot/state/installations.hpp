@@ -3,6 +3,8 @@
 #include <chrono>
 #include <map>
 #include <mutex>
+#include <string>
+#include <vector>
 
 #include "bot/github/app.hpp"
 #include "bot/routes/services.hpp"
@@ -21,6 +23,9 @@ class Installations {
   // private. Its history and open requests are kept for its return.
   void sync(int64_t installation);
 
+  // The owners whose installations are ignored, since the operator has not allowed them.
+  std::vector<std::string> ignoredOwners();
+
   // The one thing that is believed at once, with no call to GitHub.
   void notePrivate(int64_t repositoryId);
 
@@ -34,8 +39,9 @@ class Installations {
   Services& services_;
   github::App& app_;
   Ledger& ledger_;
-  std::mutex mutex_;  // Guards the two maps, and orders changes of visibility.
+  std::mutex mutex_;  // Guards the maps, and orders changes of visibility.
   std::map<int64_t, std::mutex> syncing_;
+  std::map<int64_t, std::string> ignored_;  // The owner, by installation.
   std::map<int64_t, Clock::time_point> notedPrivateAt_;
 };
 

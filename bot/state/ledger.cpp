@@ -2,50 +2,16 @@
 
 #include <fmt/format.h>
 
+#include "bot/state/ledger_schema.hpp"
+
 namespace benchwarmer::bot {
 namespace {
 
-constexpr std::string_view kLedgerSchema = R"(
-  CREATE TABLE repositories (
-    id INTEGER PRIMARY KEY, installation INTEGER, owner TEXT COLLATE NOCASE,
-    name TEXT COLLATE NOCASE, default_branch TEXT, private INTEGER, archived INTEGER,
-    has_issues INTEGER, pushed_at INTEGER);
-  CREATE INDEX repositories_by_installation ON repositories (installation);
-  CREATE INDEX repositories_by_name ON repositories (owner, name);
-
-  CREATE TABLE branches (
-    id INTEGER PRIMARY KEY, checked_push INTEGER, unreported_since INTEGER, last_weekly_at INTEGER,
-    weekly_due_at INTEGER);
-
-  CREATE TABLE measurements (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, repository INTEGER, ticket TEXT UNIQUE, sha TEXT,
-    base TEXT, mode INTEGER, trusted INTEGER, fork INTEGER, pull INTEGER, config TEXT,
-    runs_before INTEGER, created_at INTEGER, dispatches INTEGER, dispatched_at INTEGER, target TEXT,
-    workflow_repository INTEGER, workflow_run INTEGER, log_url TEXT, ended INTEGER, run INTEGER,
-    failure TEXT);
-  CREATE INDEX measurements_by_sha ON measurements (sha);
-  CREATE INDEX open_measurements ON measurements (id) WHERE NOT ended;
-
-  CREATE TABLE requests (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, repository INTEGER, origin TEXT, kind INTEGER,
-    asked_at INTEGER, pull INTEGER, comment INTEGER, requester TEXT, head TEXT, base TEXT,
-    chosen_base TEXT, base_on_default_branch INTEGER, fork INTEGER, config TEXT, head_run INTEGER,
-    base_run INTEGER, head_measurement INTEGER, base_measurement INTEGER, shown_status TEXT,
-    outcome INTEGER, explanation TEXT, posted INTEGER,
-    UNIQUE (repository, origin));
-  CREATE INDEX requests_by_pull ON requests (repository, pull);
-  CREATE INDEX requests_by_requester ON requests (repository, requester, asked_at);
-  CREATE INDEX unposted_requests ON requests (id) WHERE NOT posted;
-
-  CREATE TABLE pull_pushes (
-    repository INTEGER, pull INTEGER, sha TEXT, at INTEGER, PRIMARY KEY (repository, pull));
-
-  CREATE TABLE delivery_check (until INTEGER);
-  INSERT INTO delivery_check VALUES (unixepoch()))";
-
-constexpr std::string_view kLedgerOwnersAndRefusals = R"(
-  CREATE TABLE owners (id INTEGER PRIMARY KEY, listed_as TEXT);
-  ALTER TABLE measurements ADD COLUMN refusals INTEGER DEFAULT 0)";
+// Spelled as in the schema's partial indexes, which SQLite would not use otherwise.
+constexpr const char* kUnposted = "state < 2";
+constexpr const char* kUnderWay = "state BETWEEN 1 AND 3";
+static_assert(static_cast<int>(Request::State::posted) == 2);
+static_assert(static_cast<int>(Measurement::State::running) == 3);
 
 template <typename Field>
 void readField(Field& field, const SqlRow& row, size_t column) {
@@ -81,7 +47,7 @@ std::optional<Record> selectLast(Database& database, const std::string& conditio
 }  // namespace
 
 Ledger::Ledger(const std::filesystem::path& file)
-    : database_(file, {kLedgerSchema, kLedgerOwnersAndRefusals}) {}
+    : database_(file, {kLedgerSchema, kLedgerOwnersAndRefusals, kLedgerStatesAndNeeds}) {}
 
 template <typename Record>
 std::optional<Record> Ledger::find(int64_t id) {
@@ -99,11 +65,13 @@ void Ledger::save(Record& record) {
 
 template std::optional<InstalledRepository> Ledger::find(int64_t);
 template std::optional<Owner> Ledger::find(int64_t);
+template std::optional<Survey> Ledger::find(int64_t);
 template std::optional<Branch> Ledger::find(int64_t);
 template std::optional<Measurement> Ledger::find(int64_t);
 template std::optional<Request> Ledger::find(int64_t);
 template void Ledger::save(InstalledRepository&);
 template void Ledger::save(Owner&);
+template void Ledger::save(Survey&);
 template void Ledger::save(Branch&);
 template void Ledger::save(Measurement&);
 template void Ledger::save(Request&);
@@ -115,6 +83,20 @@ std::optional<InstalledRepository> Ledger::repositoryNamed(const std::string& ow
 
 std::vector<InstalledRepository> Ledger::repositoriesOf(int64_t installation) {
   return selectAll<InstalledRepository>(database_, "installation = ?", installation);
+}
+
+std::vector<InstalledRepository> Ledger::repositories() {
+  return selectAll<InstalledRepository>(database_, "true ORDER BY owner, name");
+}
+
+std::vector<InstalledRepository> Ledger::repositoriesToSurvey(size_t limit) {
+  constexpr UnixTime kDay = 24 * 3600;
+  return selectAll<InstalledRepository>(
+      database_,
+      "NOT archived AND NOT EXISTS "
+      "(SELECT 1 FROM surveys WHERE id = repositories.id AND at + ? > pushed_at) "
+      "ORDER BY pushed_at DESC LIMIT ?",
+      kDay, limit);
 }
 
 std::vector<int64_t> Ledger::installations() {
@@ -150,7 +132,7 @@ std::optional<Request> Ledger::lastRequestToMeasure(int64_t repositoryId, const 
 
 std::optional<Request> Ledger::lastWeeklyReport(int64_t repositoryId) {
   return selectLast<Request>(database_, "repository = ? AND kind = ? AND outcome = ?", repositoryId,
-                             Request::Kind::weekly, Request::Outcome::report);
+                             Request::Kind::weekly, Request::Outcome::Kind::report);
 }
 
 std::vector<Request> Ledger::requestsOnPull(int64_t repositoryId, int number) {
@@ -158,15 +140,42 @@ std::vector<Request> Ledger::requestsOnPull(int64_t repositoryId, int number) {
                             number);
 }
 
-std::vector<Request> Ledger::requestsWaitingFor(int64_t measurementId) {
-  return selectAll<Request>(
-      database_,
-      "NOT posted AND outcome = ? AND ? IN (head_measurement, base_measurement) ORDER BY id",
-      Request::Outcome::waiting, measurementId);
+std::vector<Request> Ledger::unpostedRequests() {
+  return selectAll<Request>(database_, fmt::format("{} ORDER BY id", kUnposted));
 }
 
-std::vector<Request> Ledger::unpostedRequests() {
-  return selectAll<Request>(database_, "NOT posted ORDER BY id");
+std::vector<Request> Ledger::latestRequestsToMeasure(int64_t repositoryId, size_t limit) {
+  return selectAll<Request>(database_, "repository = ? AND head != '' ORDER BY id DESC LIMIT ?",
+                            repositoryId, limit);
+}
+
+void Ledger::addNeed(int64_t requestId, const Need& need) {
+  database_.execute("INSERT INTO needs (request, measurement, role, round) VALUES (?, ?, ?, ?)",
+                    requestId, need.measurement.id, need.role, need.round);
+}
+
+void Ledger::dropNeeds(int64_t requestId, Need::Role role) {
+  database_.execute("DELETE FROM needs WHERE request = ? AND role = ?", requestId, role);
+}
+
+std::vector<Need> Ledger::needsOf(int64_t requestId) {
+  std::vector<Need> needs;
+  for (const SqlRow& row : database_.query(
+           "SELECT role, round, measurement FROM needs WHERE request = ? ORDER BY id", requestId)) {
+    if (std::optional<Measurement> measurement = find<Measurement>(row.integer(2))) {
+      needs.push_back({static_cast<Need::Role>(row.integer(0)), static_cast<int>(row.integer(1)),
+                       std::move(*measurement)});
+    }
+  }
+  return needs;
+}
+
+std::vector<Request> Ledger::unpostedRequestsNeeding(int64_t measurementId) {
+  return selectAll<Request>(
+      database_,
+      fmt::format("id IN (SELECT request FROM needs WHERE measurement = ?) AND {} ORDER BY id",
+                  kUnposted),
+      measurementId);
 }
 
 int64_t Ledger::countCommands(int64_t repositoryId, const std::string& requester, UnixTime since) {
@@ -187,8 +196,8 @@ std::vector<Measurement> Ledger::measurementsOf(const std::string& sha) {
   return selectAll<Measurement>(database_, "sha = ? ORDER BY id", sha);
 }
 
-std::vector<Measurement> Ledger::openMeasurements() {
-  return selectAll<Measurement>(database_, "NOT ended ORDER BY id");
+std::vector<Measurement> Ledger::measurementsUnderWay() {
+  return selectAll<Measurement>(database_, fmt::format("{} ORDER BY id", kUnderWay));
 }
 
 void Ledger::recordPush(int64_t repositoryId, int number, const PullPush& push) {
@@ -213,8 +222,12 @@ void Ledger::setDeliveriesCheckedUntil(UnixTime time) {
 }
 
 void Ledger::forgetFinishedBefore(UnixTime time) {
-  database_.execute("DELETE FROM requests WHERE posted AND asked_at < ?", time);
-  database_.execute("DELETE FROM measurements WHERE ended AND created_at < ?", time);
+  database_.execute("DELETE FROM requests WHERE state = ? AND asked_at < ?", Request::State::posted,
+                    time);
+  database_.execute("DELETE FROM needs WHERE request NOT IN (SELECT id FROM requests)");
+  database_.execute(
+      "DELETE FROM measurements WHERE created_at < ? AND id NOT IN (SELECT measurement FROM needs)",
+      time);
   database_.execute("DELETE FROM pull_pushes WHERE at < ?", time);
 }
 

@@ -5,11 +5,16 @@
 
 #include "bot/state/records.hpp"
 #include "storage/database/database.hpp"
+#include "storage/runs/data_directory.hpp"
 
 namespace benchwarmer::bot {
 
-// The bot's database. Any thread may read. A repository's branch, requests and measurements are
-// written only by jobs in its lane, which is why whole records can be saved without a lock.
+inline std::filesystem::path ledgerFile(const std::filesystem::path& dataDirectory) {
+  return stateDirectory(dataDirectory) / "bot.db";
+}
+
+// The bot's database. Any thread may read, or add a record. A repository's records are
+// changed only by jobs in its lane, which is why whole records can be saved without a lock.
 class Ledger {
  public:
   explicit Ledger(const std::filesystem::path& file);
@@ -25,24 +30,34 @@ class Ledger {
   std::optional<InstalledRepository> repositoryNamed(const std::string& owner,
                                                      const std::string& name);
   std::vector<InstalledRepository> repositoriesOf(int64_t installation);
+  std::vector<InstalledRepository> repositories();  // By name.
+  // Those with no survey, or with a push long after it. The most recently pushed to come first.
+  std::vector<InstalledRepository> repositoriesToSurvey(size_t limit);
   std::vector<int64_t> installations();
   void removeRepository(int64_t id, int64_t installation);
 
   std::vector<Branch> branchesWithUncheckedPush();
   std::vector<Branch> branchesDueWeekly(UnixTime now);
 
-  // Lists of requests are oldest first.
+  // Lists of requests are oldest first, but for the latest.
   std::optional<Request> requestFrom(int64_t repositoryId, const std::string& origin);
   std::optional<Request> lastRequestToMeasure(int64_t repositoryId, const std::string& head);
   std::optional<Request> lastWeeklyReport(int64_t repositoryId);
   std::vector<Request> requestsOnPull(int64_t repositoryId, int number);
-  std::vector<Request> requestsWaitingFor(int64_t measurementId);
+
   std::vector<Request> unpostedRequests();
+  std::vector<Request> latestRequestsToMeasure(int64_t repositoryId, size_t limit);
   int64_t countCommands(int64_t repositoryId, const std::string& requester, UnixTime since);
+
+  // Both the request and the measurement must have been saved.
+  void addNeed(int64_t requestId, const Need& need);
+  void dropNeeds(int64_t requestId, Need::Role role);
+  std::vector<Need> needsOf(int64_t requestId);  // In the order in which they were added.
+  std::vector<Request> unpostedRequestsNeeding(int64_t measurementId);
 
   std::optional<Measurement> measurementWithTicket(const std::string& ticket);
   std::vector<Measurement> measurementsOf(const std::string& sha);
-  std::vector<Measurement> openMeasurements();
+  std::vector<Measurement> measurementsUnderWay();
 
   // Keeps the latest push to each pull request, in whatever order they are told.
   void recordPush(int64_t repositoryId, int number, const PullPush& push);

@@ -11,4 +11,7 @@ namespace benchwarmer::bot {
 bool servesAccount(const ServerSettings& settings, github::App& app, Ledger& ledger,
                    json::View account);
 
+// The same for another process than the server, which changes nothing.
+bool wouldServeAccount(const ServerSettings& settings, int64_t appOwnerId, json::View account);
+
 }  // namespace benchwarmer::bot

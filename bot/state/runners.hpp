@@ -9,8 +9,8 @@
 namespace benchwarmer::bot {
 
 inline std::vector<std::string> runnerLabelsOf(const Measurement& measurement) {
-  const RepositoryConfig config = parseRepositoryConfig(measurement.config);
-  return measurement.fork ? config.forksRunOn : config.runsOn;
+  const RepositoryConfig config = parseRepositoryConfig(measurement.order.config);
+  return measurement.order.fork ? config.forksRunOn : config.runsOn;
 }
 
 // Labels do not tell whose machine they name, so any but the default may be self-hosted.

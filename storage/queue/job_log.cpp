@@ -24,38 +24,39 @@ constexpr std::string_view kJobsSchema = R"(
 
 JobLog::JobLog(const std::filesystem::path& file) : database_(file, {kJobsSchema}) {}
 
-bool JobLog::add(const Job& job) {
+bool JobLog::add(const QueuedDelivery& delivery, Lane lane) {
   bool added = false;
   write([&] {
-    added = database_.execute(
-                "INSERT INTO jobs (key, kind, job_group, lane, payload) VALUES (?, ?, ?, ?, ?) "
-                "ON CONFLICT DO NOTHING",
-                job.key, job.kind, job.group, job.lane, SqlBlob{job.payload}) > 0;
+    added =
+        database_.execute(
+            "INSERT INTO jobs (key, kind, job_group, lane, payload) VALUES (?, ?, ?, ?, ?) "
+            "ON CONFLICT DO NOTHING",
+            delivery.id, delivery.event, lane.group, lane.number, SqlBlob{delivery.payload}) > 0;
   });
   return added;
 }
 
-void JobLog::finish(const std::string& key) {
+void JobLog::finish(const std::string& id) {
   write([&] {
     const UnixTime now = currentTime();
-    database_.execute("UPDATE jobs SET finished_at = ?, payload = NULL WHERE key = ?", now, key);
+    database_.execute("UPDATE jobs SET finished_at = ?, payload = NULL WHERE key = ?", now, id);
     database_.execute("DELETE FROM jobs WHERE finished_at < ?", now - kKeyMemorySeconds);
   });
 }
 
-bool JobLog::contains(const std::string& key) {
-  return database_.queryOne("SELECT 1 FROM jobs WHERE key = ?", key).has_value();
+bool JobLog::contains(const std::string& id) {
+  return database_.queryOne("SELECT 1 FROM jobs WHERE key = ?", id).has_value();
 }
 
-std::string JobLog::payloadOf(const std::string& key) {
-  return database_.query("SELECT payload FROM jobs WHERE key = ?", key).at(0).text(0);
+std::string JobLog::payloadOf(const std::string& id) {
+  return database_.query("SELECT payload FROM jobs WHERE key = ?", id).at(0).text(0);
 }
 
-std::vector<Job> JobLog::unfinished() {
-  std::vector<Job> jobs;
+std::vector<QueuedJob> JobLog::unfinished() {
+  std::vector<QueuedJob> jobs;
   for (const SqlRow& row : database_.query(
            "SELECT key, kind, job_group, lane FROM jobs WHERE finished_at IS NULL ORDER BY id")) {
-    jobs.push_back({row.text(0), row.text(1), "", row.integer(2), row.integer(3)});
+    jobs.push_back({QueuedDelivery{row.text(0), row.text(1)}, {row.integer(2), row.integer(3)}});
   }
   return jobs;
 }

@@ -9,31 +9,24 @@
 #include <vector>
 
 #include "storage/database/database.hpp"
+#include "storage/queue/job.hpp"
 
 namespace benchwarmer {
-
-struct Job {
-  std::string key;
-  std::string kind;
-  std::string payload;
-  int64_t group = 0;  // No group can take up all the workers.
-  int64_t lane = 0;   // Within its group.
-};
 
 // The queue's part on disk. Thread-safe; writes that arrive together share one flush.
 class JobLog {
  public:
   explicit JobLog(const std::filesystem::path& file);
 
-  // False if the key is known.
-  bool add(const Job& job);
-  // Drops the payload, and remembers the key for a week.
-  void finish(const std::string& key);
+  // False if its id is known.
+  bool add(const QueuedDelivery& delivery, Lane lane);
+  // Drops the payload, and remembers the id for a week.
+  void finish(const std::string& id);
 
-  bool contains(const std::string& key);
-  std::string payloadOf(const std::string& key);
+  bool contains(const std::string& id);
+  std::string payloadOf(const std::string& id);
   // In order, without their payloads.
-  std::vector<Job> unfinished();
+  std::vector<QueuedJob> unfinished();
 
  private:
   struct Write {

@@ -13,7 +13,7 @@ constexpr std::chrono::hours kGiveUpAfter{72};
 
 JobQueue::JobQueue(const std::filesystem::path& file, QueueOptions options)
     : options_(options), log_(file) {
-  for (Job& job : log_.unfinished()) append(std::move(job), true);
+  for (QueuedJob& job : log_.unfinished()) append(std::move(job));
 }
 
 JobQueue::~JobQueue() {
@@ -34,20 +34,21 @@ void JobQueue::stop() {
   workers_.clear();
 }
 
-bool JobQueue::add(const Job& job) {
-  if (!log_.add(job)) return false;
+bool JobQueue::add(const QueuedDelivery& delivery, Lane lane) {
+  if (!log_.add(delivery, lane)) return false;
   const std::lock_guard lock(mutex_);
-  append({.key = job.key, .kind = job.kind, .group = job.group, .lane = job.lane}, true);
+  append({QueuedDelivery{delivery.id, delivery.event}, lane});
   return true;
 }
 
-void JobQueue::nudge(Job job) {
+void JobQueue::nudge(Task task, Lane lane) {
+  QueuedJob job{task, lane};
   const std::lock_guard lock(mutex_);
-  const Lane& lane = lanes_[{job.group, job.lane}];
-  const bool waiting = std::ranges::any_of(lane.entries, [&](const Entry& entry) {
-    return entry.job.key == job.key && &entry != lane.running;
+  const Line& line = lanes_[lane];
+  const bool waiting = std::ranges::any_of(line.entries, [&](const Entry& entry) {
+    return entry.job.work == job.work && &entry != line.running;
   });
-  if (!waiting) append(std::move(job), false);
+  if (!waiting) append(std::move(job));
 }
 
 size_t JobQueue::size() const {
@@ -57,26 +58,26 @@ size_t JobQueue::size() const {
   return count;
 }
 
-void JobQueue::append(Job job, bool durable) {
-  Lane& lane = lanes_[{job.group, job.lane}];
-  lane.entries.push_back({std::move(job), durable, ++appended_});
+void JobQueue::append(QueuedJob job) {
+  Line& line = lanes_[job.lane];
+  line.entries.push_back({std::move(job), ++appended_});
   changed_.notify_one();
 }
 
-// Lanes with a durable job, which someone is waiting for, go before those with only nudges.
+// Lanes with a delivery, which someone is waiting for, go before those with only tasks.
 JobQueue::Entry* JobQueue::nextDue(Clock::time_point& wakeAt) {
   const Clock::time_point now = Clock::now();
   Entry* best = nullptr;
   std::pair<bool, uint64_t> bestRank;
   for (auto& [id, lane] : lanes_) {
-    if (lane.running != nullptr || runningInGroup_[id.first] >= options_.workersPerGroup) continue;
+    if (lane.running != nullptr || runningInGroup_[id.group] >= options_.workersPerGroup) continue;
     for (Entry& entry : lane.entries) {
       if (entry.dueAt > now) {
         wakeAt = std::min(wakeAt, entry.dueAt);
         if (entry.failures >= kTriesThatHoldTheLane) continue;
         break;
       }
-      const std::pair rank(std::ranges::none_of(lane.entries, &Entry::durable), entry.order);
+      const std::pair rank(std::ranges::none_of(lane.entries, &Entry::isDelivery), entry.order);
       if (best == nullptr || rank < bestRank) {
         best = &entry;
         bestRank = rank;
@@ -96,19 +97,19 @@ void JobQueue::serve() {
       changed_.wait_until(lock, wakeAt);
       continue;
     }
-    const LaneId id(entry->job.group, entry->job.lane);
-    Lane& lane = lanes_.at(id);
+    const Lane id = entry->job.lane;
+    Line& lane = lanes_.at(id);
     lane.running = entry;
-    ++runningInGroup_[id.first];
+    ++runningInGroup_[id.group];
     changed_.notify_one();  // Another worker takes over the watch.
     lock.unlock();
     const bool finished = attempt(*entry);
     lock.lock();
-    --runningInGroup_[id.first];
+    --runningInGroup_[id.group];
     lane.running = nullptr;
-    // A nudge that will be tried again stands for any that came while it ran.
+    // A task that will be tried again stands for any that came while it ran.
     lane.entries.remove_if([&](const Entry& other) {
-      return &other == entry ? finished : !finished && other.job.key == entry->job.key;
+      return &other == entry ? finished : !finished && other.job.work == entry->job.work;
     });
     if (lane.entries.empty()) lanes_.erase(id);
   }
@@ -117,14 +118,15 @@ void JobQueue::serve() {
 bool JobQueue::attempt(Entry& entry) {
   const bool lastTry = Clock::now() > entry.addedAt + kGiveUpAfter;
   try {
-    Job job = entry.job;
-    if (entry.durable) job.payload = log_.payloadOf(job.key);
+    QueuedJob job = entry.job;
+    auto* const delivery = std::get_if<QueuedDelivery>(&job.work);
+    if (delivery != nullptr) delivery->payload = log_.payloadOf(delivery->id);
     try {
       work_(job);
     } catch (const std::exception&) {
       if (!lastTry) throw;
     }
-    if (entry.durable) log_.finish(job.key);
+    if (delivery != nullptr) log_.finish(delivery->id);
     return true;
   } catch (const Postponed& postponed) {
     entry.dueAt = Clock::now() + postponed.wait;

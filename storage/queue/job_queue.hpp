@@ -31,7 +31,7 @@ struct QueueOptions {
 // few tries only, and never a worker or another lane. Thread-safe.
 class JobQueue {
  public:
-  using Work = std::function<void(const Job&)>;
+  using Work = std::function<void(const QueuedJob&)>;
 
   // Jobs left from an earlier process are due at once.
   JobQueue(const std::filesystem::path& file, QueueOptions options = {});
@@ -41,34 +41,33 @@ class JobQueue {
   // Waits for the jobs in hand.
   void stop();
 
-  // Durable on return. Does nothing, and returns false, if the key was added in the past week.
-  bool add(const Job& job);
-  bool knows(const std::string& key) { return log_.contains(key); }
+  // Durable on return. Does nothing, and returns false, if its id was added in the past week.
+  bool add(const QueuedDelivery& delivery, Lane lane);
+  bool knows(const std::string& deliveryId) { return log_.contains(deliveryId); }
 
-  // For work that its owner would ask for again after a restart: it is kept in memory only, and
-  // merges with a job of the same key that has not begun.
-  void nudge(Job job);
+  // Merges with an equal task of the lane that has not begun.
+  void nudge(Task task, Lane lane);
 
   size_t size() const;
 
  private:
   using Clock = std::chrono::steady_clock;
-  using LaneId = std::pair<int64_t, int64_t>;
 
   struct Entry {
-    Job job;
-    bool durable = false;
+    QueuedJob job;
     uint64_t order = 0;
     Clock::time_point addedAt = Clock::now();
     Clock::time_point dueAt;
     int failures = 0;
+
+    bool isDelivery() const { return std::holds_alternative<QueuedDelivery>(job.work); }
   };
-  struct Lane {
+  struct Line {
     std::list<Entry> entries;
     const Entry* running = nullptr;
   };
 
-  void append(Job job, bool durable);
+  void append(QueuedJob job);
   Entry* nextDue(Clock::time_point& wakeAt);
   void serve();
   bool attempt(Entry& entry);
@@ -78,7 +77,7 @@ class JobQueue {
   Work work_;
   mutable std::mutex mutex_;
   std::condition_variable changed_;
-  std::map<LaneId, Lane> lanes_;
+  std::map<Lane, Line> lanes_;
   std::map<int64_t, int> runningInGroup_;
   uint64_t appended_ = 0;
   bool stopping_ = false;

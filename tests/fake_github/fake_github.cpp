@@ -191,6 +191,11 @@ Reply FakeGitHub::upload(const WorkflowRun& run, const std::string& artifact) {
   return {response.status, response.body};
 }
 
+void FakeGitHub::startRun(int64_t runId) {
+  const Turn world(*world_);
+  world->setRunStatus(world->runs.at(runId), "in_progress");
+}
+
 void FakeGitHub::conclude(int64_t runId, const std::string& conclusion) {
   const Turn world(*world_);
   world->setRunStatus(world->runs.at(runId), "completed", conclusion);

@@ -127,6 +127,8 @@ class FakeGitHub {
                         const Strings& claims = {}) const;
   // Sends the bytes of a tar.gz to the server as the run's upload job would.
   Reply upload(const WorkflowRun& run, const std::string& artifact);
+  // A runner takes it.
+  void startRun(int64_t runId);
   void conclude(int64_t runId, const std::string& conclusion);
   // Uploads, then concludes with success, or with failure if the upload was refused.
   Reply finish(const WorkflowRun& run, const std::string& artifact);

@@ -44,7 +44,7 @@ TEST_F(Bench, QuotesCodeBotsAndPlainIssuesStartNothing) {
   say(pull, "!bench", "other[bot]");
   say(github.openIssue(kRepo, "maintainer", "Slow"), "!bench");
   settle();
-  EXPECT_THAT(server.log(), Not(HasSubstr("request opened")));
+  expectNothingWasStarted();
   say(pull, "Looks good.\r\n  !BENCH \r\n");
   awaitReply(pull, "⏳");
 }

@@ -2,7 +2,7 @@
 
 #include <sqlite3.h>
 
-#include "storage/runs/run_store.hpp"
+#include "bot/state/ledger.hpp"
 #include "tests/support/server_samples.hpp"
 
 namespace benchwarmer::testing {
@@ -70,6 +70,16 @@ void Conversation::settle() {
   })) << server.log();
   const size_t passes = countCalls("GET", "/app/hook/deliveries?");
   ASSERT_TRUE(eventually([&] { return countCalls("GET", "/app/hook/deliveries?") > passes + 2; }));
+}
+
+void Conversation::expectNothingWasStarted() {
+  const fake::State state = github.state();
+  EXPECT_THAT(state.runs, IsEmpty());
+  EXPECT_THAT(state.checks, IsEmpty());
+  for (const fake::Comment& comment : state.comments) {
+    EXPECT_NE(comment.author, state.app.slug + "[bot]") << comment.body;
+    EXPECT_THAT(comment.reactions, IsEmpty());
+  }
 }
 
 void Conversation::awaitLog(const std::string& text) {
@@ -140,7 +150,7 @@ void Conversation::awaitStatus(const std::string& path, int status) {
 
 void Conversation::rewindLedger(const std::string& sql) {
   ASSERT_EQ(server.stop(), 0);
-  const fs::path file = stateDirectory(server.dataDirectory()) / "bot.db";
+  const fs::path file = bot::ledgerFile(server.dataDirectory());
   sqlite3* ledger = nullptr;
   sqlite3_open(file.c_str(), &ledger);
   EXPECT_EQ(sqlite3_exec(ledger, sql.c_str(), nullptr, nullptr, nullptr), SQLITE_OK);

@@ -40,6 +40,8 @@ class Conversation : public ::testing::Test {
 
   // Waits until the deliveries so far have been handled and a few passes have gone by.
   void settle();
+  // GitHub has seen no workflow run, check, comment or reaction of the App's.
+  void expectNothingWasStarted();
   void awaitLog(const std::string& text);
 
   // Pushes, and lets the run of that commit finish. Returns the commit.

@@ -111,7 +111,7 @@ TEST_F(Installing, StrangersArchivesAndOtherLanguagesAreLeftAlone) {
   github.push("acme/off", {{"a", "1"}});
   settle();
   awaitLog("BENCHWARMER_ALLOWED_OWNERS");
-  EXPECT_THAT(server.log(), Not(HasSubstr("request opened")));
+  expectNothingWasStarted();
   EXPECT_EQ(countCalls("GET", "/repos/stranger"), 0);
 
   github.setArchived(kRepo, false);
@@ -174,8 +174,9 @@ TEST_F(Installing, OneWorkflowServesAnOrganisationOf300Repositories) {
   EXPECT_EQ(own.inputs.at("runs_on"), R"(["large"])");
   EXPECT_EQ(parseRepositoryConfig(own.inputs.at("config")).threshold, 0.03);
   EXPECT_EQ(countCalls("POST", "/dispatches"), 14);
-  EXPECT_EQ(countCalls("GET", "/repos/" + nameOf(100)), 0);
-  EXPECT_EQ(countCalls("GET", "/repos/" + nameOf(104)), 2);
+  // A push to another language's repository costs two calls, as does each of the few surveys.
+  EXPECT_LE(countCalls("GET", "/repos/" + nameOf(104)), 4);
+  EXPECT_LT(countCalls("GET", "/git/trees/"), 100);
 }
 
 TEST_F(Installing, WhatTurnedPrivateWhileTheServerWasDownIsNeverShown) {

@@ -7,6 +7,7 @@
 //   solo/classic  One classic archive.
 #include "analysis/support/text.hpp"
 #include "bot/operations/app_slot.hpp"
+#include "bot/state/ledger.hpp"
 #include "storage/archive/artifact.hpp"
 #include "storage/database/database.hpp"
 #include "storage/queue/job_log.hpp"
@@ -16,6 +17,8 @@
 
 namespace benchwarmer::testing {
 namespace {
+
+constexpr int64_t kProofsId = 5'000'000'001;
 
 struct ReleasedData : ::testing::Test {
   ReleasedData() {
@@ -103,12 +106,49 @@ TEST_F(ReleasedData, TheServerTakesUpItsAppItsRequestAndItsQueue) {
   EXPECT_THAT(read("/"), HasSubstr("Being measured"));
   EXPECT_TRUE(eventually(
       [&] { return read("/-/metrics").find("bot_open_requests 1\n") != std::string::npos; }));
-  EXPECT_THAT(server.log(), Not(HasSubstr("damaged")));
+  EXPECT_THAT(filesBelow(stateDirectory(data), ".damaged"), IsEmpty());
   server.stop();
 
   EXPECT_EQ(AppSlot({.dataDirectory = data}).get()->clientSecret, "placeholder");
   JobLog queue(stateDirectory(data) / "queue.db");
-  EXPECT_THAT(queue.payloadOf(queue.unfinished().at(0).key), HasSubstr("!bench cancel"));
+  const QueuedJob job = queue.unfinished().at(0);
+  EXPECT_EQ(job.lane.number, kProofsId);
+  EXPECT_EQ(std::get<QueuedDelivery>(job.work).event, "issue_comment");
+  EXPECT_THAT(queue.payloadOf(std::get<QueuedDelivery>(job.work).id), HasSubstr("!bench cancel"));
+}
+
+TEST_F(ReleasedData, ItsLedgerKeepsEveryRequestWithItsMeasurements) {
+  using bot::Measurement, bot::Need, bot::Request;
+  const fs::path file = bot::ledgerFile(data);
+  // The release also left measurements that failed or were not yet sent, and unposted outcomes.
+  Database(file).execute("UPDATE measurements SET run = 0, failure = 'It failed.' WHERE id = 1");
+  Database(file).execute(
+      "UPDATE measurements SET ended = 0, run = 0, workflow_run = 0 WHERE id = 2");
+  Database(file).execute("UPDATE requests SET posted = 0, base_measurement = 2 WHERE id = 3");
+  bot::Ledger ledger(file);
+  const auto statesOf = [&](int64_t request) {
+    std::vector<std::pair<Need::Role, Measurement::State>> states;
+    for (const Need& need : ledger.needsOf(request)) {
+      states.emplace_back(need.role, need.measurement.state);
+    }
+    return states;
+  };
+  using ::testing::Pair;
+  EXPECT_THAT(statesOf(1), ElementsAre(Pair(Need::Role::head, Measurement::State::failed)));
+  EXPECT_THAT(statesOf(3), ElementsAre(Pair(Need::Role::head, Measurement::State::uploaded),
+                                       Pair(Need::Role::base, Measurement::State::unsent)));
+  EXPECT_THAT(statesOf(4), ElementsAre(Pair(Need::Role::head, Measurement::State::queued)));
+  EXPECT_THAT(ledger.measurementsUnderWay(), SizeIs(2));
+
+  const std::vector<Request> requests = ledger.latestRequestsToMeasure(kProofsId, 10);
+  ASSERT_THAT(requests, SizeIs(4));
+  EXPECT_EQ(requests[0].state, Request::State::waiting);
+  EXPECT_EQ(requests[0].asked.pullRequest, 2);
+  EXPECT_EQ(requests[0].asked.requester, "maintainer");
+  EXPECT_EQ(requests[0].base.run, 1);
+  EXPECT_EQ(requests[1].state, Request::State::decided);
+  EXPECT_EQ(requests[2].state, Request::State::posted);
+  EXPECT_TRUE(requests[2].hasReport());
 }
 
 }  // namespace

@@ -14,6 +14,12 @@ namespace {
 using ::testing::ElementsAre;
 using testing::eventually;
 
+// A delivery's id and payload, or "task".
+std::string labelOf(const QueuedJob& job) {
+  const auto* delivery = std::get_if<QueuedDelivery>(&job.work);
+  return delivery != nullptr ? delivery->id + delivery->payload : "task";
+}
+
 class Queue : public ::testing::Test {
  protected:
   void open(QueueOptions options = {.firstRetry = std::chrono::milliseconds(1)}) {
@@ -21,11 +27,11 @@ class Queue : public ::testing::Test {
   }
 
   // Records the jobs that `work` lets through.
-  void start(const JobQueue::Work& work = [](const Job&) {}) {
-    queue->start([this, work](const Job& job) {
+  void start(const JobQueue::Work& work = [](const QueuedJob&) {}) {
+    queue->start([this, work](const QueuedJob& job) {
       work(job);
       const std::lock_guard lock(mutex);
-      done.push_back(job.key + job.payload);
+      done.push_back(labelOf(job));
     });
   }
 
@@ -48,22 +54,23 @@ class Queue : public ::testing::Test {
 
 TEST_F(Queue, ResumesInOrderAndRemembersKeys) {
   open();
-  EXPECT_TRUE(queue->add({"a", "", "1"}));
-  queue->add({"b", "", "2"});
-  queue->nudge({"forgotten"});
+  EXPECT_TRUE(queue->add({"a", "", "1"}, {}));
+  queue->add({"b", "", "2"}, {});
+  queue->nudge({Task::Kind::checkTip}, {});
   open();
   start();
   EXPECT_THAT(awaitDone(2), ElementsAre("a1", "b2"));
   open();
-  EXPECT_FALSE(queue->add({"a"}));
+  EXPECT_FALSE(queue->add({"a"}, {}));
   EXPECT_EQ(queue->size(), 0);
 }
 
 TEST_F(Queue, AFailingJobKeepsItsPlaceAtFirstAndThenStepsAside) {
   open();
-  for (const char* key : {"flaky", "broken", "last"}) queue->add({key});
-  start([&](const Job& job) {
-    if (job.key == "broken" || (job.key == "flaky" && ++tries < 4)) throw std::runtime_error("no");
+  for (const char* key : {"flaky", "broken", "last"}) queue->add({key}, {});
+  start([&](const QueuedJob& job) {
+    if (labelOf(job) == "broken" || (labelOf(job) == "flaky" && ++tries < 4))
+      throw std::runtime_error("no");
   });
   EXPECT_THAT(awaitDone(2), ElementsAre("flaky", "last"));
   open();
@@ -72,13 +79,13 @@ TEST_F(Queue, AFailingJobKeepsItsPlaceAtFirstAndThenStepsAside) {
 
 TEST_F(Queue, AJobThatWaitsHoldsNoWorker) {
   open({.workers = 1, .firstRetry = std::chrono::hours(1)});
-  queue->add({.key = "postponed", .lane = 1});
-  queue->add({.key = "behind it", .lane = 1});
-  queue->add({.key = "failed", .lane = 2});
-  queue->add({.key = "free", .lane = 3});
-  start([](const Job& job) {
-    if (job.key == "postponed") throw Postponed(std::chrono::hours(1));
-    if (job.key == "failed") throw std::runtime_error("no");
+  queue->add({"postponed"}, {0, 1});
+  queue->add({"behind it"}, {0, 1});
+  queue->add({"failed"}, {0, 2});
+  queue->add({"free"}, {0, 3});
+  start([](const QueuedJob& job) {
+    if (labelOf(job) == "postponed") throw Postponed(std::chrono::hours(1));
+    if (labelOf(job) == "failed") throw std::runtime_error("no");
   });
   EXPECT_THAT(awaitDone(1), ElementsAre("free"));
 }
@@ -86,24 +93,26 @@ TEST_F(Queue, AJobThatWaitsHoldsNoWorker) {
 TEST_F(Queue, AGroupThatHangsLeavesWorkersForOthers) {
   open({.workers = 3});
   std::latch released(1);
-  for (int lane = 0; lane < 5; ++lane) queue->add({std::to_string(lane), "", "", 1, lane});
-  queue->add({.key = "other", .group = 2});
-  start([&](const Job& job) {
-    if (job.group == 1) released.wait();
+  for (int lane = 0; lane < 5; ++lane) queue->add({std::to_string(lane)}, {1, lane});
+  queue->add({"other"}, {2});
+  start([&](const QueuedJob& job) {
+    if (job.lane.group == 1) released.wait();
   });
   EXPECT_THAT(awaitDone(1), ElementsAre("other"));
   released.count_down();
   awaitDone(6);
 }
 
-TEST_F(Queue, NudgesMergeUnlessTheJobHasBegun) {
+TEST_F(Queue, EqualTasksMergeUnlessOneHasBegun) {
+  const Task task{Task::Kind::watchRun, 7};
   open();
-  for (int i = 0; i < 3; ++i) queue->nudge({"again"});
-  start([&](const Job& job) {
-    if (++tries == 1) queue->nudge(job);
+  for (int i = 0; i < 3; ++i) queue->nudge(task, {});
+  queue->nudge({task.kind, task.subject + 1}, {});
+  start([&](const QueuedJob& job) {
+    if (++tries == 1) queue->nudge(task, job.lane);
   });
   ASSERT_TRUE(eventually([&] { return queue->size() == 0; }));
-  EXPECT_EQ(tries, 2);
+  EXPECT_EQ(tries, 3);
 }
 
 TEST_F(Queue, RacingAddsOfOneKeyRunItOnce) {
@@ -112,7 +121,7 @@ TEST_F(Queue, RacingAddsOfOneKeyRunItOnce) {
   std::vector<std::jthread> adders(8);
   for (std::jthread& adder : adders) {
     adder = std::jthread([&] {
-      for (int i = 0; i < 25; ++i) tries += queue->add({std::to_string(i), "", "", i, i}) ? 1 : 0;
+      for (int i = 0; i < 25; ++i) tries += queue->add({std::to_string(i)}, {i, i}) ? 1 : 0;
     });
   }
   adders.clear();
