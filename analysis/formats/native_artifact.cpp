@@ -14,7 +14,6 @@
 namespace benchwarmer {
 namespace {
 
-constexpr std::string_view kRunFile = "benchwarmer/run.jsonl";
 constexpr std::string_view kArtifactSchema = "benchwarmer.run/v1";
 constexpr size_t kMaxNativeBytes = size_t{512} << 20;
 
@@ -28,30 +27,39 @@ void checkListLengths(json::View object) {
 
 class NativeReader : public RunReader {
  public:
+  explicit NativeReader(std::string_view file) : file_(file) {}
+
   void readFile(std::string_view path, const ChunkSource& source) override {
-    if (path != kRunFile) return;
-    if (artifact_) throw InputError(fmt::format("the archive holds {} twice", kRunFile));
+    if (file_ == kRunFile && path == kPartFile) {
+      throw InputError("it is one shard's part of a run. Join all parts with `benchwarmer merge`");
+    }
+    if (file_ == kRunFile && path == kFirstLookFile) {
+      throw InputError("it is a first look, which estimates a run from a sample, and no run itself");
+    }
+    if (path != file_) return;
+    if (artifact_) throw InputError(fmt::format("the archive holds {} twice", file_));
     LineReader lines(source);
     size_t bytes = 0;
     for (int number = 1; const auto line = lines.next(); ++number) {
       bytes += line->size() + 1;
       if (bytes > kMaxNativeBytes) {
-        throw LimitError(fmt::format("{} is over {} MiB", kRunFile, kMaxNativeBytes >> 20));
+        throw LimitError(fmt::format("{} is over {} MiB", file_, kMaxNativeBytes >> 20));
       }
       try {
         if (!trim(*line).empty()) readLine(json::Document(*line).root());
       } catch (const LimitError&) {
         throw;
       } catch (const InputError& error) {
-        throw InputError(fmt::format("{}, line {}: {}", kRunFile, number, error.what()));
+        throw InputError(fmt::format("{}, line {}: {}", file_, number, error.what()));
       }
     }
   }
 
   std::optional<Artifact> finish() override {
     if (!artifact_) return std::nullopt;
-    if (artifact_->run.modules.empty() && artifact_->run.failure.empty()) {
-      throw InputError(fmt::format("{} lists no module", kRunFile));
+    const Run& run = artifact_->run;
+    if (file_ == kRunFile && run.modules.empty() && run.failure.empty() && run.modulesLeftOut == 0) {
+      throw InputError(fmt::format("{} lists no module", file_));
     }
     normalise(*artifact_);
     return std::move(artifact_);
@@ -72,19 +80,20 @@ class NativeReader : public RunReader {
     artifact_->run.recordedLongestPath.clear();
   }
 
+  std::string_view file_;
   std::optional<Artifact> artifact_;
   bounds::Tally tally_;
 };
 
-void checkThatItReadsBack(std::string_view lines) {
-  NativeReader reader;
-  reader.readFile(kRunFile, [&] { return std::exchange(lines, {}); });
+void checkThatItReadsBack(std::string_view file, std::string_view lines) {
+  NativeReader reader(file);
+  reader.readFile(file, [&] { return std::exchange(lines, {}); });
   reader.finish();
 }
 
 }  // namespace
 
-std::vector<ArtifactFile> toArtifactFiles(const Run& run, const Evidence& evidence) {
+std::vector<ArtifactFile> toArtifactFiles(const Run& run, const Evidence& evidence, std::string_view file) {
   Artifact artifact{run, evidence};
   normalise(artifact);
   json::Writer header;
@@ -96,14 +105,14 @@ std::vector<ArtifactFile> toArtifactFiles(const Run& run, const Evidence& eviden
     writeModuleFields(line.beginObject(), module);
     lines.append(line.endObject().str()).push_back('\n');
   }
-  checkThatItReadsBack(lines);
+  checkThatItReadsBack(file, lines);
   std::vector<ArtifactFile> files;
-  files.push_back({std::string(kRunFile), std::move(lines)});
+  files.push_back({std::string(file), std::move(lines)});
   return files;
 }
 
-std::unique_ptr<RunReader> makeNativeReader() {
-  return std::make_unique<NativeReader>();
+std::unique_ptr<RunReader> makeNativeReader(std::string_view file) {
+  return std::make_unique<NativeReader>(file);
 }
 
 std::string profilePathInArtifact(std::string_view module) {

@@ -1,6 +1,10 @@
 #include "analysis/model/run.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+
+#include "analysis/support/text.hpp"
 
 namespace benchwarmer {
 
@@ -44,6 +48,10 @@ std::vector<const Module*> modulesOf(const Run& run) {
   modules.reserve(run.modules.size());
   for (const Module& module : run.modules) modules.push_back(&module);
   return modules;
+}
+
+std::string describeFailedModules(const std::vector<std::string>& names) {
+  return shorten(fmt::to_string(fmt::join(names, ", ")), 400) + " failed to build.";
 }
 
 bool builtAlike(const Run& one, const Run& other) {

@@ -6,7 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "analysis/model/fingerprint.hpp"
 #include "analysis/model/metrics.hpp"
+#include "analysis/model/path_advice.hpp"
 #include "analysis/support/shared_list.hpp"
 #include "analysis/support/time.hpp"
 
@@ -27,9 +29,6 @@ enum class DeclarationKind {
   command,     // Anything else, such as `#guard`, a notation, or all of a file's `variable`s.
 };
 
-// Of source text, whatever its spacing and comments. 0 if the text is unknown.
-using Fingerprint = int64_t;
-
 struct Declaration {
   std::string name;  // As its author wrote it, with its namespace. Unique within its module.
   int line = 0;      // From 1; 0 if unknown.
@@ -41,6 +40,7 @@ struct Declaration {
   double maxHeartbeats = kDefaultMaxHeartbeats;  // 0 is no limit.
 
   DeclarationKind kind = DeclarationKind::unknown;
+  // Both ignore spacing and comments, and are 0 if the text is unknown.
   Fingerprint text = 0;       // Of all but its own name, so it outlasts a renaming.
   Fingerprint statement = 0;  // Of a proof's binders and type.
   int tokens = 0;             // The length of its text.
@@ -122,6 +122,16 @@ enum class Detail {
   jointCompiling,  // Declarations, but compiling them is one entry in each module.
 };
 
+// What git says of a commit. Each field is empty or 0 if it is unknown.
+struct CommitDetails {
+  std::string parent;  // The first.
+  UnixTime committedAt = 0;
+  std::string title;  // The first line of its message.
+  std::string author;
+
+  bool operator==(const CommitDetails&) const = default;
+};
+
 struct Run {
   RunFormat format = RunFormat::native;
   std::string commit;
@@ -147,6 +157,11 @@ struct Run {
   std::map<std::string, std::string> unbuiltSources;
   // What lean-toolchain asks for, if there was no elan to provide it and another Lean measured.
   std::string unmetToolchain;
+  CommitDetails commitDetails;
+  std::vector<PathAdvice> advice;  // The best first. Empty unless the run was asked for it.
+  // If not 0, the run holds only the modules that one change reaches, and this many others were not
+  // measured. It can be compared only with the other side of that change.
+  int modulesLeftOut = 0;
 
   bool operator==(const Run&) const = default;
 };
@@ -155,6 +170,9 @@ struct Run {
 const Module* findModule(const Run& run, std::string_view name);
 
 std::vector<const Module*> modulesOf(const Run& run);
+
+// A partial run's `failure`.
+std::string describeFailedModules(const std::vector<std::string>& names);
 
 // Whether the runs have the same toolchain and the same revision of each dependency.
 bool builtAlike(const Run& one, const Run& other);

@@ -80,7 +80,7 @@ std::string describeFailure(const Run& run, const LakeLog& log,
   for (const Module& module : run.modules) {
     if (module.status == ModuleStatus::failed) failed.push_back(module.name);
   }
-  if (!failed.empty()) return listModules(failed) + " failed to build.";
+  if (!failed.empty()) return describeFailedModules(failed);
   if (log.exitCode != 0) {
     return fmt::format("Lake failed with exit code {}.\n{}", log.exitCode,
                        shorten(trim(log.errors), kMaxFailureBytes));

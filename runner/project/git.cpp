@@ -6,6 +6,25 @@
 #include "runner/system/process.hpp"
 
 namespace benchwarmer {
+namespace {
+
+CommitDetails detailsOfHead(const fs::path& repository) {
+  const auto shown = tryGit(
+      repository, {"log", "-1", "--no-show-signature", "--encoding=UTF-8", "--format=%ct%n%aN%n%s"});
+  if (!shown) return {};
+  std::vector<std::string_view> lines = split(*shown, '\n');
+  lines.resize(3);
+  CommitDetails details{.committedAt = static_cast<UnixTime>(parseNumber(lines[0]).value_or(0)),
+                        .title = shorten(lines[2], 300),
+                        .author = shorten(lines[1], 100)};
+  // `git log` hides the parent in a shallow clone. In the object, it follows the tree.
+  const std::string object = gitOutput(repository, {"cat-file", "commit", "HEAD"});
+  std::string_view second = split(object, '\n').at(1);
+  if (consumePrefix(second, "parent ")) details.parent = second;
+  return details;
+}
+
+}  // namespace
 
 std::string gitOutput(const fs::path& directory, std::vector<std::string> arguments) {
   arguments.insert(arguments.begin(), {"git", "--no-optional-locks"});
@@ -44,6 +63,7 @@ std::vector<fs::path> listFiles(const fs::path& directory,
 
 void describeWorkingTree(const fs::path& repository, Run& run) {
   run.commit = resolveCommit(repository, "HEAD").value_or("");
+  run.commitDetails = detailsOfHead(repository);
   run.branch = tryGit(repository, {"branch", "--show-current"}).value_or("");
   const std::string status =
       tryGit(repository, {"status", "--porcelain", "-z", "--untracked-files=all"}).value_or("");

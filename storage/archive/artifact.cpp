@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <span>
 
 #include "analysis/classic/classic_reader.hpp"
 #include "analysis/support/error.hpp"
@@ -45,10 +46,8 @@ std::string packArchive(const std::vector<ArtifactFile>& files) {
   return bytes;
 }
 
-}  // namespace
-
-Artifact readArtifact(const fs::path& archive) {
-  const std::array readers = {makeNativeReader(), makeClassicReader()};
+std::optional<Artifact> readWith(const fs::path& archive,
+                                 std::span<const std::unique_ptr<RunReader>> readers) {
   TarReader tar(archive);
   const ChunkSource source = [&] { return tar.nextChunk(); };
   try {
@@ -63,10 +62,23 @@ Artifact readArtifact(const fs::path& archive) {
   }
   tar.verify();
   for (const auto& reader : readers) {
-    if (auto artifact = reader->finish()) return std::move(*artifact);
+    if (auto artifact = reader->finish()) return artifact;
   }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Artifact readArtifact(const fs::path& archive) {
+  const std::array readers = {makeNativeReader(), makeClassicReader()};
+  if (std::optional<Artifact> artifact = readWith(archive, readers)) return std::move(*artifact);
   throw InputError(
       "the archive holds no results: neither a Benchwarmer run nor bench_results/lakeprof.log");
+}
+
+std::optional<Artifact> readRunFile(const fs::path& archive, std::string_view file) {
+  const std::array readers = {makeNativeReader(file)};
+  return readWith(archive, readers);
 }
 
 std::optional<std::string> readArtifactFile(const fs::path& archive, std::string_view path) {

@@ -14,6 +14,9 @@ namespace benchwarmer {
 // Throws InputError if the archive is damaged, past a limit or without results.
 Artifact readArtifact(const std::filesystem::path& archive);
 
+// The same for one of the other files that have a run's form. Nothing if the archive lacks it.
+std::optional<Artifact> readRunFile(const std::filesystem::path& archive, std::string_view file);
+
 // The first file that has this path, in whatever folder.
 std::optional<std::string> readArtifactFile(const std::filesystem::path& archive,
                                             std::string_view path);
