@@ -34,7 +34,8 @@ class NativeReader : public RunReader {
       throw InputError("it is one shard's part of a run. Join all parts with `benchwarmer merge`");
     }
     if (file_ == kRunFile && path == kFirstLookFile) {
-      throw InputError("it is a first look, which estimates a run from a sample, and no run itself");
+      throw InputError(
+          "it is a first look, which estimates a run from a sample, and no run itself");
     }
     if (path != file_) return;
     if (artifact_) throw InputError(fmt::format("the archive holds {} twice", file_));
@@ -58,7 +59,8 @@ class NativeReader : public RunReader {
   std::optional<Artifact> finish() override {
     if (!artifact_) return std::nullopt;
     const Run& run = artifact_->run;
-    if (file_ == kRunFile && run.modules.empty() && run.failure.empty() && run.modulesLeftOut == 0) {
+    if (file_ == kRunFile && run.modules.empty() && run.failure.empty() &&
+        run.modulesLeftOut == 0) {
       throw InputError(fmt::format("{} lists no module", file_));
     }
     normalise(*artifact_);
@@ -93,7 +95,8 @@ void checkThatItReadsBack(std::string_view file, std::string_view lines) {
 
 }  // namespace
 
-std::vector<ArtifactFile> toArtifactFiles(const Run& run, const Evidence& evidence, std::string_view file) {
+std::vector<ArtifactFile> toArtifactFiles(const Run& run, const Evidence& evidence,
+                                          std::string_view file) {
   Artifact artifact{run, evidence};
   normalise(artifact);
   json::Writer header;

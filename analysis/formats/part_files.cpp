@@ -41,8 +41,10 @@ std::vector<std::string> readNames(json::View list) {
   return names;
 }
 
-std::vector<Fingerprint> listOf(const Products& products) {
-  return {products.interface, products.code, products.hidden, products.c};
+}  // namespace
+
+void writeProducts(json::Writer& out, const Products& products) {
+  out.value(std::vector{products.interface, products.code, products.hidden, products.c});
 }
 
 Products readProducts(json::View list) {
@@ -51,8 +53,6 @@ Products readProducts(json::View list) {
   return {digests[0].integer(), digests[1].integer(), digests[2].integer(), digests[3].integer()};
 }
 
-}  // namespace
-
 std::vector<ArtifactFile> toPartFiles(const Part& part) {
   json::Writer out;
   out.beginObject().field("shard", fmt::format("{}/{}", part.shard.number, part.shard.count));
@@ -60,7 +60,8 @@ std::vector<ArtifactFile> toPartFiles(const Part& part) {
   out.field("whole_run", part.wholeRun);
   out.objects("provenance", part.provenance, [&](const auto& entry) {
     out.field("module", entry.first).field("read", entry.second.read);
-    out.field("wrote", listOf(entry.second.wrote)).field("offered", listOf(entry.second.offered));
+    writeProducts(out.key("wrote"), entry.second.wrote);
+    writeProducts(out.key("offered"), entry.second.offered);
   });
   return withNote(toArtifactFiles(part.run, part.evidence, kPartFile), out);
 }

@@ -2,8 +2,11 @@
 
 #include <array>
 
+#include "analysis/model/bounds.hpp"
 #include "analysis/model/json_reading.hpp"
+#include "analysis/model/path_advice_json.hpp"
 #include "analysis/model/trace_json.hpp"
+#include "analysis/support/text.hpp"
 
 namespace benchwarmer {
 namespace {
@@ -170,6 +173,11 @@ void writeRunFields(json::Writer& out, const Run& run, const Evidence& evidence)
   out.field("recorded_longest_path", run.recordedLongestPath);
   out.field("method", run.method).field("detail", kDetailNames[static_cast<int>(run.detail)]);
   out.field("unbuilt_sources", run.unbuiltSources).field("unmet_toolchain", run.unmetToolchain);
+  const CommitDetails& details = run.commitDetails;
+  out.field("parent", details.parent).field("committed_at", details.committedAt);
+  out.field("title", details.title).field("author", details.author);
+  out.field("modules_left_out", run.modulesLeftOut);
+  writeAdvice(out, run.advice);
   writeEvidence(out, evidence);
   out.objects("benchmarks", run.benchmarks, [&](const BenchmarkResult& benchmark) {
     out.field("name", benchmark.name).field("seconds", benchmark.seconds);
@@ -197,7 +205,13 @@ Artifact readRunFields(json::View object) {
           .method = object["method"] ? readSmallInteger(object["method"]) : 1,
           .detail = readEnum<Detail>(object["detail"], kDetailNames),
           .unbuiltSources = readTexts(object["unbuilt_sources"]),
-          .unmetToolchain = object["unmet_toolchain"].stringOr()};
+          .unmetToolchain = object["unmet_toolchain"].stringOr(),
+          .commitDetails = {shorten(object["parent"].stringOr(), bounds::kLabelBytes),
+                            object["committed_at"].integerOr(0),
+                            shorten(object["title"].stringOr(), bounds::kLabelBytes),
+                            shorten(object["author"].stringOr(), bounds::kLabelBytes)},
+          .advice = readAdvice(object),
+          .modulesLeftOut = readSmallInteger(object["modules_left_out"])};
   return {std::move(run), readEvidence(object)};
 }
 

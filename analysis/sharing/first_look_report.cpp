@@ -45,13 +45,12 @@ Document describeFirstLook(const Run& base, const FirstLook& look, const Thresho
   const Estimate estimate = estimateTotal(base, look);
   Section opening{.blocks = {Paragraph{{whatWasMeasured(look)}}}};
   if (estimate.interval) {
-    opening.blocks.emplace_back(
-        Table{{{""}, {"Base", true}, {"Estimate", true}, {"95% interval", true}},
-              {{{"Heartbeats"},
-                {formatCount(estimate.base)},
-                {formatCount(estimate.head)},
-                {formatCount(estimate.interval->low) + " to " +
-                 formatCount(estimate.interval->high)}}}});
+    opening.blocks.emplace_back(Table{
+        {{""}, {"Base", true}, {"Estimate", true}, {"95% interval", true}},
+        {{{"Heartbeats"},
+          {formatCount(estimate.base)},
+          {formatCount(estimate.head)},
+          {formatCount(estimate.interval->low) + " to " + formatCount(estimate.interval->high)}}}});
   }
   Document document{titleOf(estimate), {std::move(opening)}};
   const Comparison comparison = compareRuns(base, look.run, kNoEvidence, thresholds);

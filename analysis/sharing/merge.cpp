@@ -18,6 +18,12 @@ bool hasStarted(const Part& part) {
   return !part.wholeRun.empty() || part.run.failure.empty();
 }
 
+// A module's failure is judged by what the module read. This is any other.
+bool lakeFailedIn(const Part& part) {
+  return !part.run.failure.empty() &&
+         std::ranges::count(part.run.modules, ModuleStatus::failed, &Module::status) == 0;
+}
+
 void checkAlike(const Part& one, const Part& other) {
   const auto require = [](bool same, std::string_view what) {
     if (!same) throw InputError(fmt::format("the parts do not belong together: {}", what));
@@ -101,15 +107,14 @@ class Merger {
     for (const Attempt& attempt : chosen_) offered.push_back(attempt.provenance->offered);
     const std::vector<bool> seen = changesSeenBy(outline_, graph_, unsettled, offered, products());
     // Benchmarks, and Lake's other jobs, can read any product at all.
-    const bool readsAll = !lead_.run.benchmarks.empty() ||
-                          std::ranges::any_of(parts_, [&](const Part* part) {
-                            return part->again == lead_.again && !part->run.failure.empty();
-                          });
+    const bool readsAll =
+        !lead_.run.benchmarks.empty() || std::ranges::any_of(parts_, [&](const Part* part) {
+          return part->again == lead_.again && lakeFailedIn(*part);
+        });
     std::vector<bool> covered(chosen_.size());
     for (const size_t i : graph_.order) {
-      covered[i] = std::ranges::any_of(graph_.imports[i], [&](const ImportGraph::Edge& edge) {
-        return covered[edge.module];
-      });
+      covered[i] = std::ranges::any_of(
+          graph_.imports[i], [&](const ImportGraph::Edge& edge) { return covered[edge.module]; });
       const bool changed = offered[i] != chosen_[i].provenance->wrote;
       // The last case is of jobs that started from different builds.
       if (seen[i] || (readsAll && changed) || (unsettled[i] && !covered[i])) {
@@ -131,7 +136,8 @@ class Merger {
     }
     run.failure = whyPartial();
     // Unless every shard had the base, some suspects were never run again.
-    if (std::ranges::none_of(parts_, [](const Part* part) { return part->evidence.base.empty(); })) {
+    if (std::ranges::none_of(parts_,
+                             [](const Part* part) { return part->evidence.base.empty(); })) {
       artifact.evidence.base = lead_.evidence.base;
     }
     for (const Part* part : parts_) {
@@ -172,10 +178,12 @@ class Merger {
     InputDigests inputs(outline_, graph_);
     for (const size_t i : graph_.order) {
       const Fingerprint read = inputs.of(i);
-      const auto found = std::ranges::find(attempts_[i], read,
-                                           [](const Attempt& one) { return one.provenance->read; });
-      chosen_[i] = found == attempts_[i].end() ? attempts_[i].front() : *found;
-      exact_[i] = found != attempts_[i].end() &&
+      // A further round carries over what an earlier one may have measured.
+      chosen_[i] = std::ranges::max(attempts_[i], {}, [&](const Attempt& attempt) {
+        const bool fits = attempt.provenance->read == read;
+        return std::pair(fits, fits && attempt.module->status != ModuleStatus::carried);
+      });
+      exact_[i] = chosen_[i].provenance->read == read &&
                   std::ranges::all_of(graph_.imports[i], [&](const ImportGraph::Edge& edge) {
                     return isSound[edge.module];
                   });
@@ -196,7 +204,7 @@ class Merger {
   std::string whyPartial() const {
     if (const auto failed = failedModules(); !failed.empty()) return describeFailedModules(failed);
     for (const Part* part : parts_) {
-      if (part->again == lead_.again && !part->run.failure.empty()) return part->run.failure;
+      if (part->again == lead_.again && lakeFailedIn(*part)) return part->run.failure;
     }
     return "";
   }

@@ -68,16 +68,17 @@ JobPlan planJobs(const Run& base, const JobRequest& request) {
       workloadOf(base, graph, [&](size_t index) { return isBuilt(index) && !edited[index]; });
   // Setting a runner up takes a minute or two, so a much smaller share would not pay for one.
   const double leastShare = request.longSeconds / 5;
-  const int runners = static_cast<int>(std::clamp<double>(
-      std::ceil(rest.total / cores / leastShare), 1, std::clamp(request.maxRunners, 1, kMostShards)));
+  const int runners =
+      static_cast<int>(std::clamp<double>(std::ceil(rest.total / cores / leastShare), 1,
+                                          std::clamp(request.maxRunners, 1, kMostShards)));
   const double shared = first + rest.secondsAtOnce(cores * runners);
   if (plan.seconds > request.longSeconds && runners > 1 && shared < plan.seconds * 0.75) {
     plan.runners = runners;
     plan.seconds = shared;
   }
   const double look = first + sampleBudgetSeconds(base, cores) / cores;
-  plan.firstLook = !request.full && plan.secondsOnOneRunner > request.longSeconds / 4 &&
-                   look < plan.seconds / 2;
+  plan.firstLook =
+      !request.full && plan.secondsOnOneRunner > request.longSeconds / 4 && look < plan.seconds / 2;
   return plan;
 }
 

@@ -120,6 +120,12 @@ LeanCall captureLeanCall(const Workspace& workspace, const fs::path& file, const
   Command lake = wrappedLakeCommand(workspace, {"lean", file}, folder);
   lake.err = Output::merge;
   outputOf(lake);
+  LeanCall call = loadLeanCall(workspace, folder);
+  call.command.arguments.emplace_back("--json");
+  return call;
+}
+
+LeanCall loadLeanCall(const Workspace& workspace, const fs::path& folder) {
   const json::Document saved(readFile(folder / "call.json"));
   LeanCall call{{.directory = workspace.project.directory}, pluginIn(buildFolderOf(workspace))};
   for (const json::View argument : saved["arguments"].items()) {
@@ -128,7 +134,6 @@ LeanCall captureLeanCall(const Workspace& workspace, const fs::path& file, const
   for (const auto& [name, value] : saved["environment"].members()) {
     call.command.environment[std::string(name)] = value.string();
   }
-  call.command.arguments.emplace_back("--json");
   return call;
 }
 

@@ -52,5 +52,6 @@ LeanCall captureLeanCall(const Workspace& workspace, const fs::path& file, const
 
 // The wrapper's half of that.
 void saveLeanCall(const LeanCall& call, const fs::path& folder);
+LeanCall loadLeanCall(const Workspace& workspace, const fs::path& folder);
 
 }  // namespace benchwarmer

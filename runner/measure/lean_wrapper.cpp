@@ -9,6 +9,7 @@
 
 #include "analysis/support/text.hpp"
 #include "runner/measure/compiler_steps.hpp"
+#include "runner/measure/deferral.hpp"
 #include "runner/measure/lean_call.hpp"
 #include "runner/measure/measure_module.hpp"
 #include "runner/measure/toolchain_check.hpp"
@@ -101,6 +102,15 @@ int runCompiler(std::vector<std::string> arguments, const fs::path& sysroot) {
   return measureCompiler(arguments, pathIn(kBuildVariable));
 }
 
+int buildForLake(const LeanCall& call, const ModulePlace& place) {
+  if (deferIfMarked(call, place.olean)) return 0;
+  const auto [record, result] = measureModule(call, place);
+  writeDraft(place.olean, record);
+  fmt::print(stdout, "{}", result.out);
+  fmt::print(stderr, "{}", result.err);
+  return result.exitCode;
+}
+
 int runLean(std::vector<std::string> arguments, const fs::path& sysroot) {
   arguments[0] = sysroot / "bin/lean";
   const LeanCall call{{.arguments = arguments}, pluginIn(pathIn(kBuildVariable))};
@@ -113,7 +123,7 @@ int runLean(std::vector<std::string> arguments, const fs::path& sysroot) {
   }
   if (!call.source().empty() && olean &&
       *fs::weakly_canonical(*olean).lexically_relative(library).begin() != "..") {
-    return measureModule(call, library, pathIn(kRepositoryVariable));
+    return buildForLake(call, {fs::weakly_canonical(*olean), library, pathIn(kRepositoryVariable)});
   }
   std::vector<char*> argv;
   argv.reserve(arguments.size() + 1);

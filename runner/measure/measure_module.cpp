@@ -8,7 +8,7 @@
 #include "analysis/lean/source.hpp"
 #include "analysis/support/text.hpp"
 #include "runner/measure/helpers.hpp"
-#include "runner/measure/records.hpp"
+#include "runner/project/products.hpp"
 
 namespace benchwarmer {
 namespace {
@@ -30,30 +30,22 @@ std::string describeErrors(const ProcessResult& result, const std::string& path)
 
 class ModuleBuild {
  public:
-  ModuleBuild(const LeanCall& call, const fs::path& library, const fs::path& repository)
+  ModuleBuild(const LeanCall& call, const ModulePlace& place)
       : call_(call),
-        library_(library),
+        place_(place),
         olean_(call.valueOf("-o").value()),
-        source_(readFile(call.source())) {
-    lean::Header header = lean::readHeader(source_);
-    fs::path product = fs::weakly_canonical(olean_).lexically_relative(library);
-    module_ = {.name = lean::moduleNameOf(product.replace_extension().native()),
-               .path = fs::canonical(call.source()).lexically_relative(repository),
-               .sourceHash = hashSource(source_),
-               .usesModuleSystem = header.usesModuleSystem,
-               .imports = std::move(header.imports),
-               .tokens = lean::countTokens(source_)};
-    // Options can end up in an .olean file, so this path is the same in every checkout.
-    profile_ = ".lake/benchwarmer/" + hashSource(module_.name) + ".profile";
-  }
+        source_(readFile(call.source())),
+        module_(outlineOf(call, place)),
+        // Options can end up in an .olean file, so this path is the same in every checkout.
+        profile_(".lake/benchwarmer/" + hashSource(module_.name) + ".profile") {}
 
   // One pass is nearly always enough. Where the profiler would change the outcome or miss some of
   // the work, the products come from a plain pass and the profile from one over an altered copy.
-  ProcessResult run() {
+  BuiltModule run() {
     std::optional<ProcessResult> built;
     if (!lean::guardsADeclaration(source_)) built = runProfiled(call_);
     const bool profiled = built && built->exitCode == 0;
-    if (!profiled) built = runProcess(call_.command);
+    if (!built || (!profiled && !built->timedOut)) built = call_.run();
     if (built->exitCode != 0) {
       module_.status = ModuleStatus::failed;
       module_.error = describeErrors(*built, module_.path);
@@ -66,14 +58,13 @@ class ModuleBuild {
         profileCopy(*built);
       }
     }
-    fs::remove(profile_);
-    writeDraft(olean_, module_);
-    return *built;
+    fs::remove(call_.command.directory / profile_);
+    return {{module_, digestProducts(olean_, call_.valueOf("-c").value_or(""))}, *built};
   }
 
  private:
   ProcessResult runProfiled(const LeanCall& call) {
-    ProcessResult result = runProcess(call.profiled(profile_, Clock::heartbeats));
+    ProcessResult result = call.run({call.profilerFlags(profile_, Clock::heartbeats)});
     module_.categorySeconds = lean::takeCategorySeconds(result.err);
     return result;
   }
@@ -89,13 +80,14 @@ class ModuleBuild {
   void readFigures(const ProcessResult& built, const std::string& compiled) try {
     const std::vector<lean::Reference> references =
         lean::readIlean(readFile(call_.valueOf("-i").value()));
-    const lean::AttributedProfile attributed =
-        lean::attribute(lean::readProfile(readFile(profile_), Clock::heartbeats), references,
-                        {source_, compiled, call_.maxHeartbeats()});
+    const lean::AttributedProfile attributed = lean::attribute(
+        lean::readProfile(readFile(call_.command.directory / profile_), Clock::heartbeats),
+        references, {source_, compiled, call_.maxHeartbeats()});
     lean::addHeartbeats(module_, attributed);
     lean::markSorries(module_, lean::linesWithSorry(built.out));
-    saveUses(olean_, lean::usesIn(module_, attributed, references, [&](const std::string& name) {
-               return fs::exists(library_ / (lean::relativePathOf(name) + ".olean"));
+    saveUses(place_.olean,
+             lean::usesIn(module_, attributed, references, [&](const std::string& name) {
+               return fs::exists(place_.library / (lean::relativePathOf(name) + ".olean"));
              }));
   } catch (const std::exception& error) {
     leaveUntraced(fmt::format("Lean's profile could not be read: {}", error.what()));
@@ -110,20 +102,28 @@ class ModuleBuild {
   }
 
   const LeanCall& call_;
-  fs::path library_;
+  const ModulePlace& place_;
   std::string olean_;
   std::string source_;
-  std::string profile_;
   Module module_;
+  std::string profile_;
 };
 
 }  // namespace
 
-int measureModule(const LeanCall& call, const fs::path& library, const fs::path& repository) {
-  const ProcessResult result = ModuleBuild(call, library, repository).run();
-  fmt::print(stdout, "{}", result.out);
-  fmt::print(stderr, "{}", result.err);
-  return result.exitCode;
+Module outlineOf(const LeanCall& call, const ModulePlace& place) {
+  const std::string source = readFile(call.source());
+  lean::Header header = lean::readHeader(source);
+  return {.name = moduleNameAt(place.olean, place.library),
+          .path = fs::canonical(call.source()).lexically_relative(place.repository),
+          .sourceHash = hashSource(source),
+          .usesModuleSystem = header.usesModuleSystem,
+          .imports = std::move(header.imports),
+          .tokens = lean::countTokens(source)};
+}
+
+BuiltModule measureModule(const LeanCall& call, const ModulePlace& place) {
+  return ModuleBuild(call, place).run();
 }
 
 }  // namespace benchwarmer

@@ -1,11 +1,25 @@
 #pragma once
 
 #include "runner/measure/lean_call.hpp"
+#include "runner/measure/records.hpp"
 
 namespace benchwarmer {
 
-// Makes Lake's call under the profiler and writes a draft record. Lake sees the output and the exit
-// code of a plain call. The call's .olean file lies within `library`.
-int measureModule(const LeanCall& call, const fs::path& library, const fs::path& repository);
+struct ModulePlace {
+  fs::path olean;  // Where Lake expects it, within `library`. The call may write elsewhere.
+  fs::path library;
+  fs::path repository;
+};
+
+// What the source alone tells of the module that the call compiles.
+Module outlineOf(const LeanCall& call, const ModulePlace& place);
+
+struct BuiltModule {
+  Record record;
+  ProcessResult result;  // The output and the exit code of a plain call.
+};
+
+// Makes Lake's call under the profiler. Safe from any thread.
+BuiltModule measureModule(const LeanCall& call, const ModulePlace& place);
 
 }  // namespace benchwarmer

@@ -47,13 +47,15 @@ std::vector<std::string> collectModules(const Workspace& workspace, const LakeLo
   for (const std::string& name : names) {
     const auto job = log.jobs.find(name);
     if (job == log.jobs.end() || job->second == JobOutcome::blocked) continue;
-    std::optional<Module> module;
-    if (!full || job->second != JobOutcome::upToDate) module = collectRecord(workspace, name);
+    std::optional<Record> record;
+    if (!full || job->second != JobOutcome::upToDate) record = collectRecord(workspace, name);
     if (job->second == JobOutcome::failed) {
       // Any other record is of an earlier source.
-      if (module && module->status == ModuleStatus::failed) run.modules.push_back(*module);
-    } else if (module) {
-      run.modules.push_back(*std::move(module));
+      if (record && record->module.status == ModuleStatus::failed) {
+        run.modules.push_back(record->module);
+      }
+    } else if (record) {
+      run.modules.push_back(std::move(record->module));
     } else {
       unmeasured.push_back(name);
     }

@@ -4,6 +4,7 @@
 #include <set>
 #include <system_error>
 
+#include "analysis/formats/part_files.hpp"
 #include "analysis/model/run_json.hpp"
 #include "analysis/support/error.hpp"
 #include "analysis/support/text.hpp"
@@ -15,36 +16,36 @@
 namespace benchwarmer {
 namespace {
 
-constexpr std::string_view kRecordSchema = "benchwarmer.record/v2";
+constexpr std::string_view kRecordSchema = "benchwarmer.record/v3";
 constexpr std::string_view kRecordExtension = ".bench";
 constexpr std::string_view kDraftExtension = ".bench-draft";
 
-struct Record {
+struct KeyedRecord : Record {
   std::string key;  // In a draft, the time of the .olean file; in a record, the inputs.
-  Module module;
 };
 
 fs::path beside(fs::path product, std::string_view extension) {
   return product.replace_extension(extension);
 }
 
-void writeRecord(const fs::path& file, const Record& record) {
+void writeRecord(const fs::path& file, const KeyedRecord& record) {
   json::Writer out;
   out.beginObject().field("schema", kRecordSchema).field("method", kMethod);
-  out.field("key", record.key);
+  writeProducts(out.field("key", record.key).key("products"), record.products);
   writeModuleFields(out, record.module);
   writeFile(file, out.endObject().str());
 }
 
 // A damaged file is as good as none: the module is measured again.
-std::optional<Record> readRecord(const fs::path& file) try {
+std::optional<KeyedRecord> readRecord(const fs::path& file) try {
   if (!fs::exists(file)) return std::nullopt;
   const json::Document document(readFile(file));
   if (document["schema"].stringOr() != kRecordSchema ||
       document["method"].integerOr(0) != kMethod) {
     return std::nullopt;
   }
-  return Record{document["key"].string(), readModule(document.root())};
+  return KeyedRecord{{readModule(document.root()), readProducts(document["products"])},
+                     document["key"].string()};
 } catch (const InputError&) {
   return std::nullopt;
 }
@@ -67,16 +68,16 @@ std::string inputsOf(const Project& project, const fs::path& olean) {
   return hash.empty() ? "" : hash + unhashedSettings(project);
 }
 
-void seal(const Project& project, const fs::path& olean, const Module& module) {
+void seal(const Project& project, const fs::path& olean, const Record& record) {
   const std::string inputs = inputsOf(project, olean);
-  if (inputs.empty() || module.status == ModuleStatus::failed) return;
-  writeRecord(beside(olean, kRecordExtension), {inputs, module});
+  if (inputs.empty() || record.module.status == ModuleStatus::failed) return;
+  writeRecord(beside(olean, kRecordExtension), {record, inputs});
 }
 
-std::optional<Module> validRecord(const Project& project, const fs::path& olean) {
-  std::optional<Record> record = readRecord(beside(olean, kRecordExtension));
+std::optional<Record> validRecord(const Project& project, const fs::path& olean) {
+  std::optional<KeyedRecord> record = readRecord(beside(olean, kRecordExtension));
   if (!record || record->key != inputsOf(project, olean)) return std::nullopt;
-  return std::move(record->module);
+  return record;
 }
 
 fs::path buildFolderOf(const Project& project) {
@@ -84,32 +85,17 @@ fs::path buildFolderOf(const Project& project) {
 }
 
 size_t countUsableRecords(const Project& built, const Project& target) {
-  return std::ranges::count_if(
-      filesBelow(buildFolderOf(built), ".olean"), [&](const fs::path& olean) {
-        const std::optional<Module> module = validRecord(built, olean);
-        return module && fs::exists(target.repository / module->path) &&
-               hashSource(readFile(target.repository / module->path)) == module->sourceHash;
-      });
+  return std::ranges::count_if(filesBelow(buildFolderOf(built), ".olean"),
+                               [&](const fs::path& olean) {
+                                 const std::optional<Record> record = validRecord(built, olean);
+                                 return record && fitsSource(record->module, target);
+                               });
 }
 
 // "A/B" for lib/lean/A/B.olean and for ir/A/B.c.o. Empty for a file that is no module's.
 std::string moduleOfProduct(std::string_view path) {
   if (!consumePrefix(path, "lib/lean/") && !consumePrefix(path, "ir/")) return "";
   return std::string(path.substr(0, path.find('.', path.rfind('/') + 1)));
-}
-
-void copyProduct(const fs::path& file, const fs::path& copy) {
-  fs::create_directories(copy.parent_path());
-  fs::remove(copy.string() + ".trace");
-  fs::remove(copy);
-  // Lean replaces an .olean file rather than writing into it, so the large files can be shared,
-  // unless one of the builds is on another disk.
-  if (file.filename().native().find(".olean") != std::string::npos && file.extension() != ".hash") {
-    std::error_code refused;
-    fs::create_hard_link(file, copy, refused);
-    if (!refused) return;
-  }
-  fs::copy_file(file, copy);
 }
 
 void copyBuild(const Project& source, const Project& target) {
@@ -135,8 +121,8 @@ void copyBuild(const Project& source, const Project& target) {
     for (const fs::directory_entry& entry : fs::recursive_directory_iterator(from)) {
       const fs::path path = entry.path().lexically_relative(from);
       const fs::path extension = path.extension();
-      if (!entry.is_regular_file() || (extension == ".trace") != traces ||
-          extension == kAsideExtension || extension == kDraftExtension) {
+      if (!entry.is_regular_file() || (extension == ".trace") != traces || !isWorthCopying(path) ||
+          extension == kDraftExtension) {
         continue;
       }
       const std::string module = moduleOfProduct(path.native());
@@ -155,37 +141,45 @@ std::string hashSource(std::string_view source) {
   return sha256(replaceAll(source, "\r\n", "\n")).substr(0, kDigits);
 }
 
-void writeDraft(const fs::path& olean, const Module& module) {
-  if (module.status != ModuleStatus::failed) keepFormerProducts(olean);
-  writeRecord(beside(olean, kDraftExtension), {writtenAt(olean), module});
+void writeDraft(const fs::path& olean, const Record& record) {
+  if (record.module.status != ModuleStatus::failed) keepFormerProducts(olean);
+  writeRecord(beside(olean, kDraftExtension), {record, writtenAt(olean)});
 }
 
 void settleDrafts(const Workspace& workspace) {
   // A draft still holds if Lake finished with that very .olean file.
   for (const fs::path& file : filesBelow(workspace.library, kDraftExtension)) {
     const fs::path olean = beside(file, ".olean");
-    const std::optional<Record> draft = readRecord(file);
+    const std::optional<KeyedRecord> draft = readRecord(file);
     fs::remove(beside(file, kRecordExtension));
     if (draft && draft->key == writtenAt(olean) && !inputsOf(workspace.project, olean).empty() &&
         fs::last_write_time(beside(file, ".trace")) >= fs::last_write_time(file)) {
-      seal(workspace.project, olean, draft->module);
+      seal(workspace.project, olean, *draft);
     }
     fs::remove(file);
   }
 }
 
-std::optional<Module> collectRecord(const Workspace& workspace, const std::string& moduleName) {
+std::optional<Record> collectRecord(const Workspace& workspace, const std::string& moduleName) {
   const fs::path olean = oleanOf(workspace, moduleName);
-  if (std::optional<Record> draft = readRecord(beside(olean, kDraftExtension))) {
-    seal(workspace.project, olean, draft->module);
+  if (std::optional<KeyedRecord> draft = readRecord(beside(olean, kDraftExtension))) {
+    seal(workspace.project, olean, *draft);
     fs::remove(beside(olean, kDraftExtension));
-    return std::move(draft->module);
+    return draft;
   }
-  std::optional<Module> module = validRecord(workspace.project, olean);
+  std::optional<Record> record = validRecord(workspace.project, olean);
   // The source may have moved to another of the project's folders.
-  if (!module || !fs::exists(workspace.project.repository / module->path)) return std::nullopt;
-  if (module->status == ModuleStatus::measured) module->status = ModuleStatus::carried;
-  return module;
+  if (!record || !fs::exists(workspace.project.repository / record->module.path)) {
+    return std::nullopt;
+  }
+  ModuleStatus& status = record->module.status;
+  if (status == ModuleStatus::measured) status = ModuleStatus::carried;
+  return record;
+}
+
+bool fitsSource(const Module& module, const Project& project) {
+  const fs::path source = project.repository / module.path;
+  return fs::exists(source) && hashSource(readFile(source)) == module.sourceHash;
 }
 
 void adoptBuildProducts(const Project& source, const Project& target) {

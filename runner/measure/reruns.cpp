@@ -18,33 +18,19 @@ class RerunSide {
  public:
   // It stops after `lastLine`, unless that is 0.
   RerunSide(MeasuredTree& tree, const std::string& module, int lastLine)
-      : command_(tree.callFor(module).command) {
-    if (lastLine == 0) return;
-    const fs::path source = tree.callFor(module).source();
-    const std::string text = readFile(source);
-    size_t end = 0;
-    for (int line = 0; line < lastLine && end < text.size(); ++line) {
-      end = std::min(text.find('\n', end), text.size() - 1) + 1;
-    }
-    const fs::path copy = folder_.path() / source.filename();
-    writeFile(copy, text.substr(0, end));
-    std::ranges::replace_if(
-        command_.arguments,
-        [&](const std::string& argument) { return command_.directory / argument == source; },
-        copy.string());
-  }
+      : call_(tree.callFor(module)), lastLine_(lastLine) {}
 
-  Usage compile(double secondsAllowed) {
-    command_.timeout = std::chrono::duration<double>(secondsAllowed);
-    const ProcessResult result = runProcess(command_);
+  Usage compile(double secondsAllowed) const {
+    const ProcessResult result = call_.run(
+        {.lastLine = lastLine_, .timeout = std::chrono::duration<double>(secondsAllowed)});
     if (result.exitCode == 0) return result.usage;
     throw std::runtime_error(result.timedOut ? "time ran out"
                                              : "it failed when it was built again");
   }
 
  private:
-  TemporaryDirectory folder_;
-  Command command_;
+  const LeanCall& call_;
+  int lastLine_;
 };
 
 Usage firstPassOf(const MeasuredTree& tree, const std::string& name) {
@@ -87,7 +73,7 @@ class Rerunner {
     const Usage firstPass = firstPassOf(head_, suspect.module);
     const double round = firstPassOf(base_, suspect.module).wallSeconds + firstPass.wallSeconds;
     if (secondsLeft() < round) return;
-    RerunSide base(base_, suspect.module, suspect.baseLastLine);
+    const RerunSide base(base_, suspect.module, suspect.baseLastLine);
     std::optional<RerunSide> head;
     // A rise that has shown again is followed to its end, or a long module could never be judged.
     while (isWorthAnotherRound(suspect, rerun) &&

@@ -14,8 +14,9 @@ std::string saveBuildCache(const Project& project, const fs::path& file) {
   showProgress("Saving the build cache");
   fs::create_directories(fs::absolute(file).parent_path());
   // Uncompressed, because the Actions cache compresses it.
-  Command tar{.arguments = {"tar", "--create", "--file", fs::absolute(file)},
-              .directory = project.directory / ".lake"};
+  Command tar{
+      .arguments = {"tar", "--create", "--exclude=*.setup.json", "--file", fs::absolute(file)},
+      .directory = project.directory / ".lake"};
   const bool usesMathlib = readManifest(project).usesMathlib();
   for (const fs::directory_entry& entry : fs::directory_iterator(tar.directory)) {
     const std::string name = entry.path().filename();

@@ -9,8 +9,8 @@ namespace benchwarmer {
 namespace {
 
 CommitDetails detailsOfHead(const fs::path& repository) {
-  const auto shown = tryGit(
-      repository, {"log", "-1", "--no-show-signature", "--encoding=UTF-8", "--format=%ct%n%aN%n%s"});
+  const auto shown = tryGit(repository, {"log", "-1", "--no-show-signature", "--encoding=UTF-8",
+                                         "--format=%ct%n%aN%n%s"});
   if (!shown) return {};
   std::vector<std::string_view> lines = split(*shown, '\n');
   lines.resize(3);

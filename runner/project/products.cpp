@@ -5,6 +5,7 @@
 #include "analysis/support/error.hpp"
 #include "analysis/support/json.hpp"
 #include "runner/system/progress.hpp"
+#include "storage/system/digest.hpp"
 
 namespace benchwarmer {
 namespace {
@@ -34,23 +35,12 @@ void moveIfThere(const fs::path& from, const fs::path& to) {
   fs::rename(from, to);
 }
 
-// What Lean writes for importers and editors to read.
-std::vector<fs::path> libraryProducts(const fs::path& olean) {
-  std::vector<fs::path> files;
-  for (const char* extension :
-       {".olean", ".olean.server", ".olean.private", ".ilean", ".ir", ".ir.sig"}) {
-    files.push_back(fs::path(olean).replace_extension(extension));
-  }
-  return files;
-}
-
 // All but the trace, whose presence is what tells Lake that the others are finished.
 std::vector<fs::path> allProducts(const Workspace& workspace, const fs::path& output) {
   std::vector<fs::path> files{output};
   if (isOlean(output)) {
     files = libraryProducts(output);
-    files.push_back(buildFolderOf(workspace) / "ir" /
-                    output.lexically_relative(workspace.library).replace_extension(".c"));
+    files.push_back(cFileOf(workspace, output));
   }
   for (size_t i = 0, count = files.size(); i < count; ++i) {
     files.emplace_back(files[i].string() + ".hash");
@@ -76,6 +66,53 @@ void putOutputBack(const Workspace& workspace, const fs::path& output) {
 
 std::string inputHashOf(const fs::path& olean) {
   return fs::exists(olean) ? readInputHash(traceOf(olean)) : "";
+}
+
+std::vector<fs::path> libraryProducts(const fs::path& olean) {
+  std::vector<fs::path> files;
+  for (const char* extension :
+       {".olean", ".olean.server", ".olean.private", ".ilean", ".ir", ".ir.sig"}) {
+    files.push_back(fs::path(olean).replace_extension(extension));
+  }
+  return files;
+}
+
+fs::path cFileOf(const Workspace& workspace, const fs::path& olean) {
+  return buildFolderOf(workspace) / "ir" /
+         olean.lexically_relative(workspace.library).replace_extension(".c");
+}
+
+Products digestProducts(const fs::path& olean, const fs::path& cFile) {
+  const auto digest = [](const std::vector<fs::path>& files) {
+    std::string digests;
+    for (const fs::path& file : files) digests += fs::exists(file) ? sha256OfFile(file) : "-";
+    return fingerprintOf(digests);
+  };
+  const auto beside = [&](const char* extension) {
+    return fs::path(olean).replace_extension(extension);
+  };
+  return {.interface = digest({olean}),
+          .code = digest({beside(".ir"), beside(".ir.sig")}),
+          .hidden = digest({beside(".olean.server"), beside(".olean.private")}),
+          .c = digest({cFile})};
+}
+
+bool isWorthCopying(const fs::path& file) {
+  return file.extension() != kAsideExtension && !file.native().ends_with(".setup.json");
+}
+
+void copyProduct(const fs::path& file, const fs::path& copy) {
+  fs::create_directories(copy.parent_path());
+  fs::remove(copy.string() + ".trace");
+  fs::remove(copy);
+  for (const char* shared : {".olean", ".olean.server", ".olean.private", ".ir", ".ir.sig"}) {
+    if (!file.native().ends_with(shared)) continue;
+    // One of the builds may be on another disk.
+    std::error_code refused;
+    fs::create_hard_link(file, copy, refused);
+    if (!refused) return;
+  }
+  fs::copy_file(file, copy);
 }
 
 void removeProducts(const fs::path& olean) {

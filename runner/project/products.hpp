@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/model/part.hpp"
 #include "runner/project/workspace.hpp"
 #include "runner/system/interrupts.hpp"
 
@@ -14,6 +15,20 @@ inline constexpr std::string_view kAsideExtension = ".aside";
 
 // Lake's hash of the module's source, imports, options and toolchain. Empty if it is not built.
 std::string inputHashOf(const fs::path& olean);
+
+// What Lean writes for importers and editors to read. Not every module has all of them.
+std::vector<fs::path> libraryProducts(const fs::path& olean);
+
+fs::path cFileOf(const Workspace& workspace, const fs::path& olean);
+
+// `cFile` is empty if Lean wrote none.
+Products digestProducts(const fs::path& olean, const fs::path& cFile);
+
+// False for the files of a build folder that no later build reads.
+bool isWorthCopying(const fs::path& file);
+
+// Large files that are only ever replaced, and never written into, are shared and not copied.
+void copyProduct(const fs::path& file, const fs::path& copy);
 
 // Lake will build the module again. For products that are ours to delete.
 void removeProducts(const fs::path& olean);

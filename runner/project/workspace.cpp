@@ -107,6 +107,10 @@ fs::path oleanOf(const Workspace& workspace, const std::string& module) {
   return workspace.library / (lean::relativePathOf(module) + ".olean");
 }
 
+std::string moduleNameAt(const fs::path& olean, const fs::path& library) {
+  return lean::moduleNameOf(olean.lexically_relative(library).replace_extension().native());
+}
+
 Workspace prepareWorkspace(const Project& project, bool offline, Reach reach) {
   showProgress("Loading the Lake project");
   Workspace workspace = loadWorkspace(project);

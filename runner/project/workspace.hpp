@@ -39,5 +39,6 @@ fs::path buildFolderOf(const Workspace& workspace);
 
 // Where the .olean file of one of the project's own modules goes.
 fs::path oleanOf(const Workspace& workspace, const std::string& module);
+std::string moduleNameAt(const fs::path& olean, const fs::path& library);
 
 }  // namespace benchwarmer
