@@ -57,6 +57,16 @@ std::string RepositoryUrls::comparison(std::string_view base, std::string_view h
   return run(head, {{"base", std::string(base)}});
 }
 
+std::string RepositoryUrls::comparison(const StoredRun& base, const StoredRun& head,
+                                       http::Fields query) const {
+  query["base"] = numberedName(base);
+  return run(head, query);
+}
+
+std::string RepositoryUrls::module(const StoredRun& stored, std::string_view name) const {
+  return run(stored, {{"module", std::string(name)}, {"view", "declarations"}});
+}
+
 std::string RepositoryUrls::history(std::string_view module, std::string_view declaration) const {
   return home_ + "/history" +
          queryString({{"module", std::string(module)}, {"declaration", std::string(declaration)}});
@@ -75,8 +85,12 @@ std::string RepositoryUrls::onGitHub(std::string_view path) const {
   return github_ + std::string(path);
 }
 
+std::string RepositoryUrls::sourceRoot(std::string_view commit) const {
+  return fmt::format("{}/blob/{}/", github_, commit);
+}
+
 std::string RepositoryUrls::source(std::string_view commit, std::string_view path, int line) const {
-  return report::sourceUrl(fmt::format("{}/blob/{}/", github_, commit), path, line);
+  return report::sourceUrl(sourceRoot(commit), path, line);
 }
 
 }  // namespace benchwarmer::web

@@ -26,7 +26,11 @@ class RepositoryUrls {
   // Of this very run. `below` is a path such as "/artifact".
   std::string run(const StoredRun& stored, const http::Fields& query = {},
                   std::string_view below = "") const;
+  std::string module(const StoredRun& stored, std::string_view name) const;
   std::string comparison(std::string_view base, std::string_view head) const;
+  // Of these very runs.
+  std::string comparison(const StoredRun& base, const StoredRun& head,
+                         http::Fields query = {}) const;
   // A commit's comparison with the one before, or its own page if the two cannot be compared. Empty
   // if only its totals are left.
   std::string step(const HistoryPoint* previous, const HistoryPoint& point) const;
@@ -35,6 +39,7 @@ class RepositoryUrls {
   // Of one of the lists of a run, as in api("runs", stored, "modules").
   std::string api(std::string_view kind, const StoredRun& stored, std::string_view list) const;
   std::string onGitHub(std::string_view path = "") const;
+  std::string sourceRoot(std::string_view commit) const;
   std::string source(std::string_view commit, std::string_view path, int line = 0) const;
 
  private:

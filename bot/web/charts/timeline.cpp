@@ -15,10 +15,14 @@ constexpr int kMaxLanes = 16;
 constexpr size_t kMaxBars = 400;
 constexpr double kLaneHeight = 24;
 
+bool hasImportGraph(const Run& run) {
+  return run.recordedLongestPath.empty();
+}
+
 // The longest path, then the longest modules of the first lanes.
 std::vector<ScheduledModule> barsWorthDrawing(const Run& run) {
   std::vector<ScheduledModule> bars = buildTimeline(run);
-  const int lanes = run.format == RunFormat::classic ? 1 : kMaxLanes;
+  const int lanes = hasImportGraph(run) ? kMaxLanes : 1;
   std::erase_if(bars, [&](const auto& bar) { return bar.lane >= lanes || bar.end <= bar.start; });
   std::stable_sort(bars.begin(), bars.end(), [](const auto& a, const auto& b) {
     return std::pair(a.lane == 0, a.end - a.start) > std::pair(b.lane == 0, b.end - b.start);
@@ -49,8 +53,7 @@ Html drawTimeline(const Run& run, const RunUrl& url) {
                     {"y", bar.lane * kLaneHeight},
                     {"width", width},
                     {"onPath", bar.lane == 0},
-                    {"label", fittingName(name, width)},
-                    {"shortLabel", fittingName(name, width / kPhoneShrinkage)},
+                    {"label", shorten(lastPartsOf(name, 2), 60)},
                     {"name", shorten(name, 120)},
                     {"time", report::formatSeconds(bar.end - bar.start)},
                     {"isOtherStep", !isModule},
@@ -68,8 +71,9 @@ Html drawTimeline(const Run& run, const RunUrl& url) {
               fill("timeline", {{"height", (drawn.back().lane + 1) * kLaneHeight + 20},
                                 {"bars", std::move(bars)},
                                 {"ticks", ticks},
+{"pathUrl", url({{"view", "path"}})},
                                 {"hasOtherSteps", hasOtherSteps},
-                                {"hasImports", run.format == RunFormat::native},
+                                {"hasImports", hasImportGraph(run)},
                                 {"hidden", hidden > 0 ? report::counted(hidden, "step") : ""}}));
 }
 

@@ -1,86 +1,24 @@
-#include <algorithm>
-#include <map>
+#include <string>
+#include <vector>
 
 #include "analysis/report/units.hpp"
 #include "analysis/support/text.hpp"
 #include "bot/web/charts/labels.hpp"
 #include "bot/web/charts/run_charts.hpp"
 #include "bot/web/charts/squarify.hpp"
+#include "bot/web/data/folders.hpp"
 #include "bot/web/data/unit.hpp"
 #include "bot/web/view/page.hpp"
 
 namespace benchwarmer::web {
 namespace {
 
-constexpr Box kCanvas = {0, 0, 200, 100};
+constexpr Box kCanvas = {0, 0, 150, 100};
 constexpr double kSmallestTileShare = 1.0 / 300;
+constexpr double kLargestClosedFolderShare = 0.1;
+constexpr size_t kMaxFolderRows = 300;
+constexpr size_t kMaxLabelBytes = 120;
 constexpr size_t kHues = 6;
-constexpr int kMaxFolderDepth = 12;
-
-struct ModuleCost {
-  std::string_view name;
-  double cost = 0;
-};
-
-// A folder, one module, or several that are each too small to draw.
-struct Patch {
-  std::string_view prefix;
-  std::vector<ModuleCost> modules;
-  double cost = 0;
-  bool isRemainder = false;
-};
-
-// Dearest first. A module that has the folder's own name is a patch of its own.
-std::vector<Patch> patchesWithin(const Patch& folder, double smallestCost) {
-  std::map<std::string_view, Patch> byPrefix;
-  for (const ModuleCost& module : folder.modules) {
-    const auto prefix = module.name.substr(0, module.name.find('.', folder.prefix.size() + 1));
-    Patch& patch = byPrefix.try_emplace(prefix, Patch{prefix}).first->second;
-    patch.modules.push_back(module);
-    patch.cost += module.cost;
-  }
-  std::vector<Patch> patches;
-  Patch remainder{.prefix = folder.prefix, .isRemainder = true};
-  for (auto& [prefix, patch] : byPrefix) {
-    if (patch.cost >= smallestCost) {
-      patches.push_back(std::move(patch));
-    } else {
-      remainder.modules.insert(remainder.modules.end(), patch.modules.begin(), patch.modules.end());
-      remainder.cost += patch.cost;
-    }
-  }
-  if (remainder.cost > 0) patches.push_back(std::move(remainder));
-  std::stable_sort(patches.begin(), patches.end(),
-                   [](const Patch& a, const Patch& b) { return a.cost > b.cost; });
-  return patches;
-}
-
-std::vector<Box> layOut(const std::vector<Patch>& patches, const Box& space) {
-  std::vector<double> costs;
-  costs.reserve(patches.size());
-  for (const Patch& patch : patches) costs.push_back(patch.cost);
-  return squarify(costs, space);
-}
-
-// Goes on down while a folder holds nothing but one other.
-Patch openFolder(const Run& run, std::string_view prefix, bool byHeartbeats) {
-  Patch folder{prefix};
-  const std::string below = std::string(prefix) + ".";
-  for (const Module& module : run.modules) {
-    if (module.kind != StepKind::lean) continue;
-    const double cost = (byHeartbeats ? module.heartbeats : module.wallSeconds).value_or(0);
-    if (cost > 0 && (prefix.empty() || module.name == prefix || module.name.starts_with(below))) {
-      folder.modules.push_back({module.name, cost});
-      folder.cost += cost;
-    }
-  }
-  for (int depth = 0; depth < kMaxFolderDepth && folder.modules.size() > 1; ++depth) {
-    std::vector<Patch> inside = patchesWithin(folder, 0);
-    if (inside.size() > 1) break;
-    folder = std::move(inside.front());
-  }
-  return folder;
-}
 
 struct Tile {
   Patch patch;
@@ -88,76 +26,108 @@ struct Tile {
   size_t hue = 0;
 };
 
-// Opens two levels, and more where a folder would be a large blank. The folders inside one that
-// holds nearly everything get a hue each.
-void addTiles(std::vector<Tile>& tiles, Tile tile, double totalCost, int depth) {
-  const double share = tile.patch.cost / totalCost;
-  if (tile.patch.modules.size() == 1 || tile.patch.isRemainder || depth == kMaxFolderDepth ||
-      (depth >= 2 && share < 0.15)) {
-    tiles.push_back(std::move(tile));
-    return;
-  }
-  std::vector<Patch> patches = patchesWithin(tile.patch, totalCost * kSmallestTileShare);
-  const std::vector<Box> boxes = layOut(patches, tile.box);
+// A child of the open folder has its row's hue, and so has all that is inside it. A folder is
+// opened where it would be a large blank.
+void addTiles(std::vector<Tile>& tiles, const Tile& folder, double totalCost, int depth) {
+  std::vector<Patch> patches = withRestJoined(childrenOf(folder.patch), folder.patch,
+                                              totalCost * kSmallestTileShare, SIZE_MAX);
+  std::vector<double> costs;
+  costs.reserve(patches.size());
+  for (const Patch& patch : patches) costs.push_back(patch.cost);
+  const std::vector<Box> boxes = squarify(costs, folder.box);
   for (size_t i = 0; i < patches.size(); ++i) {
-    const size_t hue = share > 0.9 ? i % kHues : tile.hue;
-    addTiles(tiles, {std::move(patches[i]), boxes[i], hue}, totalCost, depth + 1);
+    Tile tile{std::move(patches[i]), boxes[i], depth == 0 ? i % kHues : folder.hue};
+    if (tile.patch.isModule() || tile.patch.isRest || depth == kMaxFolderDepth ||
+        tile.patch.cost < totalCost * kLargestClosedFolderShare) {
+      tiles.push_back(std::move(tile));
+    } else {
+      addTiles(tiles, tile, totalCost, depth + 1);
+    }
   }
 }
 
-Slots describeTile(const Tile& tile, const Patch& folder, Unit unit, const RunUrl& url) {
-  const Patch& patch = tile.patch;
-  const bool isModule = patch.modules.size() == 1;
-  const std::string name(isModule ? patch.modules.front().name : patch.prefix);
-  std::string_view label = patch.isRemainder && !isModule ? "Others" : name.c_str();
-  consumePrefix(label, std::string(folder.prefix) + ".");
-  http::Fields target = {{"folder", name}};
-  if (name == folder.prefix) target = {{"view", "modules"}, {"q", name}};
-  if (isModule) target = {{"view", "declarations"}, {"module", name}};
-  const double width = 100 * tile.box.width / kCanvas.width;
-  const double room = tile.box.height >= 11 ? width : 0;
-  return {{"url", url(target)},
-          {"x", 100 * tile.box.x / kCanvas.width},
-          {"y", tile.box.y},
-          {"width", width},
-          {"height", tile.box.height},
-          {"hue", std::to_string(tile.hue)},
-          {"label", fittingName(label, room)},
-          {"shortLabel", fittingName(label, room / kPhoneShrinkage)},
+std::string folderUrl(const RunUrl& url, std::string_view prefix) {
+  const std::string page = url({{"folder", std::string(prefix)}});
+  return page.empty() ? "" : page + "#folders";
+}
+
+std::string urlOf(const Patch& patch, const Patch& folder, const RunUrl& url) {
+  const std::string name(patch.name());
+  if (patch.isModule()) return url({{"view", "declarations"}, {"module", name}});
+  return name == folder.prefix ? url({{"view", "modules"}, {"q", name}}) : folderUrl(url, name);
+}
+
+// What a tile and a row have in common.
+Slots describePatch(const Patch& patch, const Patch& folder, Unit unit, const RunUrl& url) {
+  std::string_view inside = patch.name();
+  consumePrefix(inside, std::string(folder.prefix) + ".");
+  const std::string count = report::counted(patch.modules.size(), "module");
+  return {{"url", urlOf(patch, folder, url)},
+          {"name", patch.isRest ? "The rest" : shorten(inside, kMaxLabelBytes)},
+          {"count", patch.isModule() ? "" : count},
           {"figure", formatFigure(unit, patch.cost)},
-          {"count", isModule ? "" : report::counted(patch.modules.size(), "module")},
-          {"name", shorten(name, 120)},
           {"share", report::formatShare(patch.cost / folder.cost)}};
 }
 
-Html folderTrail(std::string_view folder, const RunUrl& url) {
+std::vector<Slots> tileSlots(const Patch& folder, Unit unit, const RunUrl& url) {
+  std::vector<Tile> tiles;
+  addTiles(tiles, {folder, kCanvas}, folder.cost, 0);
+  std::vector<Slots> slots;
+  for (const Tile& tile : tiles) {
+    const std::string label =
+        tile.patch.isRest ? report::formatCount(static_cast<double>(tile.patch.modules.size())) + " more"
+                          : shorten(lastPartsOf(tile.patch.name(), 2), kMaxLabelBytes);
+    Slots& slot = slots.emplace_back(describePatch(tile.patch, folder, unit, url));
+    slot.insert(slot.end(), {{"x", 100 * tile.box.x / kCanvas.width},
+                             {"y", tile.box.y},
+                             {"width", 100 * tile.box.width / kCanvas.width},
+                             {"height", tile.box.height},
+                             {"hue", std::to_string(tile.hue)},
+                             {"label", breakable(label)}});
+  }
+  return slots;
+}
+
+std::vector<Slots> folderRowSlots(const Patch& folder, Unit unit, const RunUrl& url) {
+  std::vector<Slots> rows;
+  for (const Patch& child : withRestJoined(childrenOf(folder), folder, 0, kMaxFolderRows)) {
+    const std::string hue = std::to_string(rows.size() % kHues);
+    rows.emplace_back(describePatch(child, folder, unit, url)).emplace_back("hue", hue);
+  }
+  return rows;
+}
+
+std::vector<Link> folderTrail(std::string_view folder, const RunUrl& url) {
   if (folder.empty()) return {};
-  std::vector<Link> trail = {{"All", url({})}};
+  std::vector<Link> trail = {{"All", folderUrl(url, "")}};
   std::string prefix;
   for (const std::string_view part : split(folder, '.')) {
     if (std::ssize(trail) > kMaxFolderDepth) break;
     prefix += (prefix.empty() ? "" : ".") + std::string(part);
-    trail.push_back({std::string(part), url({{"folder", prefix}}), prefix == folder});
+    trail.push_back({std::string(part), folderUrl(url, prefix), prefix == folder});
   }
-  return fill("choices", {{"choices", linkSlots(trail)}});
+  return trail;
 }
 
 }  // namespace
 
 Html drawTreemap(const Run& run, std::string_view prefix, const RunUrl& url) {
-  const bool byHeartbeats = std::any_of(run.modules.begin(), run.modules.end(),
-                                        [](const Module& m) { return m.heartbeats.has_value(); });
-  const Patch folder = openFolder(run, prefix, byHeartbeats);
+  const Patch folder = openFolder(run, prefix);
   if (folder.modules.empty()) return {};
-  std::vector<Tile> laidOut;
-  addTiles(laidOut, {folder, kCanvas}, folder.cost, 0);
-  std::vector<Slots> tiles;
-  tiles.reserve(laidOut.size());
-  for (const Tile& tile : laidOut) {
-    tiles.push_back(describeTile(tile, folder, byHeartbeats ? Unit::count : Unit::seconds, url));
-  }
-  return card(byHeartbeats ? "Heartbeats by folder" : "Build time by folder",
-              fill("treemap", {{"tiles", std::move(tiles)}}), folderTrail(prefix, url));
+  const MetricRow& metric = rowOf(costMetricOf(run));
+  const Unit unit = unitOf(metric.metric);
+  const Html body = fill(
+      "treemap", {{"tiles", tileSlots(folder, unit, url)},
+                  {"rows", folderRowSlots(folder, unit, url)},
+                  {"metric", metric.label},
+                  {"folder", folder.prefix.empty() ? "All" : shorten(folder.prefix, kMaxLabelBytes)},
+                  {"modules", report::counted(folder.modules.size(), "module")},
+                  {"total", formatFigure(unit, folder.cost)}});
+  return fill("card",
+              {{"id", "folders"},
+               {"title", std::string(metric.totalLabel) + " by folder"},
+               {"body", body},
+               {"aside", fill("choices", {{"choices", linkSlots(folderTrail(prefix, url))}})}});
 }
 
 }  // namespace benchwarmer::web

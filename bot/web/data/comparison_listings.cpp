@@ -1,6 +1,6 @@
 #include <utility>
 
-#include "analysis/report/reports.hpp"
+#include "analysis/report/findings.hpp"
 #include "analysis/support/text.hpp"
 #include "bot/web/data/listings.hpp"
 
@@ -34,7 +34,7 @@ void addLocationFields(ListingOf<Labelled<Entry>>& listing, const RepositoryUrls
       .add("module", "Module", Unit::name, Shown::always,
            [](const Row& row) { return Value(row.entry->where.module); })
       .linkedTo([&](const Row& row) { return urls.history(row.entry->where.module); })
-      .add("kind", "Kind", Unit::text, Shown::onWideScreens,
+      .add("kind", "Kind", Unit::text, Shown::always,
            [](const Row& row) { return Value(row.label); });
 }
 
@@ -42,36 +42,8 @@ const Module& changedStep(const ModuleChange& change) {
   return change.head != nullptr ? *change.head : *change.base;
 }
 
-Listing findingListing(const RepositoryUrls& urls, const Comparison& comparison) {
-  using Row = Labelled<Finding>;
-  std::vector<Row> rows;
-  appendLabelled(rows, "regression", comparison.regressions);
-  appendLabelled(rows, "improvement", comparison.improvements);
-  for (Row& row : rows) {
-    if (!row.entry->causes.empty()) row.words = row.entry->causes.front().label();
-  }
-  const auto unit = [](const Row& row) { return unitOf(row.entry->metric); };
-  ListingOf<Row> listing({"finding", "findings"}, std::move(rows));
-  addLocationFields(listing, urls);
-  return listing
-      .add("metric", "Metric", Unit::text, Shown::onWideScreens,
-           [](const Row& row) { return Value(listKeyOf(row.entry->metric)); })
-      .add("base", "Base", Unit::count, Shown::onWideScreens,
-           [](const Row& r) { return r.entry->base; })
-      .inUnit(unit)
-      .add("head", "Head", Unit::count, Shown::onWideScreens,
-           [](const Row& r) { return r.entry->head; })
-      .inUnit(unit)
-      .add("change", "Change", Unit::change, Shown::always,
-           [](const Row& row) { return changeBetween(row.entry->base, row.entry->head); })
-      .add("cause", "Why", Unit::text, Shown::onWideScreens,
-           [](const Row& row) { return Value(row.words); })
-      .add("scope", "Scope", Unit::text, Shown::onWideScreens,
-           [](const Row& row) { return Value(report::nameOf(row.entry->scope)); })
-      .sortedBy("");
-}
-
-Listing noticeListing(const RepositoryUrls& urls, const Comparison& comparison) {
+Listing noticeListing(const RepositoryUrls& urls, const ComparisonSubject& subject) {
+  const Comparison& comparison = subject.comparison();
   using Row = Labelled<Notice>;
   std::vector<Row> rows;
   rows.reserve(comparison.notices.size());
@@ -81,10 +53,11 @@ Listing noticeListing(const RepositoryUrls& urls, const Comparison& comparison) 
   ListingOf<Row> listing({"notice", "notices"}, std::move(rows));
   addLocationFields(listing, urls);
   return listing
-      .add("path", "", Unit::text, Shown::inApiOnly,
-           [](const Row& row) { return Value(row.entry->where.path); })
-      .add("message", "Notice", Unit::text, Shown::always,
-           [](const Row& row) { return Value(row.words); })
+      .add("path", "", Unit::text, Shown::inApiOnly, [](const Row& row) { return Value(row.entry->where.path); })
+      .add("message", "Notice", Unit::text, Shown::always, [](const Row& row) { return Value(row.words); })
+      .styledAs([links = report::Links{.source = urls.sourceRoot(subject.head.commit)}](const Row& row) {
+        return report::noticeText(*row.entry, links);
+      })
       .sortedBy("");
 }
 
@@ -102,21 +75,20 @@ Listing stepChangeListing(const RepositoryUrls& urls, const Comparison& comparis
       .add("module", ofModules ? "Module" : "Step", Unit::name, Shown::always,
            [](const Row& row) { return Value(changedStep(row).name); })
       .linkedTo([&](const Row& row) { return urls.history(changedStep(row).name); })
-      .add("kind", "Kind", Unit::text, Shown::onWideScreens, [](const Row& row) {
+      .add("kind", "Kind", Unit::text, Shown::always, [](const Row& row) {
         return !row.base ? "added" : !row.head ? "removed" : row.edited ? "edited" : "rebuilt";
       });
   for (const MetricRow& row : kMetrics) {
     if (!row.isOfModules()) continue;
     const Metric metric = row.metric;
     const bool counts = metric == Metric::heartbeats;
-    const Shown shown =
-        counts || metric == Metric::wallSeconds ? Shown::onWideScreens : Shown::inApiOnly;
+    const Shown shown = counts || metric == Metric::wallSeconds ? Shown::always : Shown::inApiOnly;
     const std::string key(listKeyOf(metric));
     const std::string label = toLower(row.label);
     listing
         .add("base_" + key, "Base " + label, unitOf(metric), shown,
              [=](const Row& change) { return figure(change.base, metric); })
-        .add("head_" + key, "Head " + label, unitOf(metric), counts ? Shown::always : shown,
+        .add("head_" + key, "Head " + label, unitOf(metric), shown,
              [=](const Row& change) { return figure(change.head, metric); });
     if (!counts) continue;
     listing.add(
@@ -128,7 +100,7 @@ Listing stepChangeListing(const RepositoryUrls& urls, const Comparison& comparis
   }
   const bool byHeartbeats = ofModules && comparison.costMetric == Metric::heartbeats;
   return listing
-      .add("steady_seconds", "Head, steady", Unit::seconds, Shown::onWideScreens,
+      .add("steady_seconds", "Head, steady", Unit::seconds, Shown::always,
            [comparable = comparison.comparable](const Row& row) {
              return comparable && row.head ? Value(row.steadySeconds) : Value();
            })
@@ -145,13 +117,13 @@ Listing codeChangeListing(const RepositoryUrls& urls, const Comparison& comparis
   ListingOf<Row> listing({"declaration", "declarations"}, std::move(rows));
   addLocationFields(listing, urls);
   return listing
-      .add("moved_from", "Moved from", Unit::name, Shown::onWideScreens,
+      .add("moved_from", "Moved from", Unit::name, Shown::always,
            [](const Row& row) { return Value(row.entry->movedFrom); })
       .add("metric", "", Unit::text, Shown::inApiOnly,
            [=](const Row&) { return Value(listKeyOf(cost)); })
       .add("cost", rowOf(cost).label, unitOf(cost), Shown::always,
            [](const Row& row) { return row.entry->cost; })
-      .add("former_name", "Former name", Unit::name, Shown::onWideScreens,
+      .add("former_name", "Former name", Unit::name, Shown::always,
            [](const Row& row) { return Value(row.entry->formerName); })
       .sortedBy("cost");
 }
@@ -165,12 +137,13 @@ bool isOfModule(const ModuleChange& change) {
 Listing comparisonListing(std::string_view view, const RepositoryUrls& urls,
                           const ComparisonSubject& subject) {
   const Comparison& comparison = subject.comparison();
-  if (view == "findings") return findingListing(urls, comparison);
-  if (view == "notices") return noticeListing(urls, comparison);
+  if (view == "findings") return findingListing(urls, subject);
+  if (view == "notices") return noticeListing(urls, subject);
   if (view == "modules") return stepChangeListing(urls, comparison, true);
   if (view == "steps") return stepChangeListing(urls, comparison, false);
   if (view == "code") return codeChangeListing(urls, comparison);
-  throw http::Error(404, "A comparison lists findings, notices, modules, steps or code.");
+  if (view == "path") return pathListing(urls, subject.head, *comparison.head, comparison.steadyPath);
+  throw http::Error(404, "A comparison lists findings, notices, modules, steps, code or path.");
 }
 
 }  // namespace benchwarmer::web

@@ -32,6 +32,14 @@ void writeJsonValue(json::Writer& out, Unit unit, const Value& value) {
   }
 }
 
+std::vector<const Field*> exportedFields(const Listing& listing) {
+  std::vector<const Field*> fields;
+  for (const Field& field : listing.fields) {
+    if (field.shown != Shown::onPagesOnly) fields.push_back(&field);
+  }
+  return fields;
+}
+
 std::string csvText(std::string_view text) {
   std::string cell = toValidUtf8(text);
   if (trim(cell).find_first_of("=+-@") == 0 || cell.find_first_of("\t\r") == 0) cell.insert(0, "'");
@@ -49,9 +57,10 @@ std::string toJson(const Listing& listing, const Selection& selection, const std
       .field("page", selection.page)
       .field("per_page", selection.pageSize)
       .field("next", nextUrl.empty() ? std::nullopt : std::optional(nextUrl));
+  const std::vector<const Field*> fields = exportedFields(listing);
   out.objects("items", selection.rows, [&](size_t row) {
-    for (const Field& field : listing.fields) {
-      writeJsonValue(out.key(field.key), field.unit, field.value(row));
+    for (const Field* field : fields) {
+      writeJsonValue(out.key(field->key), field->unit, field->value(row));
     }
   });
   return out.endObject().str();
@@ -59,10 +68,11 @@ std::string toJson(const Listing& listing, const Selection& selection, const std
 
 std::string toCsv(const Listing& listing, const Selection& selection) {
   std::string csv;
+  const std::vector<const Field*> fields = exportedFields(listing);
   const auto addLine = [&](const auto& cellOf) {
-    for (const Field& field : listing.fields) {
-      csv += cellOf(field);
-      csv += &field == &listing.fields.back() ? "\r\n" : ",";
+    for (const Field* field : fields) {
+      csv += cellOf(*field);
+      csv += field == fields.back() ? "\r\n" : ",";
     }
   };
   addLine([](const Field& field) { return csvText(field.key); });

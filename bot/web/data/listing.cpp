@@ -15,8 +15,7 @@
 namespace benchwarmer::web {
 namespace {
 
-constexpr size_t kMaxSearchWords = 8;
-constexpr size_t kMaxSearchBytes = 1000;
+constexpr size_t kMaxSearchBytes = 2000;  // More than any name has.
 
 bool containsIgnoringCase(std::string_view text, std::string_view word) {
   // For speed, three bytes are compared first, but for the bit that sets a letter's case.
@@ -32,21 +31,38 @@ bool containsIgnoringCase(std::string_view text, std::string_view word) {
   return false;
 }
 
+// The longest first, as they leave the fewest rows, and none that another one holds.
+std::vector<std::string_view> searchWords(std::string_view search) {
+  constexpr std::string_view kSpaces = " \t\r\n";
+  constexpr std::string_view kMarkOfShortening = "…";
+  if (search.size() > kMaxSearchBytes) {
+    throw InputError(fmt::format("A search may have {} bytes at most.", kMaxSearchBytes));
+  }
+  std::vector<std::string_view> typed;
+  while (!(search = trim(search)).empty()) {
+    std::string_view word = search.substr(0, search.find_first_of(kSpaces));
+    search.remove_prefix(word.size());
+    if (word.ends_with(kMarkOfShortening)) word.remove_suffix(kMarkOfShortening.size());
+    if (!word.empty()) typed.push_back(word);
+  }
+  std::ranges::stable_sort(typed, std::greater(), &std::string_view::size);
+  std::vector<std::string_view> words;
+  for (const std::string_view word : typed) {
+    const auto holdsIt = [&](std::string_view kept) { return containsIgnoringCase(kept, word); };
+    if (std::ranges::none_of(words, holdsIt)) words.push_back(word);
+  }
+  return words;
+}
+
 // Those rows in which each word of the search occurs in some text that the page shows.
 std::vector<size_t> matchingRows(const Listing& listing, std::string_view search) {
-  std::vector<std::string_view> words = split(trim(search), ' ');
-  std::erase(words, "");
-  if (words.size() > kMaxSearchWords || search.size() > kMaxSearchBytes) {
-    throw InputError(
-        fmt::format("q may have {} words and {} bytes at most", kMaxSearchWords, kMaxSearchBytes));
-  }
   std::vector<const Field*> searched;
   for (const Field& field : listing.fields) {
     if (isText(field.unit) && field.shown != Shown::inApiOnly) searched.push_back(&field);
   }
   std::vector<size_t> rows(listing.size);
   std::iota(rows.begin(), rows.end(), 0);
-  for (const std::string_view word : words) {
+  for (const std::string_view word : searchWords(search)) {
     std::erase_if(rows, [&](size_t row) {
       return std::none_of(searched.begin(), searched.end(), [&](const Field* field) {
         return containsIgnoringCase(field->value(row).text, word);
@@ -103,7 +119,7 @@ const Field* findSortField(const Listing& listing, const std::string& key) {
   std::vector<std::string_view> keys;
   for (const Field& field : listing.fields) {
     if (field.key == key) return &field;
-    keys.emplace_back(field.key);
+    if (!field.key.empty()) keys.emplace_back(field.key);
   }
   throw InputError(fmt::format("sort must be one of: {}", fmt::join(keys, ", ")));
 }

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "analysis/report/document.hpp"
 #include "bot/http/message.hpp"
 #include "bot/web/data/unit.hpp"
 
@@ -27,7 +28,16 @@ struct Value {
   std::string_view text;
 };
 
-enum class Shown { always, onWideScreens, inApiOnly };
+// For a line, a pull request or a run, where 0 stands for none.
+inline Value ifPositive(int number) {
+  return number > 0 ? Value(number) : Value();
+}
+
+inline Value shareOf(double part, double whole) {
+  return whole > 0 ? Value(part / whole) : Value();
+}
+
+enum class Shown { always, onWideScreens, inApiOnly, onPagesOnly };
 
 struct Field {
   std::string key;  // In the API, and for `sort`.
@@ -38,6 +48,7 @@ struct Field {
 
   // All optional, and for the pages alone.
   std::function<std::string(size_t row)> link;
+  std::function<report::Text(size_t row)> styled;  // Shown in place of the value.
   std::function<Unit(size_t row)> unitOfRow;
   std::function<std::vector<double>(size_t row)> trend;
 };
@@ -54,8 +65,8 @@ struct Listing {
   std::string defaultSort;  // Empty keeps the rows' order.
 };
 
-// Builds a listing that owns its rows. Callbacks take a row, and the last three calls apply to the
-// field that was added last.
+// Builds a listing that owns its rows. Callbacks take a row, and the calls that take nothing else
+// apply to the field that was added last.
 template <typename Row>
 class ListingOf {
  public:
@@ -69,9 +80,20 @@ class ListingOf {
         {std::string(key), std::string(title), unit, shown, byIndex<Value>(std::move(get))});
     return *this;
   }
+  // A column of links, which cannot be sorted or exported.
+  template <typename Get>
+  ListingOf& addLinks(std::string_view title, Get get) {
+    return add("", title, Unit::text, Shown::onPagesOnly, [](const Row&) { return Value(); })
+        .styledAs(std::move(get));
+  }
   template <typename Get>
   ListingOf& linkedTo(Get get) {
     listing_.fields.back().link = byIndex<std::string>(std::move(get));
+    return *this;
+  }
+  template <typename Get>
+  ListingOf& styledAs(Get get) {
+    listing_.fields.back().styled = byIndex<report::Text>(std::move(get));
     return *this;
   }
   template <typename Get>

@@ -17,17 +17,20 @@ Listing commitListing(const RepositoryUrls& urls, std::span<const HistoryPoint> 
 Listing costListing(const RepositoryUrls& urls, std::span<const CostPoint> history);
 Listing runListing(const Site& site, const RepositorySubject& subject);
 
-Listing moduleListing(const RepositoryUrls& urls, const RunSubject& subject);
-// Of compiling C and linking.
-Listing stepListing(const RepositoryUrls& urls, const RunSubject& subject);
-Listing linterListing(const RunSubject& subject);
-// Of one module, if it is named.
-Listing declarationListing(const RepositoryUrls& urls, const RunSubject& subject,
-                           std::string_view module);
+// `list` is "modules", "declarations", "linters", "path", "steps" for compiling C and linking, or
+// "parts" for all that adds up to one module's cost. `module` may also narrow down declarations.
+Listing listingOfRun(std::string_view list, const RepositoryUrls& urls, const RunSubject& subject,
+                     std::string_view module);
 
-// `view` is "findings", "notices", "modules", "steps" or "code".
+// The steps of a chain of imports in `run`, in the order in which they are built.
+Listing pathListing(const RepositoryUrls& urls, const StoredRun& stored, const Run& run,
+                    const BuildPath& path);
+
+// `view` is "findings", "notices", "modules", "steps", "code" or "path".
 Listing comparisonListing(std::string_view view, const RepositoryUrls& urls,
                           const ComparisonSubject& subject);
+
+Listing findingListing(const RepositoryUrls& urls, const ComparisonSubject& subject);
 
 // Whether it is of a Lean module, and not of compiling C or linking.
 bool isOfModule(const ModuleChange& change);

@@ -1,5 +1,6 @@
 #include "analysis/model/run_json.hpp"
 #include "bot/web/data/listings.hpp"
+#include "bot/web/data/module_parts.hpp"
 
 namespace benchwarmer::web {
 namespace {
@@ -11,11 +12,7 @@ struct DeclarationRow {
 
 std::vector<DeclarationRow> declarationRows(const RunSubject& subject, std::string_view name) {
   std::span<const Module> modules = subject.artifact->run.modules;
-  if (!name.empty()) {
-    const Module* module = findModule(subject.artifact->run, name);
-    if (module == nullptr) throw http::Error(404, "This run has no such module.");
-    modules = {module, 1};
-  }
+  if (!name.empty()) modules = {&requestedModule(subject.artifact->run, name), 1};
   std::vector<DeclarationRow> rows;
   if (name.empty()) rows.reserve(subject.stored.totals.declarations);
   for (const Module& module : modules) {
@@ -38,28 +35,22 @@ void addStepFigures(ListingOf<const Module*>& listing) {
   for (const MetricRow& row : kMetrics) {
     if (!row.isOfModules()) continue;
     const Metric metric = row.metric;
-    const bool leads = metric == Metric::heartbeats || metric == Metric::wallSeconds;
-    listing.add(listKeyOf(metric), row.label, unitOf(metric),
-                leads ? Shown::always : Shown::onWideScreens,
+    listing.add(listKeyOf(metric), row.label, unitOf(metric), Shown::always,
                 [metric](const Module* step) { return (*step)[metric]; });
   }
 }
-
-}  // namespace
 
 Listing moduleListing(const RepositoryUrls& urls, const RunSubject& subject) {
   using Row = const Module*;
   ListingOf<Row> listing({"module", "modules"}, stepsWhere(subject, true));
   listing.add("module", "Module", Unit::name, Shown::always, [](Row m) { return Value(m->name); })
-      .linkedTo([&](Row m) {
-        return urls.run(subject.stored, {{"module", m->name}, {"view", "declarations"}});
-      })
+      .linkedTo([&](Row m) { return urls.module(subject.stored, m->name); })
       .add("path", "", Unit::text, Shown::inApiOnly, [](Row m) { return Value(m->path); });
   addStepFigures(listing);
   return listing
-      .add("declarations", "Declarations", Unit::integer, Shown::onWideScreens,
+      .add("declarations", "Declarations", Unit::integer, Shown::always,
            [](Row m) { return static_cast<double>(m->declarations.size()); })
-      .add("status", "Status", Unit::text, Shown::onWideScreens,
+      .add("status", "Status", Unit::text, Shown::always,
            [](Row m) { return Value(nameOf(m->status)); })
       .sortedBy(subject.stored.totals.heartbeats ? "heartbeats" : "seconds");
 }
@@ -69,11 +60,11 @@ Listing stepListing(const RepositoryUrls& urls, const RunSubject& subject) {
   ListingOf<Row> listing({"step", "steps"}, stepsWhere(subject, false));
   listing.add("step", "Step", Unit::name, Shown::always, [](Row step) { return Value(step->name); })
       .linkedTo([&](Row step) { return urls.history(step->name); })
-      .add("kind", "Kind", Unit::text, Shown::onWideScreens,
+      .add("kind", "Kind", Unit::text, Shown::always,
            [](Row step) { return step->kind == StepKind::link ? "link" : "compile C"; });
   addStepFigures(listing);
   return listing
-      .add("status", "Status", Unit::text, Shown::onWideScreens,
+      .add("status", "Status", Unit::text, Shown::always,
            [](Row step) { return Value(nameOf(step->status)); })
       .sortedBy("seconds");
 }
@@ -87,8 +78,8 @@ Listing linterListing(const RunSubject& subject) {
       .add("heartbeats", "Heartbeats", Unit::count, Shown::always,
            [](const Row& row) { return row.heartbeats; })
       .add("share", "Of the project", Unit::share, Shown::always,
-           [total](const Row& row) { return total > 0 ? Value(row.heartbeats / total) : Value(); })
-      .add("modules", "Modules", Unit::integer, Shown::onWideScreens,
+           [total](const Row& row) { return shareOf(row.heartbeats, total); })
+      .add("modules", "Modules", Unit::integer, Shown::always,
            [](const Row& row) { return row.modules; })
       .sortedBy("heartbeats");
 }
@@ -100,34 +91,74 @@ Listing declarationListing(const RepositoryUrls& urls, const RunSubject& subject
       .add("declaration", "Declaration", Unit::name, Shown::always,
            [](Row row) { return Value(row.declaration->name); })
       .linkedTo([&](Row row) { return urls.history(row.module->name, row.declaration->name); })
-      .add("module", "Module", Unit::name, module.empty() ? Shown::onWideScreens : Shown::inApiOnly,
+      .add("module", "Module", Unit::name, module.empty() ? Shown::always : Shown::inApiOnly,
            [](Row row) { return Value(row.module->name); })
-      .linkedTo([&](Row row) { return urls.history(row.module->name); })
-      .add("line", "Line", Unit::integer, Shown::onWideScreens,
-           [](Row row) {
-             return row.declaration->line > 0 ? Value(row.declaration->line) : Value();
-           })
+      .linkedTo([&](Row row) { return urls.module(subject.stored, row.module->name); })
+      .add("line", "Line", Unit::integer, Shown::always,
+           [](Row row) { return ifPositive(row.declaration->line); })
       .linkedTo([&](Row row) {
         return urls.source(subject.stored.commit, row.module->path, row.declaration->line);
       })
       .add("heartbeats", "Heartbeats", Unit::count, Shown::always,
            [](Row row) { return row.declaration->heartbeats; })
-      .add("kernel_heartbeats", "In the kernel", Unit::count, Shown::onWideScreens,
+      .add("kernel_heartbeats", "In the kernel", Unit::count, Shown::always,
            [](Row row) {
              return row.declaration->heartbeats ? Value(row.declaration->kernelHeartbeats)
                                                 : Value();
            })
-      .add("limit_share", "Of its limit", Unit::share, Shown::onWideScreens,
-           [](Row row) {
-             const Declaration& declaration = *row.declaration;
-             if (!declaration.heartbeats || declaration.maxHeartbeats == 0) return Value();
-             return Value(limitShareOf(declaration));
-           })
+      .add("limit_share", "Of its limit", Unit::share, Shown::always,
+           [](Row row) { return usedShareOfLimit(*row.declaration); })
       .add("seconds", "Time", Unit::seconds, Shown::always,
            [](Row row) {
              return row.declaration->secondsEstimated ? std::nullopt : row.declaration->seconds;
            })
       .sortedBy(subject.stored.totals.heartbeats ? "heartbeats" : "seconds");
+}
+
+}  // namespace
+
+Listing listingOfRun(std::string_view list, const RepositoryUrls& urls, const RunSubject& subject,
+                     std::string_view module) {
+  const Run& run = subject.artifact->run;
+  if (list == "modules") return moduleListing(urls, subject);
+  if (list == "declarations") return declarationListing(urls, subject, module);
+  if (list == "linters") return linterListing(subject);
+  if (list == "steps") return stepListing(urls, subject);
+  if (list == "path") return pathListing(urls, subject.stored, run, longestPath(run));
+  if (list == "parts") return partListing(urls, subject.stored, requestedModule(run, module));
+  throw http::Error(404, "A run lists modules, declarations, linters, steps, path or parts.");
+}
+
+Listing pathListing(const RepositoryUrls& urls, const StoredRun& stored, const Run& run,
+                    const BuildPath& path) {
+  struct Row {
+    PathStep step;
+    int position = 0;
+    double doneAt = 0;
+  };
+  std::vector<Row> rows;
+  double elapsed = 0;
+  for (const PathStep& step : path.steps) {
+    elapsed += step.seconds;
+    rows.push_back({step, static_cast<int>(rows.size()) + 1, elapsed});
+  }
+  return ListingOf<Row>({"step", "steps"}, std::move(rows))
+      .add("module", "Module", Unit::name, Shown::always,
+           [](const Row& row) { return Value(row.step.module); })
+      .linkedTo([&](const Row& row) {
+        const Module* step = findModule(run, row.step.module);
+        return step != nullptr && step->kind == StepKind::lean ? urls.module(stored, step->name)
+                                                               : urls.history(row.step.module);
+      })
+      .add("position", "Step", Unit::integer, Shown::always,
+           [](const Row& row) { return row.position; })
+      .add("seconds", "Time", Unit::seconds, Shown::always,
+           [](const Row& row) { return row.step.seconds; })
+      .add("share", "Of the path", Unit::share, Shown::always,
+           [=](const Row& row) { return shareOf(row.step.seconds, elapsed); })
+      .add("done_at_seconds", "Done at", Unit::seconds, Shown::always,
+           [](const Row& row) { return row.doneAt; })
+      .sortedBy("");
 }
 
 }  // namespace benchwarmer::web

@@ -5,18 +5,12 @@
 #include "analysis/support/error.hpp"
 #include "analysis/support/text.hpp"
 #include "bot/routes/query.hpp"
-#include "bot/routes/run_address.hpp"
 
 namespace benchwarmer::web {
 namespace {
 
 [[noreturn]] void throwNoRun(std::string_view commit) {
   throw http::Error(404, fmt::format("No run is stored for commit {}.", shorten(commit, 80)));
-}
-
-RunAddress withMeasuredCommit(const Site& site, const Repository& repository, RunAddress address) {
-  address.commit = measuredCommit(site, repository, address.commit);
-  return address;
 }
 
 StoredRun orNotFound(const RunAddress& address, const std::optional<StoredRun>& run) {
@@ -34,12 +28,20 @@ RepositorySubject requestedRepository(const Site& site, const http::IncomingRequ
   return {*repository, RepositoryUrls(site, *repository)};
 }
 
-std::string measuredCommit(const Site& site, const Repository& repository, std::string_view typed) {
-  const std::string prefix = toLower(trim(typed));
+RunAddress withMeasuredCommit(const Site& site, const Repository& repository, RunAddress address) {
+  const std::string prefix = toLower(trim(address.commit));
   if (prefix.empty()) throw InputError("A commit is missing: give its SHA.");
   const std::optional<std::string> commit = site.services.store.expandCommit(repository, prefix);
   if (!commit) throwNoRun(prefix);
-  return *commit;
+  address.commit = *commit;
+  return address;
+}
+
+const Module& requestedModule(const Run& run, std::string_view name) {
+  if (name.empty()) throw InputError("A module is missing: give its name.");
+  const Module* module = findModule(run, name);
+  if (module == nullptr) throw http::Error(404, "This run has no such module.");
+  return *module;
 }
 
 RunSubject requestedRun(const Site& site, const http::IncomingRequest& request,

@@ -3,6 +3,7 @@
 #include <memory>
 #include <string>
 
+#include "bot/routes/run_address.hpp"
 #include "bot/routes/workroom.hpp"
 #include "bot/web/site.hpp"
 #include "bot/web/urls.hpp"
@@ -42,7 +43,9 @@ RunSubject requestedRun(const Site& site, const http::IncomingRequest& request,
 ComparisonSubject requestedComparison(const Site& site, const http::IncomingRequest& request,
                                       const Repository& repository);
 
-// The full SHA of a measured commit, from what a person typed.
-std::string measuredCommit(const Site& site, const Repository& repository, std::string_view typed);
+const Module& requestedModule(const Run& run, std::string_view name);
+
+// What a person typed or picked, with the full SHA of a measured commit.
+RunAddress withMeasuredCommit(const Site& site, const Repository& repository, RunAddress address);
 
 }  // namespace benchwarmer::web

@@ -1,8 +1,11 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "analysis/report/reports.hpp"
 #include "analysis/support/error.hpp"
 #include "analysis/support/text.hpp"
+#include "bot/routes/links.hpp"
 #include "bot/web/data/exports.hpp"
 #include "bot/web/data/listings.hpp"
 #include "bot/web/pages/pages.hpp"
@@ -11,18 +14,24 @@ namespace benchwarmer::web {
 namespace {
 
 constexpr size_t kLargestApiPage = 10'000;
-constexpr PageSizes kJsonRows = {.usual = 100, .largest = kLargestApiPage};
-constexpr PageSizes kCsvRows = {.usual = kLargestApiPage, .largest = kLargestApiPage};
+
+// A CSV file holds every row, unless a page is asked for.
+PageSizes pageSizesOf(const http::IncomingRequest& request, const Listing& listing, bool csv) {
+  if (!csv) return {.usual = 100, .largest = kLargestApiPage};
+  const bool whole = request.query("page").empty();
+  return {.usual = whole ? std::max<size_t>(listing.size, 1) : kLargestApiPage,
+          .largest = kLargestApiPage};
+}
 
 http::Response exported(const Site& site, const http::IncomingRequest& request,
                         const Listing& listing) {
   const std::string format = toLower(request.query("format"));
   const bool csv = format == "csv";
   if (!csv && !format.empty() && format != "json") throw InputError("format must be json or csv");
-  const Selection selection = select(listing, request, csv ? kCsvRows : kJsonRows);
+  const Selection selection = select(listing, request, pageSizesOf(request, listing, csv));
   std::string next;
   if (selection.hasNextPage()) {
-    next = site.services.settings.baseUrl +
+    next = serverUrl(site.services, request) +
            percentEncode(split(request.target, '?').front(), "/%") +
            changedQuery(request, {{"page", std::to_string(selection.page + 1)}});
   }
@@ -67,24 +76,11 @@ void addHistoryApi(const Site& site) {
 }
 
 void addRunApi(const Site& site) {
-  addRepositoryRoute(site, "/runs/:commit/modules", [&](const auto& request, const auto& where) {
+  addRepositoryRoute(site, "/runs/:commit/:list", [&](const auto& request, const auto& where) {
     const RunSubject run = requestedRun(site, request, where.repository);
-    return exported(site, request, moduleListing(where.urls, run));
+    return exported(site, request,
+                    listingOfRun(request.parameter("list"), where.urls, run, request.query("module")));
   });
-  addRepositoryRoute(site, "/runs/:commit/steps", [&](const auto& request, const auto& where) {
-    const RunSubject run = requestedRun(site, request, where.repository);
-    return exported(site, request, stepListing(where.urls, run));
-  });
-  addRepositoryRoute(site, "/runs/:commit/linters", [&](const auto& request, const auto& where) {
-    const RunSubject run = requestedRun(site, request, where.repository);
-    return exported(site, request, linterListing(run));
-  });
-  addRepositoryRoute(
-      site, "/runs/:commit/declarations", [&](const auto& request, const auto& where) {
-        const RunSubject run = requestedRun(site, request, where.repository);
-        return exported(site, request,
-                        declarationListing(where.urls, run, request.query("module")));
-      });
   addRepositoryRoute(site, "/compare/:commit", [&](const auto& request, const auto& where) {
     const ComparisonSubject subject = requestedComparison(site, request, where.repository);
     return http::jsonResponse(report::comparisonToJson(subject.comparison()));

@@ -1,10 +1,13 @@
 #include <algorithm>
 
 #include "analysis/report/units.hpp"
+#include "bot/web/data/annotated_source.hpp"
 #include "bot/web/data/listings.hpp"
 #include "bot/web/pages/listing_html.hpp"
 #include "bot/web/pages/page_parts.hpp"
 #include "bot/web/pages/pages.hpp"
+#include "bot/web/pages/picker.hpp"
+#include "bot/web/pages/source_view.hpp"
 #include "bot/web/view/report_html.hpp"
 
 namespace benchwarmer::web {
@@ -19,18 +22,34 @@ std::vector<PageView> comparisonViews(const Comparison& comparison) {
           viewIfAny("notices", "Notices", comparison.notices.size()),
           {"modules", titleWithCount("Modules", modules)},
           viewIfAny("steps", "C and linking", comparison.modules.size() - modules),
-          {"code", titleWithCount("New and removed", code)}};
+          {"code", titleWithCount("New and removed", code)},
+{"path", "Longest path", comparison.steadyPath.steps.empty()},
+{"source", "Source", tracesWithSource(*comparison.evidence).empty()}};
+}
+
+Html comparisonSummary(const http::IncomingRequest& request, const ComparisonSubject& subject,
+                       const RepositoryUrls& urls, const report::Document& summary) {
+  Html html;
+  if (subject.base.id == subject.head.id) {
+    html = fill("note", {{"text", "This compares a run with itself."}, {"warns", true}});
+  }
+  return html += toHtml(summary, [&](const report::Table& table, const std::string& anchor) {
+    return table.list == "declarations" ? urls.run(subject.head, {{"view", table.list}})
+                                        : moreRowsIn(request)(table, anchor);
+  });
 }
 
 }  // namespace
 
 Page comparisonPage(const Site& site, const http::IncomingRequest& request) {
-  const auto [repository, urls] = requestedRepository(site, request);
+  const RepositorySubject where = requestedRepository(site, request);
+  const auto& [repository, urls] = where;
   const ComparisonSubject subject = requestedComparison(site, request, repository);
   const std::string& base = subject.base.commit;
   const std::string& head = subject.head.commit;
+  const report::Options options = embeddedReportOptions(site, request, repository, subject.head);
   const report::Document summary = report::describeComparison(
-      subject.comparison(), embeddedReportOptions(site, repository, subject.head));
+      subject.comparison(), options);
   const std::string headRun = urls.run(subject.head);
   Page page{.title = report::titleText(summary.title),
             .subtitle = describeCommit(urls, site.services.store.commitFacts(repository, head)),
@@ -41,8 +60,13 @@ Page comparisonPage(const Site& site, const http::IncomingRequest& request) {
             .tabs = viewTabs(request, comparisonViews(subject.comparison()))};
 
   const std::string& view = request.query("view");
+  const Evidence& evidence = *subject.comparison().evidence;
   if (view.empty()) {
-    page.body = toHtml(summary);
+    page.body = runPicker(site, where, &subject);
+    page.body += comparisonSummary(request, subject, urls, summary);
+    page.body += tracedModulesCard(request, evidence, options.links);
+  } else if (view == "source") {
+    page.body = sourceView(request, evidence, isAgainst(evidence, *subject.comparison().base));
   } else {
     page.body = listingCard(comparisonListing(view, urls, subject), request,
                             urls.api("compare", subject.head, view));

@@ -9,11 +9,13 @@
 #include "bot/web/charts/line_chart.hpp"
 #include "bot/web/urls.hpp"
 #include "bot/web/view/report_html.hpp"
+#include "bot/web/view/table.hpp"
 
 namespace benchwarmer::web {
 namespace {
 
 constexpr PageSizes kRowsOnAPage = {.usual = 50, .largest = 200};
+constexpr const char* kListAnchor = "#list";
 
 report::Span cellSpan(const Field& field, size_t row) {
   const Value value = field.value(row);
@@ -29,18 +31,24 @@ report::Span cellSpan(const Field& field, size_t row) {
 }
 
 bool hasContent(const Field& field, size_t row) {
+  if (field.styled) return !field.styled(row).empty();
   const Value value = field.value(row);
   return value.number || !value.text.empty();
 }
 
-Html cellHtml(const Field& field, size_t row) {
+TableCell listingCell(const Field& field, size_t row) {
+  if (field.styled) {
+    const report::Text text = field.styled(row);
+    return {toHtml(text), text.empty()};
+  }
   report::Span span = cellSpan(field, row);
-  if (field.link && hasContent(field, row)) span.url = field.link(row);
+  const bool filled = hasContent(field, row);
+  if (field.link && filled) span.url = field.link(row);
   Html html = field.trend ? drawSparkline(field.trend(row)) : Html();
-  return html += toHtml(report::Text{span});
+  return {html += toHtml(report::Text{span}), !filled};
 }
 
-// A column with nothing in it is left out: classic runs have no heartbeats, ours no seconds.
+// A column with nothing in it is left out, as heartbeats are for a run that has none.
 std::vector<const Field*> shownFields(const Listing& listing, const Selection& selection) {
   std::vector<const Field*> fields;
   for (const Field& field : listing.fields) {
@@ -52,46 +60,43 @@ std::vector<const Field*> shownFields(const Listing& listing, const Selection& s
   return fields;
 }
 
-const char* classOfField(const Field& field) {
-  if (isText(field.unit)) return field.shown == Shown::always ? "" : "wide";
-  return field.shown == Shown::always ? "number" : "number wide";
+TableColumn::Kind columnKindOf(Unit unit) {
+  using Kind = TableColumn::Kind;
+  if (unit == Unit::commit) return Kind::commit;
+  if (unit == Unit::name) return Kind::name;
+  return unit == Unit::text ? Kind::words : Kind::figure;
 }
 
-Slots columnHeading(const Field& field, const Selection& selection,
-                    const http::IncomingRequest& request) {
+TableColumn columnOf(const Field& field, const Selection& selection,
+                     const http::IncomingRequest& request) {
   const bool sorted = selection.sortedBy == &field;
   const char* reversed = selection.descending ? "asc" : "desc";
   const char* direction = selection.descending ? "descending" : "ascending";
   const http::Fields sort = {{"sort", field.key}, {"order", sorted ? reversed : ""}, {"page", ""}};
-  return {{"title", field.title},
-          {"class", classOfField(field)},
-          {"sorted", sorted ? direction : ""},
-          {"url", changedQuery(request, sort)}};
+  return {field.title, columnKindOf(field.unit),
+          field.key.empty() ? "" : changedQuery(request, sort) + kListAnchor,
+          sorted ? direction : ""};
 }
 
 Html listingTable(const Listing& listing, const Selection& selection,
                   const http::IncomingRequest& request) {
   if (selection.rows.empty()) return {};
   const std::vector<const Field*> fields = shownFields(listing, selection);
-  std::vector<Slots> columns;
+  std::vector<TableColumn> columns;
   columns.reserve(fields.size());
-  for (const Field* field : fields) columns.push_back(columnHeading(*field, selection, request));
-  std::vector<Slots> rows;
+  for (const Field* field : fields) columns.push_back(columnOf(*field, selection, request));
+  std::vector<std::vector<TableCell>> rows;
   for (const size_t row : selection.rows) {
-    std::vector<Slots> cells;
-    cells.reserve(fields.size());
-    for (const Field* field : fields) {
-      cells.push_back({{"content", cellHtml(*field, row)}, {"class", classOfField(*field)}});
-    }
-    rows.push_back({{"cells", std::move(cells)}});
+    std::vector<TableCell>& cells = rows.emplace_back();
+    for (const Field* field : fields) cells.push_back(listingCell(*field, row));
   }
-  return fill("table", {{"columns", std::move(columns)}, {"rows", std::move(rows)}});
+  return drawTable(columns, rows);
 }
 
 // Only these are carried from page to page, so that a made-up query cannot swell every link.
 http::IncomingRequest withKnownQueries(const http::IncomingRequest& request) {
   http::IncomingRequest known;
-  for (const char* name : {"base", "base_run", "commits", "declaration", "floor", "threshold",
+  for (const char* name : {"base", "base_run", "commits", "declaration", "floor", "head", "threshold",
                            "module", "order", "page", "per_page", "q", "run", "sort", "view"}) {
     if (!request.query(name).empty()) known.queries[name] = request.query(name);
   }
@@ -109,10 +114,11 @@ Html listingCard(const Listing& listing, const http::IncomingRequest& anyRequest
     if (name != "q" && name != "page") kept.push_back({{"name", name}, {"value", value}});
   }
   const auto pageUrl = [&](size_t page) {
-    return changedQuery(request, {{"page", std::to_string(page)}});
+    return changedQuery(request, {{"page", std::to_string(page)}}) + kListAnchor;
   };
   const auto exportUrl = [&](const char* format) {
-    return apiPath + changedQuery(request, {{"format", format}, {"page", ""}, {"view", ""}});
+    const http::Fields whole = {{"format", format}, {"page", ""}, {"per_page", ""}, {"view", ""}};
+    return apiPath.empty() ? "" : apiPath + changedQuery(request, whole);
   };
   const size_t pages = (selection.matches + selection.pageSize - 1) / selection.pageSize;
   return fill("listing",

@@ -7,6 +7,7 @@
 #include "bot/web/charts/line_chart.hpp"
 #include "bot/web/data/subjects.hpp"
 #include "bot/web/view/page.hpp"
+#include "bot/web/view/report_html.hpp"
 
 // What several pages have in common.
 namespace benchwarmer::web {
@@ -16,6 +17,10 @@ struct PageView {
   std::string title;
   bool isEmpty = false;  // Then it has a tab only while it is shown.
 };
+
+// Another view of the runs being looked at, as a query.
+std::string viewUrl(const http::IncomingRequest& request, std::string_view view,
+                    http::Fields more = {});
 
 // Tabs that keep the runs being looked at. Throws http::Error if `?view=` names none of them.
 std::vector<Link> viewTabs(const http::IncomingRequest& request,
@@ -31,8 +36,11 @@ PageView viewIfAny(const char* name, std::string_view title, size_t count);
 report::Text describeCommit(const RepositoryUrls& urls, const CommitFacts& commit);
 
 // For a report that sits inside a page.
-report::Options embeddedReportOptions(const Site& site, const Repository& repository,
-                                      const StoredRun& run);
+report::Options embeddedReportOptions(const Site& site, const http::IncomingRequest& request,
+ const Repository& repository, const StoredRun& run);
+
+// A table that one of the page's views holds in full leads there, and any other to `?rows=`.
+MoreRows moreRowsIn(const http::IncomingRequest& request);
 
 // How many of the latest commits the charts show, from `?commits=`.
 size_t chartedCommits(const http::IncomingRequest& request);

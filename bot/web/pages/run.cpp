@@ -6,16 +6,16 @@
 #include "analysis/support/text.hpp"
 #include "bot/routes/links.hpp"
 #include "bot/web/charts/run_charts.hpp"
+#include "bot/web/data/annotated_source.hpp"
 #include "bot/web/data/listings.hpp"
 #include "bot/web/pages/listing_html.hpp"
 #include "bot/web/pages/page_parts.hpp"
 #include "bot/web/pages/pages.hpp"
+#include "bot/web/pages/source_view.hpp"
 #include "bot/web/view/report_html.hpp"
 
 namespace benchwarmer::web {
 namespace {
-
-constexpr size_t kMaxProfileLinks = 50;
 
 // The measured commit that this one is most usefully compared with; empty if there is none.
 std::string naturalBase(const Site& site, const Repository& repository, const StoredRun& run) {
@@ -50,19 +50,6 @@ Html headlineFigures(const Totals& totals) {
   return fill("figures", {{"figures", figures}});
 }
 
-Html profilesCard(const Artifact& artifact, const report::Links& links) {
-  report::Table table{.columns = {{"Deeply traced module"}, {"Profile"}}};
-  for (const Module& module : artifact.run.modules) {
-    if (table.rows.size() == kMaxProfileLinks) break;
-    if (!hasProfile(artifact.evidence, module.name)) continue;
-    table.rows.push_back(
-        {{report::code(module.name)},
-         {report::link("Open in Firefox Profiler", links.profiles + percentEncode(module.name))}});
-  }
-  if (table.rows.empty() || links.profiles.empty()) return {};
-  return toHtml(report::Document{.sections = {{.title = "Profiles", .blocks = {table}}}});
-}
-
 Html runOverview(const Site& site, const http::IncomingRequest& request,
                  const RepositorySubject& where, const RunSubject& subject) {
   const RunUrl url = [&](http::Fields query) {
@@ -71,18 +58,18 @@ Html runOverview(const Site& site, const http::IncomingRequest& request,
     return search.empty() ? "?" : unlessOverlong(search);
   };
   const Run& run = subject.artifact->run;
-  const auto options = embeddedReportOptions(site, where.repository, subject.stored);
+  const auto options = embeddedReportOptions(site, request, where.repository, subject.stored);
   Html body = headlineFigures(subject.stored.totals);
   if (!run.failure.empty()) {
     body += fill("note", {{"text", "This run is partial: the build failed."}, {"warns", true}});
   }
   body += drawTreemap(run, request.query("folder"), url);
   body += drawTimeline(run, url);
-  body += profilesCard(*subject.artifact, options.links);
+  body += tracedModulesCard(request, subject.artifact->evidence, options.links);
   report::Document summary = report::describeRun(*subject.artifact, options);
   summary.sections.front().title = "Totals";
   std::rotate(summary.sections.begin(), summary.sections.begin() + 1, summary.sections.end());
-  return body += toHtml(summary);
+  return body += toHtml(summary, moreRowsIn(request));
 }
 
 std::vector<PageView> runViews(const RunSubject& subject) {
@@ -91,18 +78,10 @@ std::vector<PageView> runViews(const RunSubject& subject) {
   return {{"", "Overview"},
           {"modules", titleWithCount("Modules", totals.modules)},
           {"declarations", titleWithCount("Declarations", totals.declarations)},
-          viewIfAny("linters", "Linters", lintersOf(run).size()),
+          {"path", "Longest path", !totals.longestPathSeconds},
+{"source", "Source", tracesWithSource(subject.artifact->evidence).empty()},
+ viewIfAny("linters", "Linters", lintersOf(run).size()),
           viewIfAny("steps", "C and linking", run.modules.size() - totals.modules)};
-}
-
-Html moduleBanner(const RepositoryUrls& urls, const RunSubject& subject, const std::string& name) {
-  const Module* module = findModule(subject.artifact->run, name);
-  if (module == nullptr) return {};
-  const std::vector<Link> links = {{"History", urls.history(name)},
-                                   {"Source", urls.source(subject.stored.commit, module->path)}};
-  return fill(
-      "module_banner",
-      {{"name", name}, {"error", shorten(module->error, 8000)}, {"links", linkSlots(links)}});
 }
 
 }  // namespace
@@ -111,6 +90,10 @@ Page runPage(const Site& site, const http::IncomingRequest& request) {
   const RepositorySubject where = requestedRepository(site, request);
   const auto& [repository, urls] = where;
   const RunSubject subject = requestedRun(site, request, repository);
+  const std::string& view = request.query("view");
+  if (view == "declarations" && !request.query("module").empty()) {
+    return modulePage(site, request, where, subject);
+  }
   const StoredRun& stored = subject.stored;
   const std::string base = naturalBase(site, repository, stored);
   Page page{.title = {"Run of " + report::shortSha(stored.commit)},
@@ -122,21 +105,13 @@ Page runPage(const Site& site, const http::IncomingRequest& request) {
                         {"Perfetto", reportLinks(site.services, repository, stored).perfetto},
                         {"Artifact ↓", urls.run(stored, {}, "/artifact")}},
             .tabs = viewTabs(request, runViews(subject))};
-
-  const std::string& view = request.query("view");
-  const std::string api = urls.api("runs", stored, view);
-  if (view == "modules") {
-    page.body = listingCard(moduleListing(urls, subject), request, api);
-  } else if (view == "steps") {
-    page.body = listingCard(stepListing(urls, subject), request, api);
-  } else if (view == "linters") {
-    page.body = listingCard(linterListing(subject), request, api);
-  } else if (view == "declarations") {
-    const std::string& module = request.query("module");
-    page.body = moduleBanner(urls, subject, module);
-    page.body += listingCard(declarationListing(urls, subject, module), request, api);
-  } else {
+  if (view.empty()) {
     page.body = runOverview(site, request, where, subject);
+  } else if (view == "source") {
+    page.body = sourceView(request, subject.artifact->evidence, false);
+  } else {
+    page.body =
+        listingCard(listingOfRun(view, urls, subject, ""), request, urls.api("runs", stored, view));
   }
   return page;
 }

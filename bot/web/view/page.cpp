@@ -14,10 +14,13 @@ namespace {
 
 // Part of each asset's URL, so that browsers may keep them for ever.
 const std::string& assetVersion() {
-  static const std::string version =
-      sha256(fmt::format("{}{}{}{}", webFile("assets/page.css"), webFile("assets/charts.css"),
-                         webFile("assets/page.js"), webFile("assets/icon.svg")))
-          .substr(0, 12);
+  static const std::string version = [] {
+    std::string all;
+    for (const char* name : {"page.css", "charts.css", "costs.css", "page.js", "icon.svg"}) {
+      all += webFile(std::string("assets/") + name);
+    }
+    return sha256(all).substr(0, 12);
+  }();
   return version;
 }
 

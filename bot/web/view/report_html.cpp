@@ -5,6 +5,7 @@
 #include "analysis/report/units.hpp"
 #include "analysis/support/text.hpp"
 #include "bot/web/urls.hpp"
+#include "bot/web/view/table.hpp"
 
 namespace benchwarmer::web {
 namespace {
@@ -14,10 +15,11 @@ constexpr size_t kMaxVerbatimBytes = 8000;
 
 std::string styled(const report::Span& span) {
   using Style = report::Span::Style;
-  std::string text = escape(shorten(span.text, kMaxSpanBytes)).markup;
+  const std::string shown = shorten(span.text, kMaxSpanBytes);
+  std::string text = escape(shown).markup;
   switch (span.style) {
     case Style::code:
-      return "<code>" + replaceAll(replaceAll(text, ".", ".<wbr>"), "_", "_<wbr>") + "</code>";
+      return "<code>" + breakable(shown).markup + "</code>";
     case Style::strong:
       return "<strong>" + text + "</strong>";
     case Style::worse:
@@ -32,37 +34,29 @@ std::string styled(const report::Span& span) {
 
 bool isWebAddress(std::string_view url) {
   return url.starts_with("https://") || url.starts_with("http://") || url.starts_with('/') ||
-         url.starts_with('?');
+         url.starts_with('?') || url.starts_with('#');
 }
 
-// Too long to keep on one line, as a figure is.
-bool isPhrase(const report::Text& cell) {
+TableCell cellOf(const report::Text& text) {
+  constexpr size_t kLongestFigureBytes = 10;
   size_t bytes = 0;
-  for (const report::Span& span : cell) bytes += span.text.size();
-  return bytes > 10;
+  for (const report::Span& span : text) bytes += span.text.size();
+  return {toHtml(text), bytes == 0, bytes > kLongestFigureBytes};
 }
 
 Html blockHtml(const report::Table& table) {
-  const auto classOf = [&](size_t column) {
-    return column < table.columns.size() && table.columns[column].numeric ? "number" : "";
-  };
-  std::vector<Slots> columns;
+  using Kind = TableColumn::Kind;
+  std::vector<TableColumn> columns;
+  columns.reserve(table.columns.size());
   for (const report::Column& column : table.columns) {
-    columns.push_back({{"title", column.title}, {"class", classOf(columns.size())}});
+    columns.push_back({column.title, column.numeric ? Kind::figure : Kind::words});
   }
-  std::vector<Slots> rows;
+  std::vector<std::vector<TableCell>> rows;
   for (const report::Row& row : table.rows) {
-    std::vector<Slots> cells;
-    for (const report::Text& cell : row) {
-      const std::string look = classOf(cells.size());
-      cells.push_back(
-          {{"content", toHtml(cell)}, {"class", isPhrase(cell) ? look + " wraps" : look}});
-    }
-    rows.push_back({{"cells", std::move(cells)}});
+    std::vector<TableCell>& cells = rows.emplace_back();
+    for (const report::Text& text : row) cells.push_back(cellOf(text));
   }
-  const std::string omitted =
-      table.omittedRows > 0 ? report::counted(table.omittedRows, "more row") : "";
-  return fill("table", {{"columns", columns}, {"rows", rows}, {"omitted", omitted}});
+  return drawTable(columns, rows);
 }
 
 Html blockHtml(const report::Paragraph& paragraph) {
@@ -89,16 +83,21 @@ Html toHtml(const report::Text& text) {
   return html;
 }
 
-Html toHtml(const report::Document& document) {
+Html toHtml(const report::Document& document, const MoreRows& moreRows) {
   Html html;
   for (const report::Section& section : document.sections) {
+    const std::string id = percentEncode(replaceAll(toLower(section.title), " ", "-"));
     Html body;
     for (const report::Block& block : section.blocks) {
       body += std::visit([](const auto& content) { return blockHtml(content); }, block);
+      const auto* table = std::get_if<report::Table>(&block);
+      if (table == nullptr || table->omittedRows == 0) continue;
+      body += fill("more_rows", {{"omitted", report::counted(table->omittedRows, "more row")},
+                                 {"url", moreRows ? moreRows(*table, "#" + id) : ""}});
     }
     if (body.markup.empty()) continue;
-    html +=
-        fill(section.folded ? "folded_card" : "card", {{"title", section.title}, {"body", body}});
+    html += fill(section.folded ? "folded_card" : "card",
+                 {{"id", id}, {"title", section.title}, {"body", body}});
   }
   return html;
 }
