@@ -80,15 +80,6 @@ int serve(const ServerSettings& settings) {
   Services services(settings);
   const Bot bot(services);
   web::Site site{services};
-  site.activity = [&services] {
-    std::vector<Activity> activities;
-    for (const RequestSummary& open : services.listOpenRequests()) {
-      activities.push_back({open.repositoryId, open.head, open.pullRequest,
-                            open.state == RequestSummary::State::running, open.askedAt,
-                            open.logUrl});
-    }
-    return activities;
-  };
   addSignIn(site);
   addSetupRoutes(site);
   web::addWebRoutes(site);

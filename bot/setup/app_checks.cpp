@@ -6,6 +6,7 @@
 #include "bot/github/app.hpp"
 #include "bot/setup/diagnosis.hpp"
 #include "bot/setup/manifest.hpp"
+#include "bot/state/owners.hpp"
 
 namespace benchwarmer {
 namespace {
@@ -83,12 +84,20 @@ class AppExamination {
 
   std::vector<Diagnosis> installations() const {
     std::vector<Diagnosis> found;
-    size_t count = 0;
+    size_t served = 0;
     client_.forEach("/app/installations", "", [&](json::View installation) {
-      ++count;
       const std::string owner = installation["account"]["login"].stringOr();
       const std::string url = installation["html_url"].stringOr();
       const std::string missing = missingPermissions(installation["permissions"]);
+      if (!bot::wouldServeAccount(settings_, app_["owner"]["id"].integerOr(0),
+                                  installation["account"])) {
+        found.push_back({"Installations", doubtful,
+                         owner + " is ignored, as it is not an allowed owner",
+                         "To measure its repositories, list it in BENCHWARMER_ALLOWED_OWNERS with "
+                         "every other owner that you serve."});
+        return;
+      }
+      ++served;
       if (installation["suspended_at"]) {
         found.push_back(
             {"Installations", doubtful, owner + " is suspended", "Resume it at " + url});
@@ -97,11 +106,12 @@ class AppExamination {
                          "An owner must accept the App's permissions at " + url});
       }
     });
-    if (count == 0) {
+    if (served == 0 && found.empty()) {
       return {{"Installations", doubtful, "there is none",
                "Install the App at " + app_["html_url"].stringOr() + "/installations/new"}};
     }
-    if (found.empty()) return {{"Installations", good, fmt::format("{} active", count)}};
+    if (served == 0) found.back().health = bad;  // Nothing would ever be measured.
+    if (found.empty()) return {{"Installations", good, fmt::format("{} active", served)}};
     return found;
   }
 

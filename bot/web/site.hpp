@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "bot/routes/services.hpp"
-#include "bot/web/activity.hpp"
 
 namespace benchwarmer::web {
 
@@ -22,7 +21,6 @@ struct Visitor {
 // What the pages draw on. It must outlive the server.
 struct Site {
   Services& services;
-  ListActivity activity = [] { return std::vector<Activity>(); };
 
   // Set by sign-in before serving. The second gives the full names of the repositories that both
   // the visitor and the App can see on GitHub, and may block.

@@ -31,6 +31,16 @@ std::string unlessOverlong(std::string url) {
   return url;
 }
 
+report::Text linksInARow(const std::vector<std::pair<std::string, std::string>>& links) {
+  report::Text text;
+  for (const auto& [words, url] : links) {
+    if (url.empty()) continue;
+    if (!text.empty()) text.emplace_back(" · ");
+    text.push_back(report::link(words, url));
+  }
+  return text;
+}
+
 RepositoryUrls::RepositoryUrls(const Site& site, const Repository& repository)
     : repository_(repository),
       home_(site.services.settings.rootPath() + "/" + repository.fullName()),

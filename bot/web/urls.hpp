@@ -2,7 +2,10 @@
 
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
+#include "analysis/report/document.hpp"
 #include "bot/web/site.hpp"
 
 namespace benchwarmer::web {
@@ -15,6 +18,9 @@ std::string changedQuery(const http::IncomingRequest& request, const http::Field
 
 // A name that would swell a page gets no link: empty if the URL is longer than real names make it.
 std::string unlessOverlong(std::string url);
+
+// Those of the links, as words and URL, that have a URL, with dots between them.
+report::Text linksInARow(const std::vector<std::pair<std::string, std::string>>& links);
 
 // Where one repository's pages are.
 class RepositoryUrls {

@@ -71,7 +71,7 @@ Html drawTimeline(const Run& run, const RunUrl& url) {
               fill("timeline", {{"height", (drawn.back().lane + 1) * kLaneHeight + 20},
                                 {"bars", std::move(bars)},
                                 {"ticks", ticks},
-{"pathUrl", url({{"view", "path"}})},
+                                {"pathUrl", url({{"view", "path"}})},
                                 {"hasOtherSteps", hasOtherSteps},
                                 {"hasImports", hasImportGraph(run)},
                                 {"hidden", hidden > 0 ? report::counted(hidden, "step") : ""}}));

@@ -75,8 +75,9 @@ std::vector<Slots> tileSlots(const Patch& folder, Unit unit, const RunUrl& url) 
   std::vector<Slots> slots;
   for (const Tile& tile : tiles) {
     const std::string label =
-        tile.patch.isRest ? report::formatCount(static_cast<double>(tile.patch.modules.size())) + " more"
-                          : shorten(lastPartsOf(tile.patch.name(), 2), kMaxLabelBytes);
+        tile.patch.isRest
+            ? report::formatCount(static_cast<double>(tile.patch.modules.size())) + " more"
+            : shorten(lastPartsOf(tile.patch.name(), 2), kMaxLabelBytes);
     Slots& slot = slots.emplace_back(describePatch(tile.patch, folder, unit, url));
     slot.insert(slot.end(), {{"x", 100 * tile.box.x / kCanvas.width},
                              {"y", tile.box.y},
@@ -116,13 +117,14 @@ Html drawTreemap(const Run& run, std::string_view prefix, const RunUrl& url) {
   if (folder.modules.empty()) return {};
   const MetricRow& metric = rowOf(costMetricOf(run));
   const Unit unit = unitOf(metric.metric);
-  const Html body = fill(
-      "treemap", {{"tiles", tileSlots(folder, unit, url)},
-                  {"rows", folderRowSlots(folder, unit, url)},
-                  {"metric", metric.label},
-                  {"folder", folder.prefix.empty() ? "All" : shorten(folder.prefix, kMaxLabelBytes)},
-                  {"modules", report::counted(folder.modules.size(), "module")},
-                  {"total", formatFigure(unit, folder.cost)}});
+  const Html body =
+      fill("treemap",
+           {{"tiles", tileSlots(folder, unit, url)},
+            {"rows", folderRowSlots(folder, unit, url)},
+            {"metric", metric.label},
+            {"folder", folder.prefix.empty() ? "All" : shorten(folder.prefix, kMaxLabelBytes)},
+            {"modules", report::counted(folder.modules.size(), "module")},
+            {"total", formatFigure(unit, folder.cost)}});
   return fill("card",
               {{"id", "folders"},
                {"title", std::string(metric.totalLabel) + " by folder"},

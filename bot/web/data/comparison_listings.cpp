@@ -53,11 +53,12 @@ Listing noticeListing(const RepositoryUrls& urls, const ComparisonSubject& subje
   ListingOf<Row> listing({"notice", "notices"}, std::move(rows));
   addLocationFields(listing, urls);
   return listing
-      .add("path", "", Unit::text, Shown::inApiOnly, [](const Row& row) { return Value(row.entry->where.path); })
-      .add("message", "Notice", Unit::text, Shown::always, [](const Row& row) { return Value(row.words); })
-      .styledAs([links = report::Links{.source = urls.sourceRoot(subject.head.commit)}](const Row& row) {
-        return report::noticeText(*row.entry, links);
-      })
+      .add("path", "", Unit::text, Shown::inApiOnly,
+           [](const Row& row) { return Value(row.entry->where.path); })
+      .add("message", "Notice", Unit::text, Shown::always,
+           [](const Row& row) { return Value(row.words); })
+      .styledAs([links = report::Links{.source = urls.sourceRoot(subject.head.commit)}](
+                    const Row& row) { return report::noticeText(*row.entry, links); })
       .sortedBy("");
 }
 
@@ -142,7 +143,8 @@ Listing comparisonListing(std::string_view view, const RepositoryUrls& urls,
   if (view == "modules") return stepChangeListing(urls, comparison, true);
   if (view == "steps") return stepChangeListing(urls, comparison, false);
   if (view == "code") return codeChangeListing(urls, comparison);
-  if (view == "path") return pathListing(urls, subject.head, *comparison.head, comparison.steadyPath);
+  if (view == "path")
+    return pathListing(urls, subject.head, *comparison.head, comparison.steadyPath);
   throw http::Error(404, "A comparison lists findings, notices, modules, steps, code or path.");
 }
 

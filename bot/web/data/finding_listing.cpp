@@ -42,14 +42,12 @@ report::Text furtherLinks(const RepositoryUrls& urls, const ComparisonSubject& s
                           const Finding& finding) {
   const Location& place = placeToLookAt(finding);
   if (!isOfOnePlace(finding) && finding.scope != Finding::Scope::spread) return {};
-  report::Text links = {report::link("history", urls.history(place.module, place.declaration))};
-  if (hasTracedSource(*subject.comparison().evidence, place.module)) {
-    const std::string line = std::to_string(std::max(place.line, 1));
-    const std::string url = urls.comparison(
-        subject.base, subject.head, {{"view", "source"}, {"module", place.module}, {"line", line}});
-    report::append(links, {" · ", report::link("lines", url + "#L" + line)});
-  }
-  return links;
+  const std::string line = std::to_string(std::max(place.line, 1));
+  const std::string lines = urls.comparison(
+      subject.base, subject.head, {{"view", "source"}, {"module", place.module}, {"line", line}});
+  const bool traced = hasTracedSource(*subject.comparison().evidence, place.module);
+  return linksInARow({{"history", urls.history(place.module, place.declaration)},
+                      {"lines", traced ? lines + "#L" + line : ""}});
 }
 
 }  // namespace
@@ -71,7 +69,7 @@ Listing findingListing(const RepositoryUrls& urls, const ComparisonSubject& subj
   return ListingOf<Row>({"finding", "findings"}, std::move(rows))
       .add("declaration", "", Unit::name, Shown::inApiOnly,
            [](const Row& row) { return Value(row.finding->where.declaration); })
-      .add("subject", "What", Unit::text, Shown::always,
+      .add("subject", "What", Unit::text, Shown::onPagesOnly,
            [](const Row& row) { return Value(row.subject); })
       .styledAs([=](const Row& row) { return report::subjectOf(*row.finding, links); })
       .add("module", "In", Unit::name, Shown::always,
@@ -95,12 +93,16 @@ Listing findingListing(const RepositoryUrls& urls, const ComparisonSubject& subj
       .inUnit(unit)
       .add("change", "Change", Unit::change, Shown::always,
            [](const Row& row) { return changeBetween(row.finding->base, row.finding->head); })
-      .add("cause", "", Unit::text, Shown::inApiOnly, [](const Row& row) { return Value(row.cause); })
+      .add("cause", "", Unit::text, Shown::inApiOnly,
+           [](const Row& row) { return Value(row.cause); })
       .add("scope", "", Unit::text, Shown::inApiOnly,
            [](const Row& row) { return Value(report::nameOf(row.finding->scope)); })
+      .add("subject", "", Unit::text, Shown::inApiOnly,
+           [](const Row& row) { return Value(row.subject); })
       .add("explanation", "Why", Unit::text, Shown::always,
            [](const Row& row) { return Value(row.explanation); })
-      .styledAs([=](const Row& row) { return report::explanationOf(*row.finding, links, tellsHow); })
+      .styledAs(
+          [=](const Row& row) { return report::explanationOf(*row.finding, links, tellsHow); })
       .addLinks("More", [&](const Row& row) { return furtherLinks(urls, subject, *row.finding); })
       .sortedBy("");
 }

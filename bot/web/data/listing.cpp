@@ -31,6 +31,14 @@ bool containsIgnoringCase(std::string_view text, std::string_view word) {
   return false;
 }
 
+// A pull request is found by its whole number, as in `#123`.
+bool matches(const Field& field, size_t row, std::string_view word) {
+  const Value value = field.value(row);
+  return field.unit == Unit::pullRequest
+             ? value.number && word == formatFigure(field.unit, value.number)
+             : containsIgnoringCase(value.text, word);
+}
+
 // The longest first, as they leave the fewest rows, and none that another one holds.
 std::vector<std::string_view> searchWords(std::string_view search) {
   constexpr std::string_view kSpaces = " \t\r\n";
@@ -58,15 +66,15 @@ std::vector<std::string_view> searchWords(std::string_view search) {
 std::vector<size_t> matchingRows(const Listing& listing, std::string_view search) {
   std::vector<const Field*> searched;
   for (const Field& field : listing.fields) {
-    if (isText(field.unit) && field.shown != Shown::inApiOnly) searched.push_back(&field);
+    if (field.unit == Unit::pullRequest || (isText(field.unit) && field.shown != Shown::inApiOnly))
+      searched.push_back(&field);
   }
   std::vector<size_t> rows(listing.size);
   std::iota(rows.begin(), rows.end(), 0);
   for (const std::string_view word : searchWords(search)) {
     std::erase_if(rows, [&](size_t row) {
-      return std::none_of(searched.begin(), searched.end(), [&](const Field* field) {
-        return containsIgnoringCase(field->value(row).text, word);
-      });
+      return std::none_of(searched.begin(), searched.end(),
+                          [&](const Field* field) { return matches(*field, row, word); });
     });
   }
   return rows;

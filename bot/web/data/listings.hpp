@@ -32,6 +32,10 @@ Listing comparisonListing(std::string_view view, const RepositoryUrls& urls,
 
 Listing findingListing(const RepositoryUrls& urls, const ComparisonSubject& subject);
 
+// What the App was asked to measure, the newest first.
+Listing requestListing(const Site& site, const RepositorySubject& subject);
+const char* nameOf(RequestSummary::State state);
+
 // Whether it is of a Lean module, and not of compiling C or linking.
 bool isOfModule(const ModuleChange& change);
 

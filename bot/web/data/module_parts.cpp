@@ -28,7 +28,8 @@ std::vector<ModulePart> partsOf(const Module& module, std::optional<double> tota
                      &declaration});
   }
   for (const auto& [linter, heartbeats] : module.linterHeartbeats) {
-    parts.push_back({linter, "linter", module.heartbeats ? std::optional(heartbeats) : std::nullopt});
+    parts.push_back(
+        {linter, "linter", module.heartbeats ? std::optional(heartbeats) : std::nullopt});
   }
   if (!total) return parts;
   double rest = *total;
@@ -53,7 +54,8 @@ Listing partListing(const RepositoryUrls& urls, const StoredRun& stored, const M
            [](const Row& row) { return Value(row.name); })
       .styledAs([&](const Row& row) -> report::Text {
         const std::string name(row.name);
-        if (row.declaration != nullptr) return {report::code(name, urls.history(module.name, name))};
+        if (row.declaration != nullptr)
+          return {report::code(name, urls.history(module.name, name))};
         return {std::string_view(row.kind) == "rest" ? report::Span(name) : report::code(name)};
       })
       .add("kind", "Kind", Unit::text, Shown::always, [](const Row& row) { return row.kind; })

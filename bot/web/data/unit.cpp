@@ -32,6 +32,8 @@ std::string formatFigure(Unit unit, std::optional<double> number) {
   switch (unit) {
     case Unit::flag:
       return *number != 0 ? "yes" : "no";
+    case Unit::pullRequest:
+      return fmt::format("#{:.0f}", *number);
     case Unit::integer:
       return fmt::format("{:.0f}", *number);
     case Unit::seconds:

@@ -8,7 +8,20 @@
 
 namespace benchwarmer::web {
 
-enum class Unit { text, name, commit, flag, integer, count, seconds, bytes, share, change, time };
+enum class Unit {
+  text,
+  name,
+  commit,
+  flag,
+  pullRequest,
+  integer,
+  count,
+  seconds,
+  bytes,
+  share,
+  change,
+  time
+};
 
 bool isText(Unit unit);
 

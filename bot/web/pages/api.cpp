@@ -70,6 +70,10 @@ void addHistoryApi(const Site& site) {
                        const auto costs = requestedCosts(site, request, where.repository);
                        return exported(site, request, costListing(where.urls, costs));
                      });
+  addRepositoryRoute(site, "/requests",
+                     [&](const http::IncomingRequest& request, const auto& where) {
+                       return exported(site, request, requestListing(site, where));
+                     });
   addRepositoryRoute(site, "/runs", [&](const http::IncomingRequest& request, const auto& where) {
     return exported(site, request, runListing(site, where));
   });
@@ -78,8 +82,9 @@ void addHistoryApi(const Site& site) {
 void addRunApi(const Site& site) {
   addRepositoryRoute(site, "/runs/:commit/:list", [&](const auto& request, const auto& where) {
     const RunSubject run = requestedRun(site, request, where.repository);
-    return exported(site, request,
-                    listingOfRun(request.parameter("list"), where.urls, run, request.query("module")));
+    return exported(
+        site, request,
+        listingOfRun(request.parameter("list"), where.urls, run, request.query("module")));
   });
   addRepositoryRoute(site, "/compare/:commit", [&](const auto& request, const auto& where) {
     const ComparisonSubject subject = requestedComparison(site, request, where.repository);

@@ -23,8 +23,8 @@ std::vector<PageView> comparisonViews(const Comparison& comparison) {
           {"modules", titleWithCount("Modules", modules)},
           viewIfAny("steps", "C and linking", comparison.modules.size() - modules),
           {"code", titleWithCount("New and removed", code)},
-{"path", "Longest path", comparison.steadyPath.steps.empty()},
-{"source", "Source", tracesWithSource(*comparison.evidence).empty()}};
+          {"path", "Longest path", comparison.steadyPath.steps.empty()},
+          {"source", "Source", tracesWithSource(*comparison.evidence).empty()}};
 }
 
 Html comparisonSummary(const http::IncomingRequest& request, const ComparisonSubject& subject,
@@ -34,9 +34,9 @@ Html comparisonSummary(const http::IncomingRequest& request, const ComparisonSub
     html = fill("note", {{"text", "This compares a run with itself."}, {"warns", true}});
   }
   return html += toHtml(summary, [&](const report::Table& table, const std::string& anchor) {
-    return table.list == "declarations" ? urls.run(subject.head, {{"view", table.list}})
-                                        : moreRowsIn(request)(table, anchor);
-  });
+           return table.list == "declarations" ? urls.run(subject.head, {{"view", table.list}})
+                                               : moreRowsIn(request)(table, anchor);
+         });
 }
 
 }  // namespace
@@ -48,8 +48,7 @@ Page comparisonPage(const Site& site, const http::IncomingRequest& request) {
   const std::string& base = subject.base.commit;
   const std::string& head = subject.head.commit;
   const report::Options options = embeddedReportOptions(site, request, repository, subject.head);
-  const report::Document summary = report::describeComparison(
-      subject.comparison(), options);
+  const report::Document summary = report::describeComparison(subject.comparison(), options);
   const std::string headRun = urls.run(subject.head);
   Page page{.title = report::titleText(summary.title),
             .subtitle = describeCommit(urls, site.services.store.commitFacts(repository, head)),

@@ -96,8 +96,9 @@ Html listingTable(const Listing& listing, const Selection& selection,
 // Only these are carried from page to page, so that a made-up query cannot swell every link.
 http::IncomingRequest withKnownQueries(const http::IncomingRequest& request) {
   http::IncomingRequest known;
-  for (const char* name : {"base", "base_run", "commits", "declaration", "floor", "head", "threshold",
-                           "module", "order", "page", "per_page", "q", "run", "sort", "view"}) {
+  for (const char* name :
+       {"base", "base_run", "commits", "declaration", "floor", "head", "threshold", "module",
+        "order", "page", "per_page", "q", "run", "sort", "view"}) {
     if (!request.query(name).empty()) known.queries[name] = request.query(name);
   }
   return known;

@@ -29,8 +29,9 @@ Html moduleFigures(const Module& module, const Totals& totals) {
 Html moduleTrouble(const Module& module) {
   const bool failed = module.status == ModuleStatus::failed;
   if (!failed && module.error.empty()) return {};
-  report::Section section{.blocks = {report::Warning{
-      {failed ? "This module failed to build." : "This module was not measured in full."}}}};
+  report::Section section{
+      .blocks = {report::Warning{
+          {failed ? "This module failed to build." : "This module was not measured in full."}}}};
   if (!module.error.empty()) section.blocks.emplace_back(report::Verbatim{module.error});
   return toHtml(report::Document{.sections = {section}});
 }
@@ -42,16 +43,16 @@ Page modulePage(const Site& site, const http::IncomingRequest& request,
   const RepositoryUrls& urls = where.urls;
   const StoredRun& stored = subject.stored;
   const Module& module = requestedModule(subject.artifact->run, request.query("module"));
-  Page page{
-      .title = {module.name},
-      .subtitle =
-          describeCommit(urls, site.services.store.commitFacts(where.repository, stored.commit)),
-      .trail = {{where.repository.fullName(), urls.home()},
-                {report::shortSha(stored.commit), urls.run(stored)}},
-      .actions = {{"Cost by line", hasTracedSource(subject.artifact->evidence, module.name)
-   ? viewUrl(request, "source", {{"module", module.name}}) : ""},
-   {"History", urls.history(module.name)},
-                  {"File on GitHub", urls.source(stored.commit, module.path)}}};
+  Page page{.title = {module.name},
+            .subtitle = describeCommit(
+                urls, site.services.store.commitFacts(where.repository, stored.commit)),
+            .trail = {{where.repository.fullName(), urls.home()},
+                      {report::shortSha(stored.commit), urls.run(stored)}},
+            .actions = {{"Cost by line", hasTracedSource(subject.artifact->evidence, module.name)
+                                             ? viewUrl(request, "source", {{"module", module.name}})
+                                             : ""},
+                        {"History", urls.history(module.name)},
+                        {"File on GitHub", urls.source(stored.commit, module.path)}}};
   if (module.status == ModuleStatus::carried) {
     page.subtitle.emplace_back(" · carried over unchanged from an earlier run");
   }

@@ -37,7 +37,7 @@ report::Text describeCommit(const RepositoryUrls& urls, const CommitFacts& commi
 
 // For a report that sits inside a page.
 report::Options embeddedReportOptions(const Site& site, const http::IncomingRequest& request,
- const Repository& repository, const StoredRun& run);
+                                      const Repository& repository, const StoredRun& run);
 
 // A table that one of the page's views holds in full leads there, and any other to `?rows=`.
 MoreRows moreRowsIn(const http::IncomingRequest& request);

@@ -72,7 +72,10 @@ Listing choiceListing(const Site& site, const RepositorySubject& where,
       .linkedTo([&](const Row& row) { return where.urls.run(row.run); })
       .add("title", "Title", Unit::text, Shown::always,
            [](const Row& row) { return Value(row.commit.title); })
-      .add("run", "Run", Unit::integer, Shown::always, [](const Row& row) { return row.run.number; })
+      .add("pull_request", "PR", Unit::pullRequest, Shown::always,
+           [](const Row& row) { return ifPositive(row.commit.pullRequest); })
+      .add("run", "Run", Unit::integer, Shown::always,
+           [](const Row& row) { return row.run.number; })
       .add("date", "Date", Unit::time, Shown::always,
            [](const Row& row) { return static_cast<double>(row.time()); })
       .add("trusted", "Default branch", Unit::flag, Shown::always,

@@ -79,8 +79,8 @@ std::vector<PageView> runViews(const RunSubject& subject) {
           {"modules", titleWithCount("Modules", totals.modules)},
           {"declarations", titleWithCount("Declarations", totals.declarations)},
           {"path", "Longest path", !totals.longestPathSeconds},
-{"source", "Source", tracesWithSource(subject.artifact->evidence).empty()},
- viewIfAny("linters", "Linters", lintersOf(run).size()),
+          {"source", "Source", tracesWithSource(subject.artifact->evidence).empty()},
+          viewIfAny("linters", "Linters", lintersOf(run).size()),
           viewIfAny("steps", "C and linking", run.modules.size() - totals.modules)};
 }
 

@@ -94,8 +94,8 @@ class SourceDrawing {
   size_t page() const {
     if (const auto asked = countParameter(request_, "page")) return *asked;
     const auto wanted = static_cast<int>(countParameter(request_, "line").value_or(1));
-    const auto found = std::ranges::find(source_.lines, wanted,
-                                         [](const AnnotatedLine& line) { return line.number.head; });
+    const auto found = std::ranges::find(
+        source_.lines, wanted, [](const AnnotatedLine& line) { return line.number.head; });
     return found == source_.lines.end() ? 1 : (found - source_.lines.begin()) / kLinesOnAPage + 1;
   }
 
@@ -111,14 +111,18 @@ class SourceDrawing {
                                 : fmt::format("B{}", line.number.base);
   }
 
-  std::string unitTitle() const { return trace_.clock == Clock::heartbeats ? "Heartbeats" : "Time"; }
+  std::string unitTitle() const {
+    return trace_.clock == Clock::heartbeats ? "Heartbeats" : "Time";
+  }
 
   std::string figure(double cost) const {
     return trace_.clock == Clock::heartbeats ? report::formatCount(cost)
                                              : report::formatSeconds(cost);
   }
 
-  std::string figureIfAny(double cost) const { return figure(cost) == figure(0) ? "" : figure(cost); }
+  std::string figureIfAny(double cost) const {
+    return figure(cost) == figure(0) ? "" : figure(cost);
+  }
 
   bool isNotable(double cost) const {
     return !figureIfAny(cost).empty() &&
@@ -194,7 +198,8 @@ Html sourceView(const http::IncomingRequest& request, const Evidence& evidence, 
            (clock.empty() || clock == nameOf(trace->clock));
   };
   const auto shown = std::ranges::find_if(traces, isAskedFor);
-  if (shown == traces.end()) throw http::Error(404, "This run has no trace of that module's lines.");
+  if (shown == traces.end())
+    throw http::Error(404, "This run has no trace of that module's lines.");
   std::vector<Link> choices;
   choices.reserve(traces.size());
   for (const DeepTrace* trace : traces) {
@@ -216,14 +221,11 @@ Html tracedModulesCard(const http::IncomingRequest& request, const Evidence& evi
   for (const DeepTrace& trace : evidence.traces) {
     const std::string& module = trace.module;
     if (!listed.insert(module).second) continue;
-    report::Text ways;
-    if (hasTracedSource(evidence, module)) {
-      ways.push_back(report::link("Line by line", viewUrl(request, "source", {{"module", module}})));
-    }
-    if (!links.profiles.empty() && hasProfile(evidence, module)) {
-      if (!ways.empty()) ways.emplace_back(" · ");
-      ways.push_back(report::link("Firefox Profiler", links.profiles + percentEncode(module)));
-    }
+    const bool hasLines = hasTracedSource(evidence, module);
+    const bool opensProfile = !links.profiles.empty() && hasProfile(evidence, module);
+    const report::Text ways = linksInARow(
+        {{"Line by line", hasLines ? viewUrl(request, "source", {{"module", module}}) : ""},
+         {"Firefox Profiler", opensProfile ? links.profiles + percentEncode(module) : ""}});
     if (!ways.empty()) table.rows.push_back({{report::code(module)}, ways});
   }
   if (table.rows.empty()) return {};
