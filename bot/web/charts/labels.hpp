@@ -1,14 +1,20 @@
 #pragma once
 
 #include <string_view>
+#include <vector>
+
+#include "analysis/support/text.hpp"
+#include "bot/web/view/html.hpp"
 
 namespace benchwarmer::web {
 
-// Of `A.B.C`, the last two are `B.C`.
-inline std::string_view lastPartsOf(std::string_view name, int parts) {
-  size_t dot = name.size();
-  while (parts-- > 0 && dot != std::string_view::npos && dot > 0) dot = name.rfind('.', dot - 1);
-  return dot == std::string_view::npos ? name : name.substr(dot + 1);
+// The last two parts of a module's name. The style sheet drops the first where there is no room.
+inline Html shortLabel(std::string_view name) {
+  constexpr size_t kMaxPartBytes = 40;
+  const std::vector<std::string_view> parts = split(name, '.');
+  const std::string_view folder = parts.size() > 1 ? parts[parts.size() - 2] : "";
+  return fill("label", {{"folder", shorten(folder, kMaxPartBytes)},
+                        {"name", shorten(parts.back(), kMaxPartBytes)}});
 }
 
 }  // namespace benchwarmer::web

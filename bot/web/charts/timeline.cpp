@@ -53,7 +53,7 @@ Html drawTimeline(const Run& run, const RunUrl& url) {
                     {"y", bar.lane * kLaneHeight},
                     {"width", width},
                     {"onPath", bar.lane == 0},
-                    {"label", shorten(lastPartsOf(name, 2), 60)},
+                    {"label", shortLabel(name)},
                     {"name", shorten(name, 120)},
                     {"time", report::formatSeconds(bar.end - bar.start)},
                     {"isOtherStep", !isModule},

@@ -16,7 +16,7 @@ namespace {
 constexpr Box kCanvas = {0, 0, 150, 100};
 constexpr double kSmallestTileShare = 1.0 / 300;
 constexpr double kLargestClosedFolderShare = 0.1;
-constexpr size_t kMaxFolderRows = 300;
+constexpr size_t kMaxFolderRows = 200;
 constexpr size_t kMaxLabelBytes = 120;
 constexpr size_t kHues = 6;
 
@@ -74,17 +74,16 @@ std::vector<Slots> tileSlots(const Patch& folder, Unit unit, const RunUrl& url) 
   addTiles(tiles, {folder, kCanvas}, folder.cost, 0);
   std::vector<Slots> slots;
   for (const Tile& tile : tiles) {
-    const std::string label =
-        tile.patch.isRest
-            ? report::formatCount(static_cast<double>(tile.patch.modules.size())) + " more"
-            : shorten(lastPartsOf(tile.patch.name(), 2), kMaxLabelBytes);
+    const Html label =
+        shortLabel(tile.patch.isRest ? std::to_string(tile.patch.modules.size()) + " more"
+                                     : tile.patch.name());
     Slots& slot = slots.emplace_back(describePatch(tile.patch, folder, unit, url));
     slot.insert(slot.end(), {{"x", 100 * tile.box.x / kCanvas.width},
                              {"y", tile.box.y},
                              {"width", 100 * tile.box.width / kCanvas.width},
                              {"height", tile.box.height},
                              {"hue", std::to_string(tile.hue)},
-                             {"label", breakable(label)}});
+                             {"label", label}});
   }
   return slots;
 }

@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "analysis/report/findings.hpp"
-#include "analysis/report/units.hpp"
 #include "bot/web/data/annotated_source.hpp"
 #include "bot/web/data/listings.hpp"
 
@@ -28,11 +27,9 @@ const Location& placeToLookAt(const Finding& finding) {
   return ofMany ? finding.parts.front().where : finding.where;
 }
 
-report::Text modulesText(const RepositoryUrls& urls, const StoredRun& head, const Run& run,
-                         const Finding& finding) {
-  if (!isOfOnePlace(finding) && finding.affectedModules > 1) {
-    return {report::counted(finding.affectedModules, "module")};
-  }
+report::Text moduleText(const RepositoryUrls& urls, const StoredRun& head, const Run& run,
+                        const Finding& finding) {
+  if (!isOfOnePlace(finding) && finding.affectedModules > 1) return {};  // Its subject counts them.
   const std::string& module = placeToLookAt(finding).module;
   if (findModule(run, module) == nullptr) return {};
   return {report::code(module, urls.module(head, module))};
@@ -72,10 +69,10 @@ Listing findingListing(const RepositoryUrls& urls, const ComparisonSubject& subj
       .add("subject", "What", Unit::text, Shown::onPagesOnly,
            [](const Row& row) { return Value(row.subject); })
       .styledAs([=](const Row& row) { return report::subjectOf(*row.finding, links); })
-      .add("module", "In", Unit::name, Shown::always,
+      .add("module", "Module", Unit::name, Shown::always,
            [](const Row& row) { return Value(row.finding->where.module); })
       .styledAs([&](const Row& row) {
-        return modulesText(urls, subject.head, *comparison.head, *row.finding);
+        return moduleText(urls, subject.head, *comparison.head, *row.finding);
       })
       .add("kind", "Kind", Unit::text, Shown::always,
            [](const Row& row) { return row.finding->isWorse() ? "regression" : "improvement"; })

@@ -1,3 +1,6 @@
+#include <fmt/format.h>
+
+#include <optional>
 #include <vector>
 
 #include "analysis/report/units.hpp"
@@ -24,6 +27,20 @@ Html moduleFigures(const Module& module, const Totals& totals) {
          {"note", share.number ? report::formatShare(*share.number) + " of the project" : ""}});
   }
   return fill("figures", {{"figures", figures}});
+}
+
+// The list is paged, so its sums are given here.
+Html sumsOfParts(const Module& module) {
+  if (!module.heartbeats) return {};
+  double linters = 0;
+  for (const auto& entry : module.linterHeartbeats) linters += entry.second;
+  const double rest = remainderHeartbeats(module);
+  return fill("note",
+              {{"text", fmt::format("Of its {} heartbeats, declarations take {}, linters {}, "
+                                    "and the work outside any declaration {}.",
+                                    report::formatCount(module.heartbeats),
+                                    report::formatCount(*module.heartbeats - linters - rest),
+                                    report::formatCount(linters), report::formatCount(rest))}});
 }
 
 Html moduleTrouble(const Module& module) {
@@ -58,6 +75,7 @@ Page modulePage(const Site& site, const http::IncomingRequest& request,
   }
   page.body = moduleTrouble(module);
   page.body += moduleFigures(module, stored.totals);
+  page.body += sumsOfParts(module);
   page.body +=
       listingCard(partListing(urls, stored, module), request, urls.api("runs", stored, "parts"));
   return page;

@@ -45,7 +45,8 @@ Html headlineFigures(const Totals& totals) {
   for (const MetricRow& row : kMetrics) {
     if (!isHeadline(row.metric) || !totals[row.metric]) continue;
     figures.push_back({{"label", row.totalLabel},
-                       {"value", formatFigure(unitOf(row.metric), totals[row.metric])}});
+                       {"value", formatFigure(unitOf(row.metric), totals[row.metric])},
+                       {"note", row.unit == MetricUnit::seconds ? "as measured" : ""}});
   }
   return fill("figures", {{"figures", figures}});
 }

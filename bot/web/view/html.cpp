@@ -33,10 +33,6 @@ Html escape(std::string_view text) {
   return {mustache::html_escape(toValidUtf8(text))};
 }
 
-Html breakable(std::string_view name) {
-  return {replaceAll(replaceAll(escape(name).markup, ".", ".<wbr>"), "_", "_<wbr>")};
-}
-
 Slot::Slot(const char* key, double coordinate)
     : name(key), markup(fmt::format("{:.2f}", coordinate)) {}
 

@@ -17,8 +17,6 @@ struct Html {
 };
 
 Html escape(std::string_view text);
-// The same for a name, which may be broken across lines after a dot or an underscore.
-Html breakable(std::string_view name);
 
 struct Slot;
 using Slots = std::vector<Slot>;

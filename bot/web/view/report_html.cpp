@@ -15,11 +15,10 @@ constexpr size_t kMaxVerbatimBytes = 8000;
 
 std::string styled(const report::Span& span) {
   using Style = report::Span::Style;
-  const std::string shown = shorten(span.text, kMaxSpanBytes);
-  std::string text = escape(shown).markup;
+  std::string text = escape(shorten(span.text, kMaxSpanBytes)).markup;
   switch (span.style) {
     case Style::code:
-      return "<code>" + breakable(shown).markup + "</code>";
+      return "<code>" + replaceAll(replaceAll(text, ".", ".<wbr>"), "_", "_<wbr>") + "</code>";
     case Style::strong:
       return "<strong>" + text + "</strong>";
     case Style::worse:

@@ -1,3 +1,5 @@
+#include "analysis/support/error.hpp"
+#include "bot/setup/organisation.hpp"
 #include "tests/bot/setup/app_fixture.hpp"
 #include "tests/bot/web/browser.hpp"
 
@@ -19,13 +21,15 @@ struct SettingUp : BesideGitHub {
   }
 };
 
-TEST_F(SettingUp, AnAdminCreatesTheAppInTwoClicksAndSetUpCloses) {
+TEST_F(SettingUp, AnAdminCreatesTheAppDespiteARestartAndSetUpCloses) {
   const std::string link = startWithoutApp();
   const fake::App needed = github.state().app;
   Browser browser;
   browser.open(server.url(link));
-  browser.type("input[name=organisation]", " @acme ");
-  browser.click("button.primary");
+  browser.type("input[name=organisation]", " https://github.com/orgs/acme/repositories?type=all ");
+  browser.follow("button.primary");
+  server.stop();
+  server.start();
   browser.click("form[method=post] button");
   EXPECT_EQ(browser.text("a[href$='/installations/new']"), "Install it on GitHub");
   EXPECT_THAT(browser.consoleErrors(), ::testing::IsEmpty());
@@ -89,7 +93,32 @@ TEST_F(SettingUp, WithoutABaseUrlItSaysWhatToSet) {
               AllOf(HasSubstr("BENCHWARMER_BASE_URL"), Not(HasSubstr("<form"))));
 }
 
+TEST(TypedOrganisation, IsReadFromANameOrAnyOfItsAddresses) {
+  for (const char* typed :
+       {"acme", " @acme\r\n", "acme/proofs", "github.com/acme", "https://github.com/acme/",
+        "HTTPS://GitHub.com/orgs/acme/repositories", "https://www.github.com/acme?tab=people#top",
+        "https://github.com/organizations/acme/settings/apps", "http://ghe:8080/acme/proofs/pull/1",
+        "git@github.com:acme/proofs.git"}) {
+    EXPECT_EQ(typedOrganisation(typed), "acme") << typed;
+  }
+  EXPECT_EQ(typedOrganisation(" "), "");
+  for (const char* typed : {"https://github.com/", "https://github.com/settings/apps", "@",
+                            "github.com/orgs", "github.com/enterprises/big", "Acme Corp"}) {
+    EXPECT_THROW(typedOrganisation(typed), InputError) << typed;
+  }
+}
+
 using Doctor = BesideGitHub;
+
+TEST_F(Doctor, NamesAnInstallationThatIsIgnored) {
+  startAsApp();
+  github.install("other");
+  const std::string ignored = "Installations: other is ignored";
+  EXPECT_THAT(server.runCommand({"doctor"}).out,
+              AllOf(HasSubstr("FAIL  " + ignored), HasSubstr("BENCHWARMER_ALLOWED_OWNERS")));
+  github.install("acme");
+  EXPECT_THAT(server.runCommand({"doctor"}).out, HasSubstr("warn  " + ignored));
+}
 
 TEST_F(Doctor, NamesEachFaultOfTheAppAndItsCure) {
   startAsApp();

@@ -109,6 +109,16 @@ TEST_F(SigningIn, OnlyTheBrowserThatBeganItCanFinishIt) {
   EXPECT_THAT(finishSignIn("").body, HasSubstr("declined"));
 }
 
+TEST_F(SigningIn, ATokensSessionReadsButNeverUploads) {
+  HttpReply reply = httpRequest("POST", server.url("/-/login/token"), {},
+                                fmt::format("token={}&next=//elsewhere.example", kUploadToken));
+  EXPECT_EQ(reply.headers["location"], "/");
+  const Headers cookie = cookieOf(reply);
+  EXPECT_THAT(cookie.at("Cookie"), Not(HasSubstr(kUploadToken)));
+  EXPECT_EQ(server.get("/acme/secret", cookie).status, 200);
+  EXPECT_EQ(httpRequest("POST", server.url(at(2, "", "acme/secret")), cookie, native).status, 401);
+}
+
 TEST_F(SigningIn, ARevokedTokenOrAFailingGitHubShowsNothing) {
   const Headers first = signIn("reader");
   Headers second = signIn("reader");

@@ -118,6 +118,25 @@ std::string Browser::text(const std::string& selector) {
   return json::Document(httpGet(url_ + element(selector) + "/text").body)["value"].string();
 }
 
+void Browser::follow(const std::string& selector) {
+  const std::string link = element(selector);
+  evaluate("window.wasLeft = true");
+  post(link + "/click");
+  const bool arrived = eventually([&] {
+    return evaluate("return !window.wasLeft && document.readyState == 'complete'") == "true";
+  });
+  if (!arrived) throw std::runtime_error(selector + " led nowhere");
+}
+
+std::vector<std::string> Browser::texts(const std::string& selector) {
+  const json::Document found(
+      evaluate(fmt::format("return [...document.querySelectorAll({})].map(e => e.innerText.trim())",
+                           json::Writer().value(selector).str())));
+  std::vector<std::string> texts;
+  for (const json::View text : found.root().items()) texts.push_back(text.string());
+  return texts;
+}
+
 std::string Browser::evaluate(const std::string& script) {
   json::Writer body;
   body.beginObject().field("script", script).key("args").raw("[]").endObject();

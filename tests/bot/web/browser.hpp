@@ -39,6 +39,11 @@ class Browser {
   void type(const std::string& selector, const std::string& keys);
   std::string text(const std::string& selector);
 
+  // Clicks, and waits until another document has loaded.
+  void follow(const std::string& selector);
+  // Of all that match now, and without waiting.
+  std::vector<std::string> texts(const std::string& selector);
+
   // Gives what the script returns, as JSON.
   std::string evaluate(const std::string& script);
   std::vector<std::string> consoleErrors();

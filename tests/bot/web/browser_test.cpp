@@ -42,7 +42,9 @@ TEST_F(InABrowser, SearchingSortingAndComparingNeedNoScript) {
 
   browser.open(server.url("/org/repo"));
   EXPECT_EQ(browser.evaluate("return document.querySelector('a.point[tabindex=\"0\"]')"), "null");
-  browser.type("input[name=base]", shaOf(4).substr(0, 8) + kEnterKey);
+  browser.open(server.url("/org/repo/compare"));
+  browser.follow("a[href='?base=" + shaOf(4) + ".1']");
+  browser.follow("a[href$='head=" + shaOf(8) + ".1']");
   EXPECT_EQ(browser.text("a[href*='/compare/']"), "Diff on GitHub");
   EXPECT_THAT(browser.text("main"), HasSubstr("Sample.slow"));
 }

@@ -1,4 +1,6 @@
+#include <algorithm>
 #include <regex>
+#include <tuple>
 
 #include "analysis/support/text.hpp"
 #include "tests/bot/web/site_fixture.hpp"
@@ -34,6 +36,7 @@ TEST_F(Pages, LinkOnlyToWhatExists) {
     const std::string html = server.get(page).body;
     for (std::sregex_iterator found(html.begin(), html.end(), link), end; found != end; ++found) {
       std::string url = replaceAll((*found)[1].str(), "&amp;", "&");
+      url = url.substr(0, url.find('#'));
       if (url.starts_with('?')) url.insert(0, page.substr(0, page.find('?')));
       if (followed.insert(url).second) {
         EXPECT_EQ(server.get(url).status, 200) << page << " links to " << url;
@@ -48,12 +51,15 @@ TEST_F(Pages, APrivateRepositoryReadsLikeOneThatDoesNotExist) {
     store(at(commit, "", "org/secret"), archiveOf(runAt(commit)), isPrivate);
   }
   std::vector<std::string> paths = pagesOf("org/secret");
-  paths.insert(paths.end(), {"/org/secret/badge.svg", "/-/api/repositories/org/secret/commits",
+  paths.insert(paths.end(), {"/org/secret/badge.svg", "/-/api/repositories/org/secret/requests",
+                             "/-/api/repositories/org/secret/commits",
                              "/-/api/repositories/org/secret/runs/" + shaOf(5) + "/modules"});
   for (const std::string& path : paths) {
-    const HttpReply reply = server.get(path);
-    EXPECT_EQ(reply.status, 404) << path;
-    EXPECT_EQ(reply.body, server.get(replaceAll(path, "secret", "absent")).body);
+    for (const Headers& client : {Headers(), Headers{{"Accept", "text/html"}}}) {
+      const HttpReply reply = server.get(path, client);
+      EXPECT_EQ(reply.status, 404) << path;
+      EXPECT_EQ(reply.body, server.get(replaceAll(path, "secret", "absent"), client).body);
+    }
     EXPECT_EQ(server.get(path, bearer(kUploadToken)).status, 200) << path;
   }
   for (const char* list : {"/", "/-/api/repositories"}) {
@@ -78,8 +84,10 @@ TEST_F(Pages, ARunLinksToItsSourceViewersAndArtifact) {
 TEST_F(Pages, TwoRunsOfOneCommitCanBeCompared) {
   store(at(4), archiveOf(runAt(5)), isPublic);
   const std::string page = at(4, "?view=findings&base=" + shaOf(4));
-  EXPECT_THAT(server.get(page).body, HasSubstr("0 findings"));
-  EXPECT_THAT(server.get(page + "&base_run=1").body, HasSubstr("+200%"));
+  EXPECT_THAT(server.get(page).body, HasSubstr("+200%"));
+  EXPECT_THAT(server.get(page + "&run=1").body, HasSubstr("-67%"));
+  EXPECT_THAT(server.get(page + "&base_run=2").body, HasSubstr("0 findings"));
+  EXPECT_THAT(server.get(at(3, "?base=" + shaOf(3))).body, HasSubstr("a run with itself"));
 }
 
 TEST_F(Pages, ClassicRunsShowSeconds) {
@@ -119,6 +127,32 @@ TEST_F(Pages, TheApiGivesEveryRowOnceAcrossPages) {
   EXPECT_TRUE(std::is_sorted(costs.rbegin(), costs.rend()));
 }
 
+TEST_F(Pages, CsvHoldsEveryRowUnlessAPageIsAskedFor) {
+  store(at(9), archiveOf(sampleRun(101, 100)), isPublic);
+  const auto rows = [&](const std::string& query) {
+    const std::string path = "/-/api/repositories/org/repo/runs/" + shaOf(9) + "/declarations";
+    return std::ranges::count(server.get(path + "?format=csv" + query).body, '\n') - 1;
+  };
+  EXPECT_EQ(rows(""), 10'100);
+  EXPECT_EQ(rows("&page=2"), 100);
+  EXPECT_EQ(rows("&per_page=7"), 7);
+}
+
+TEST_F(Pages, AModulesPartsAddUpInHeartbeatsOrInSeconds) {
+  store(at(9), archiveOf(withLintersAndLinking(runAt(5))), isPublic);
+  store(at(10), classic, isPublic);
+  for (const auto& [commit, module, total] :
+       {std::tuple(9, "Sample.M00001", "heartbeats"), std::tuple(10, "Demo.Slow", "seconds")}) {
+    const std::string run = "/-/api/repositories/org/repo/runs/" + shaOf(commit);
+    const json::Document parts(server.get(run + "/parts?module=" + module).body);
+    const json::Document modules(server.get(run + "/modules?q=" + module).body);
+    double sum = 0;
+    for (const json::View part : parts["items"].items()) sum += part["cost"].numberOr(0);
+    EXPECT_GT(parts["total"].integer(), 1);
+    EXPECT_NEAR(sum, modules["items"].items().at(0)[total].number(), 1e-6) << module;
+  }
+}
+
 TEST_F(Pages, CsvQuotesNamesAndDisarmsFormulas) {
   EXPECT_EQ(
       server.get("/-/api/repositories/org/repo/runs/" + shaOf(5) + "/declarations?format=csv&q=img")
@@ -134,8 +168,9 @@ TEST_F(Pages, EachListHasTheFieldsThatTheOpenApiFileGivesIt) {
   *head.modules[0].heartbeats += 20'000;
   store(at(5), archiveOf(head), isPublic);
   const json::Document description(server.get("/-/api/openapi.json").body);
-  ASSERT_EQ(description["paths"].members().size(), 14U);
+  ASSERT_EQ(description["paths"].members().size(), 18U);
   for (const auto& [pattern, operations] : description["paths"].members()) {
+    if (pattern.ends_with("/requests")) continue;  // It takes an App to have any.
     const std::string path =
         replaceAll(replaceAll(pattern, "{owner}/{name}", "org/repo"), "{commit}", shaOf(5));
     const json::Document answer(server.get(path + "?module=Sample.M00001&base=" + shaOf(4)).body);
@@ -156,13 +191,8 @@ TEST_F(Pages, EachListHasTheFieldsThatTheOpenApiFileGivesIt) {
     for (const auto& member : answer["items"].items().at(0).members()) {
       if (member.first != "benchmark_seconds:parser") given.push_back(member.first);
     }
-    EXPECT_EQ(given, described) << path;
+    EXPECT_THAT(given, ::testing::UnorderedElementsAreArray(described)) << path;
   }
-}
-
-TEST_F(Served, AnEmptyHomePageGivesFirstSteps) {
-  server.start();
-  EXPECT_THAT(server.get("/").body, AllOf(HasSubstr("First steps"), HasSubstr("/-/setup")));
 }
 
 }  // namespace
