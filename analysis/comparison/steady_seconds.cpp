@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "analysis/comparison/moved_modules.hpp"
+
 namespace benchwarmer {
 namespace {
 
@@ -12,7 +14,7 @@ double workingSecondsOf(const Module& module) {
 }
 
 // The base's pace is steady, but says little of a module that has more than doubled.
-double secondsOfHeartbeats(const ModulePair& pair, const Machines& machines) {
+double secondsOfHeartbeats(const ModuleChange& pair, const Machines& machines) {
   constexpr double kJitter = 0.001;
   const double before = pair.base->heartbeats.value_or(0);
   const double after = pair.head->heartbeats.value_or(0);
@@ -23,31 +25,32 @@ double secondsOfHeartbeats(const ModulePair& pair, const Machines& machines) {
 }
 
 // By what share the step's inputs grew: in heartbeats if they have them, else in steady seconds.
-double growthOfInputs(const PairedRuns& runs, size_t step, const std::vector<double>& steady) {
+double growthOfInputs(const PairedRuns& runs, size_t step, const std::vector<double>& steady,
+ const std::vector<const Module*>& predecessors) {
   double before = 0;
   double after = 0;
   for (const ImportGraph::Edge& edge : runs.graph.imports[step]) {
     const std::optional<double> heartbeats = runs.head.modules[edge.module].heartbeats;
     after += heartbeats.value_or(steady[edge.module]);
-    const ModulePair* input = runs.pairOfHead[edge.module];
-    if (input == nullptr || input->base == nullptr) continue;
-    before += (heartbeats ? input->base->heartbeats : input->base->wallSeconds).value_or(0);
+    const Module* input = predecessors[edge.module];
+    if (input == nullptr) continue;
+    before += (heartbeats ? input->heartbeats : input->wallSeconds).value_or(0);
   }
   return relativeChange(before, after);
 }
 
 // Compiling C and linking have no heartbeats, so their own time must do. It is believed only as
 // far as what they work on has changed too.
-double secondsOfBlindStep(const ModulePair& pair, const Machines& machines, double growth) {
+double secondsOfBlindStep(const ModuleChange& pair, const Machines& machines, double growth) {
   const double before = pair.base->wallSeconds.value_or(0);
-  if (before == 0 || !wasMeasuredAgain(pair)) return 0;
+  if (before == 0 || pair.head->wallSeconds == before) return 0;
   const double change = std::clamp(pair.head->wallSeconds.value_or(0) / machines.slowness - before,
                                    std::min(before * growth, 0.0), std::max(before * growth, 0.0));
   return std::abs(change) >= before * kLeastUsageShare ? change : 0;
 }
 
-double foundFor(const std::map<std::string_view, double>& seconds, const ModulePair& pair) {
-  const auto found = seconds.find(pair.name());
+double foundFor(const std::map<std::string_view, double>& seconds, const Module& module) {
+  const auto found = seconds.find(module.name);
   return found == seconds.end() ? 0 : found->second;
 }
 
@@ -56,21 +59,24 @@ double foundFor(const std::map<std::string_view, double>& seconds, const ModuleP
 std::vector<double> steadySecondsOf(const PairedRuns& runs, const Machines& machines,
                                     const Findings& findings) {
   std::vector<double> steady(runs.head.modules.size());
+  const std::vector<const Module*> predecessors = predecessorsOf(runs);
   for (const size_t index : runs.graph.order) {
-    const ModulePair* pair = runs.pairOfHead[index];
-    if (pair == nullptr || pair->base == nullptr) {
-      steady[index] = runs.head.modules[index].wallSeconds.value_or(0) / machines.slowness;
+    const Module& head = runs.head.modules[index];
+    const Module* base = predecessors[index];
+    if (base == nullptr) {
+      steady[index] = head.wallSeconds.value_or(0) / machines.slowness;
       continue;
     }
-    double change = foundFor(findings.secondsOfImports, *pair);
-    if (findings.secondsBelieved.contains(pair->name()) || !runs.inHeartbeats) {
-      change = foundFor(findings.secondsBelieved, *pair);
-    } else if (pair->base->heartbeats && pair->head->heartbeats) {
-      change += secondsOfHeartbeats(*pair, machines);
-    } else if (pair->head->kind != StepKind::lean) {
-      change = secondsOfBlindStep(*pair, machines, growthOfInputs(runs, index, steady));
+    double change = foundFor(findings.secondsOfImports, head);
+    if (findings.secondsBelieved.contains(head.name) || !runs.inHeartbeats) {
+      change = foundFor(findings.secondsBelieved, head);
+    } else if (base->heartbeats && head.heartbeats) {
+      change += secondsOfHeartbeats({base, &head}, machines);
+    } else if (head.kind != StepKind::lean) {
+      change = secondsOfBlindStep({base, &head}, machines,
+                                  growthOfInputs(runs, index, steady, predecessors));
     }
-    steady[index] = std::max(pair->base->wallSeconds.value_or(0) + change, 0.0);
+    steady[index] = std::max(base->wallSeconds.value_or(0) + change, 0.0);
   }
   return steady;
 }

@@ -103,7 +103,32 @@ void settleCuts(const CutGain& gain, std::vector<size_t>& cuts) {
   }
 }
 
+// No later value can bear the last one out, so it must stand clear of its whole level.
+void cutBeforeLast(const std::vector<double>& values, double penalty, std::vector<size_t>& cuts) {
+  constexpr size_t kLeastLevel = 3;
+  const size_t begin = cuts[cuts.size() - 2];
+  const size_t last = values.size() - 1;
+  if (last - begin < kLeastLevel) return;
+  const auto [least, most] = std::ranges::minmax(std::span(values).first(last).subspan(begin));
+  const double gap = std::max(values[last] - most, least - values[last]);
+  if (gap > most - least && gap * gap > penalty) cuts.insert(cuts.end() - 1, last);
+}
+
+bool isLargeEnough(const ChangePoint& point, double minimumChange) {
+  const double change = std::abs(relativeChange(point.before, point.after));
+  return change > 0 && change >= minimumChange;
+}
+
 }  // namespace
+
+std::vector<ChangePoint> findSteps(std::span<const double> series, double minimumChange) {
+  std::vector<ChangePoint> points;
+  for (size_t index = 1; index < series.size(); ++index) {
+    const ChangePoint point{index, series[index - 1], series[index]};
+    if (isLargeEnough(point, minimumChange)) points.push_back(point);
+  }
+  return points;
+}
 
 std::vector<ChangePoint> findChangePoints(std::span<const double> series, double minimumChange) {
   if (series.size() < 4) return {};
@@ -115,6 +140,7 @@ std::vector<ChangePoint> findChangePoints(std::span<const double> series, double
   const double penalty = noise * noise * (4 * std::log(size) + 200 / size) + 1e-18;
   std::vector<size_t> cuts = strongCuts(gain, series.size(), penalty);
   settleCuts(gain, cuts);
+  cutBeforeLast(values, penalty, cuts);
 
   const auto level = [&](size_t stretch) {
     return median(series.subspan(cuts[stretch], cuts[stretch + 1] - cuts[stretch]));
@@ -122,8 +148,7 @@ std::vector<ChangePoint> findChangePoints(std::span<const double> series, double
   std::vector<ChangePoint> points;
   for (size_t index = 1; index + 1 < cuts.size(); ++index) {
     const ChangePoint point{cuts[index], level(index - 1), level(index)};
-    const double change = std::abs(relativeChange(point.before, point.after));
-    if (change > 0 && change >= minimumChange) points.push_back(point);
+    if (isLargeEnough(point, minimumChange)) points.push_back(point);
   }
   return points;
 }

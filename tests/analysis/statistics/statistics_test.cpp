@@ -168,6 +168,13 @@ TEST(ChangePoints, IgnoresSpikesSmallStepsAndSteadyGrowth) {
   EXPECT_THAT(findChangePoints({}), IsEmpty());
 }
 
+TEST(ChangePoints, MarksTheNewestValueIfItStandsClear) {
+  EXPECT_THAT(findChangePoints(Samples{100, 101, 99, 100, 101, 100, 150}),
+              ElementsAre(ChangePoint{6, 100, 150}));
+  EXPECT_THAT(findSteps(Samples{100, 101, 150, 101}),
+              ElementsAre(ChangePoint{2, 101, 150}, ChangePoint{3, 150, 101}));
+}
+
 TEST(ChangePoints, FindsOneJumpInSteadyGrowth) {
   Samples series = countingFrom(1000, 200);
   for (size_t index = 120; index < series.size(); ++index) series[index] += 100;
