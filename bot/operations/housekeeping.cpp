@@ -62,6 +62,7 @@ class Housekeeper {
       if (caughtUp_) logInfo("the index is up to date", {{"added", added}});
     }
     store_.saveChanges();
+    store_.compareNewCommits(stop);
   }
 
   void giveUpOldRuns(const std::stop_token& stop) {

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <map>
+#include <utility>
+
 #include "analysis/support/text.hpp"
 
 namespace benchwarmer::bot {
@@ -11,19 +14,14 @@ CommitFacts readCommitObject(json::View commit) {
   const std::vector<json::View> parents = commit["parents"].items();
   return {commit["sha"].string(), parents.empty() ? "" : parents.front()["sha"].string(),
           parseTimestamp(commit["commit"]["committer"]["date"].stringOr()).value_or(0),
-          commit["commit"]["message"].stringOr()};
+          commit["commit"]["message"].stringOr(), 0, commit["commit"]["author"]["name"].stringOr()};
 }
 
-// GitHub writes "Title (#12)" when it squashes, and "Merge pull request #12 from ..." for a merge.
-int pullRequestInTitle(std::string_view title) {
-  std::string_view digits;
-  if (consumePrefix(title, "Merge pull request #")) {
-    digits = title.substr(0, title.find(' '));
-  } else if (const size_t start = title.rfind("(#"); start != title.npos && title.ends_with(')')) {
-    digits = title.substr(start + 2, title.size() - start - 3);
-  }
-  const double number = parseNumber(digits).value_or(0);
-  return number > 0 && number < 1e9 ? static_cast<int>(number) : 0;
+// `title` may be the whole message.
+CommitFacts withTitleAlone(CommitFacts commit) {
+  commit.title = std::string(trim(split(commit.title, '\n').front()));
+  commit.pullRequest = pullRequestInTitle(commit.title);
+  return commit;
 }
 
 int pullRequestThatMerged(const RepositoryScope& scope, const std::string& sha) {
@@ -50,10 +48,40 @@ std::optional<CommitFacts> findCommit(const RepositoryScope& scope, const std::s
 void recordDefaultBranchCommit(const RepositoryScope& scope, CommitFacts commit) {
   const Repository stored = scope.stored();
   if (!scope.store.commitFacts(stored, commit.sha).title.empty()) return;
-  commit.title = std::string(trim(split(commit.title, '\n').front()));
-  commit.pullRequest = pullRequestInTitle(commit.title);
+  commit = withTitleAlone(std::move(commit));
   if (commit.pullRequest == 0) commit.pullRequest = pullRequestThatMerged(scope, commit.sha);
   scope.store.describeCommits(stored, {commit});
+}
+
+std::vector<CommitFacts> listFirstParents(const RepositoryScope& scope, const std::string& tip,
+                                          size_t limit, const std::string& stopBefore) {
+  // GitHub lists the commits of merged branches too, and by date.
+  constexpr size_t kMostListed = 2000;
+  std::map<std::string, CommitFacts> listed;
+  std::vector<CommitFacts> line;
+  std::string next = tip;
+  const auto wantsMore = [&] { return !next.empty() && next != stopBefore && line.size() < limit; };
+  try {
+    scope.api.forEachWhile(scope.path("/commits?sha=" + tip), "", [&](json::View commit) {
+      listed[commit["sha"].string()] = readCommitObject(commit);
+      while (wantsMore() && listed.contains(next)) next = line.emplace_back(listed[next]).parent;
+      return wantsMore() && listed.size() < kMostListed;
+    });
+  } catch (const github::Error& error) {
+    if (error.transient()) throw;
+  }
+  return line;
+}
+
+void recordLine(const RepositoryScope& scope, std::vector<CommitFacts> commits) {
+  for (CommitFacts& commit : commits) commit = withTitleAlone(std::move(commit));
+  scope.store.describeCommits(scope.stored(), commits);
+}
+
+void recordPullOf(const RepositoryScope& scope, const std::string& sha) {
+  const Repository stored = scope.stored();
+  if (scope.store.commitFacts(stored, sha).pullRequest != 0) return;
+  scope.store.describeCommits(stored, {{.sha = sha, .pullRequest = pullRequestThatMerged(scope, sha)}});
 }
 
 json::Document readPull(const RepositoryScope& scope, int number) {

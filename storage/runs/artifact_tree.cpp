@@ -12,6 +12,7 @@
 #include "analysis/support/json.hpp"
 #include "analysis/support/text.hpp"
 #include "storage/runs/run_summary.hpp"
+#include "storage/runs/step_table.hpp"
 #include "storage/system/files.hpp"
 
 namespace benchwarmer {
@@ -134,6 +135,9 @@ RunNote readNote(const fs::path& archive) {
     readSummary(noted["summary"], checked);
     note.summary = noted["summary"].dump();
   }
+  if (noted["step"]) note.step = writeStep(readStep(noted["step"]));
+  note.pushedOnto = noted["pushedOnto"].stringOr();
+  note.commit.author = noted["author"].stringOr();
   note.commit.parent = noted["parent"].stringOr();
   note.commit.committedAt = noted["committedAt"].integerOr(0);
   note.commit.title = noted["title"].stringOr();
@@ -154,6 +158,8 @@ void writeNote(const fs::path& archive, const RunNote& note) {
   out.field("trusted", note.trusted).field("uploadedAt", note.uploadedAt);
   out.field("uploadMicrosecond", note.uploadMicrosecond).field("archiveBytes", note.archiveBytes);
   if (note.isThinned()) out.key("summary").raw(note.summary);
+  if (!note.step.empty()) out.key("step").raw(note.step);
+  out.field("author", note.commit.author).field("pushedOnto", note.pushedOnto);
   out.field("parent", note.commit.parent).field("committedAt", note.commit.committedAt);
   out.field("title", note.commit.title).field("pullRequest", note.commit.pullRequest);
   writeFileDurably(noteFile(archive), out.endObject().str() + "\n");

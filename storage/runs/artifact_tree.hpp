@@ -13,11 +13,13 @@ namespace benchwarmer {
 struct RunNote {
   Repository repository;
   CommitFacts commit;
+  std::string pushedOnto;  // The earlier commit that the uploader named.
   bool trusted = true;
   UnixTime uploadedAt = 0;
   int64_t uploadMicrosecond = 0;
   uintmax_t archiveBytes = 0;  // 0 if unknown.
   std::string summary;         // Only once the run is thinned: it stands in for the archive.
+  std::string step;  // As step_table.hpp writes it, once a run that it compares is thinned.
 
   bool isThinned() const { return !summary.empty(); }
 };

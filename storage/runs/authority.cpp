@@ -137,9 +137,11 @@ std::optional<Repository> vouchedFor(const std::vector<Repository>& withId) {
   return found == withId.end() ? std::nullopt : std::optional(*found);
 }
 
-// Only GitHub tells a commit's title, so facts that have one are GitHub's.
+// Only GitHub and a trusted run's git tell a commit's title, so facts that have one are final.
 CommitFacts ruleOnCommit(const CommitFacts& known, const CommitFacts& stated, bool trusted) {
-  if (!known.title.empty()) return known;
+  if (!known.title.empty()) {
+    return trusted && known.author.empty() ? overlay(known, {.author = stated.author}) : known;
+  }
   return trusted || !stated.title.empty() ? overlay(known, stated) : known;
 }
 

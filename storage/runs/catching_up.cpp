@@ -51,6 +51,7 @@ void RunStore::State::findPending() {
   if (!found.empty()) index->transaction([&] { claimPending(found); });
   found.sort();
   pending = std::move(found);
+  if (!pending.empty()) comparingAll = true;
   anyPending = !pending.empty();
 }
 
@@ -155,6 +156,7 @@ size_t RunStore::catchUp(const std::stop_token& stop) {
   if (stop.stop_requested() || isIndexDamaged()) return indexed;
   state_->index->execute("INSERT OR IGNORE INTO caught_up VALUES (1)");
   state_->saveChanges();
+  compareNewCommits(stop);
   return indexed;
 }
 

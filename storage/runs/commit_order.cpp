@@ -1,6 +1,7 @@
 #include "storage/runs/commit_order.hpp"
 
 #include <algorithm>
+#include <optional>
 #include <span>
 #include <tuple>
 #include <unordered_map>
@@ -30,6 +31,22 @@ void settle(CommitPlace& start, CommitPlaces& places) {
     if (ancestor == nullptr || ancestor->time < line.back()->time) continue;
     line.back()->time = ancestor->time;
     line.back()->depth = ancestor->depth + 1;
+  }
+}
+
+// Follows parents back to the last complete point. A commit that is known only as a parent, and
+// so has no time, may stand for several.
+void countSpan(HistoryPoint& point, std::string_view last, const CommitPlaces& places) {
+  constexpr int kLongestCounted = 1000;
+  if (point.commit.parent.empty()) return;
+  for (std::string_view sha = point.commit.parent; sha != last;) {
+    const auto place = places.find(sha);
+    const CommitFacts* facts = place == places.end() ? nullptr : place->second.facts;
+    const bool breaksOff =
+        ++point.commitsSpanned == kLongestCounted || facts == nullptr || facts->parent.empty();
+    if (breaksOff || facts->committedAt == 0) point.spansMore = true;
+    if (breaksOff) return;
+    sha = facts->parent;
   }
 }
 
@@ -63,15 +80,22 @@ std::vector<HistoryPoint> inCommitOrder(std::vector<StoredRun> runs,
   std::ranges::stable_sort(entries, {}, &Entry::rank);
 
   std::vector<HistoryPoint> points(entries.size());
+  std::optional<int> nextMethod;
   for (size_t i = entries.size(); i-- > 0;) {
     const Entry& entry = entries[i];
     StoredRun* chosen = &entry.runs.back();
     for (StoredRun& run : entry.runs) {
-      if (i + 1 < points.size() && run.method == points[i + 1].run.method) chosen = &run;
+      if (!run.partial && run.method == nextMethod) chosen = &run;
     }
+    if (!chosen->partial) nextMethod = chosen->method;
     CommitFacts commit = entry.place->facts ? *entry.place->facts : CommitFacts{chosen->commit};
     commit.committedAt = entry.time;
     points[i] = {std::move(commit), std::move(*chosen)};
+  }
+  std::string_view lastComplete;
+  for (HistoryPoint& point : points) {
+    if (!lastComplete.empty()) countSpan(point, lastComplete, places);
+    if (!point.run.partial) lastComplete = point.commit.sha;
   }
   return points;
 }

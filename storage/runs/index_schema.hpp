@@ -154,6 +154,25 @@ inline const std::vector<std::string_view> kIndexMigrations = {R"(
     run INTEGER NOT NULL,
     module INTEGER,
     PRIMARY KEY (name, run)) WITHOUT ROWID
+)",
+                                                               R"(
+  ALTER TABLE commits ADD author TEXT NOT NULL DEFAULT '';
+  DROP TABLE pruned_runs;  -- They are listed in a file, which outlasts the index.
+
+  -- How each run in history differs from the commit before it. See step_table.hpp.
+  CREATE TABLE steps (
+    run INTEGER PRIMARY KEY REFERENCES runs ON DELETE CASCADE,
+    totals TEXT NOT NULL);
+  CREATE TABLE item_steps (
+    run INTEGER NOT NULL REFERENCES steps ON DELETE CASCADE,
+    module TEXT NOT NULL,
+    declaration TEXT NOT NULL,
+    former_module TEXT NOT NULL,
+    former_declaration TEXT NOT NULL,
+    growth REAL NOT NULL,
+    PRIMARY KEY (run, module, declaration)) WITHOUT ROWID;
+  CREATE INDEX steps_by_item ON item_steps (module, declaration);
+  CREATE INDEX steps_by_former_item ON item_steps (former_module, former_declaration)
 )"};
 
 }  // namespace benchwarmer

@@ -40,7 +40,20 @@ CommitFacts overlay(CommitFacts known, const CommitFacts& news) {
   if (news.committedAt != 0) known.committedAt = news.committedAt;
   if (!news.title.empty()) known.title = shorten(news.title, kMaxTitleBytes);
   if (news.pullRequest != 0) known.pullRequest = news.pullRequest;
+  if (!news.author.empty()) known.author = shorten(news.author, kMaxNameBytes);
   return known;
+}
+
+// The two forms are "Title (#12)" and "Merge pull request #12 from ...".
+int pullRequestInTitle(std::string_view title) {
+  std::string_view digits;
+  if (consumePrefix(title, "Merge pull request #")) {
+    digits = title.substr(0, title.find(' '));
+  } else if (const size_t start = title.rfind("(#"); start != title.npos && title.ends_with(')')) {
+    digits = title.substr(start + 2, title.size() - start - 3);
+  }
+  const double number = parseNumber(digits).value_or(0);
+  return number > 0 && number < 1e9 ? static_cast<int>(number) : 0;
 }
 
 bool isRepositoryName(std::string_view text) {

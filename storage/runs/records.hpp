@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "analysis/comparison/history_step.hpp"
 #include "analysis/graph/totals.hpp"
 #include "analysis/model/evidence.hpp"
 #include "analysis/support/time.hpp"
@@ -52,12 +53,16 @@ struct CommitFacts {
   UnixTime committedAt = 0;
   std::string title;  // The first line of its message.
   int pullRequest = 0;
+  std::string author;
 
   bool operator==(const CommitFacts&) const = default;
 };
 
 // `known`, with those fields of `news` that are not empty.
 CommitFacts overlay(CommitFacts known, const CommitFacts& news);
+
+// The number that GitHub writes into a commit's title when it merges or squashes, or else 0.
+int pullRequestInTitle(std::string_view title);
 
 struct Upload {
   RepositoryFacts repository;  // As the uploader states it; `installed` if the App does instead.
@@ -87,6 +92,9 @@ struct StoredRun {
   std::filesystem::path archive;
   uintmax_t archiveBytes = 0;
   std::map<std::string, double> benchmarkSeconds;  // Medians, of the benchmarks that worked.
+  std::vector<std::string> failedBenchmarks;
+  std::vector<std::string> uncountedModules;  // Those without heartbeats, if others have them.
+  bool reachOnly = false;  // It holds only the modules that one change reaches, and is untrusted.
 };
 
 // Its message names the remedy, and no path of the server's.
@@ -98,14 +106,28 @@ class DamagedArchive : public std::runtime_error {
 // The run's archive. Throws DamagedArchive if it is missing, or not of the size that was uploaded.
 const std::filesystem::path& soundArchive(const StoredRun& run);
 
+// One commit of the default branch. If its run is partial, it has no figures.
 struct HistoryPoint {
   CommitFacts commit;  // Where `committedAt` is unknown, it is the time of the first upload.
   StoredRun run;
+  // The run's totals, made fit to compare along the history: times are in steady seconds, and a
+  // module without heartbeats counts with those that it had in the nearest run.
+  Figures steady;
+  std::map<std::string, double> steadyBenchmarkSeconds;
+  bool timesAreLinked = false;  // To the complete point before. If not, they start as measured.
+  std::string doubt;            // As in a HistoryStep.
+
+  // How many commits have come since the last complete point, this one included.
+  int commitsSpanned = 1;
+  bool spansMore = false;  // Some of them are unknown, so that is only the least.
 };
 
-// What one module or declaration cost at one commit. A declaration has heartbeats and wall seconds.
+// What one module or declaration cost at one commit, as measured. A declaration has heartbeats and
+// wall seconds.
 struct CostPoint : Figures {
   HistoryPoint at;
+  Figures steady;
+  CostItem item;  // What it was called at that commit.
 };
 
 // These also guarantee that the text is safe as one part of a path.

@@ -147,7 +147,7 @@ void RunStore::describeCommits(const Repository& repository,
       }
     }
   });
-  ++state_->slotOf(repository.key).historyStamp;
+  state_->noteHistoryChanged(repository.key);
 }
 
 }  // namespace benchwarmer

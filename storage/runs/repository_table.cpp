@@ -11,7 +11,7 @@ namespace benchwarmer {
 namespace {
 
 const std::string kSelectCommits =
-    "SELECT sha, parent, committed_at, title, pull_request FROM commits WHERE repository = ? ";
+    "SELECT sha, parent, committed_at, title, pull_request, author FROM commits WHERE repository = ? ";
 
 std::vector<std::string> namesIn(const std::string& list) {
   std::vector<std::string> names;
@@ -30,7 +30,7 @@ std::optional<Repository> firstRepository(std::vector<Repository> found) {
 }
 
 CommitFacts toCommit(const SqlRow& row) {
-  return {row.text(0), row.text(1), row.integer(2), row.text(3), static_cast<int>(row.integer(4))};
+  return {row.text(0), row.text(1), row.integer(2), row.text(3), static_cast<int>(row.integer(4)), row.text(5)};
 }
 
 // Keys are random because notes keep them: a rebuilt index must not give one to another repository.
@@ -176,9 +176,10 @@ bool RepositoryTable::describe(int64_t key, const CommitFacts& facts) {
   const CommitFacts merged = overlay(known, facts);
   if (merged == known) return false;
   index_.execute(
-      "INSERT OR REPLACE INTO commits (repository, sha, parent, committed_at, title, pull_request)"
-      " VALUES (?, ?, ?, ?, ?, ?)",
-      key, merged.sha, merged.parent, merged.committedAt, merged.title, merged.pullRequest);
+      "INSERT OR REPLACE INTO commits"
+      " (repository, sha, parent, committed_at, title, pull_request, author)"
+      " VALUES (?, ?, ?, ?, ?, ?, ?)",
+      key, merged.sha, merged.parent, merged.committedAt, merged.title, merged.pullRequest, merged.author);
   return true;
 }
 

@@ -9,7 +9,6 @@
 #include "analysis/support/error.hpp"
 #include "analysis/support/text.hpp"
 #include "storage/archive/artifact.hpp"
-#include "storage/runs/commit_order.hpp"
 #include "storage/runs/index_schema.hpp"
 #include "storage/runs/module_codec.hpp"
 #include "storage/runs/store_state.hpp"
@@ -35,14 +34,13 @@ size_t roughBytesOf(const Artifact& artifact) {
   return bytes;
 }
 
-std::optional<Figures> costOf(const Module& module, std::string_view declarationName) {
-  if (declarationName.empty()) return static_cast<const Figures&>(module);
-  for (const Declaration& declaration : module.declarations) {
-    if (declaration.name == declarationName) {
-      return Figures{.heartbeats = declaration.heartbeats, .wallSeconds = declaration.seconds};
-    }
-  }
-  return std::nullopt;
+// Git knows more than the uploader's headers, and the nearer parent.
+CommitFacts withWhatGitSaid(const CommitFacts& stated, const CommitDetails& git) {
+  return overlay(stated, {.parent = isCommitSha(git.parent) ? git.parent : "",
+                          .committedAt = git.committedAt,
+                          .title = git.title,
+                          .pullRequest = pullRequestInTitle(git.title),
+                          .author = git.author});
 }
 
 void stampWithNow(RunNote& note) {
@@ -60,7 +58,9 @@ RunStore::State::State(const fs::path& dataDirectory, OnSkipped onSkipped)
       lock(root),
       index(openIndex(indexFile(root))),
       repositories(*index),
-      runs(*index, root) {}
+      runs(*index, root),
+      steps(*index),
+      pruned(root) {}
 
 StoredRun RunStore::State::insert(const fs::path& archive, const RunNote& note,
                                   const Artifact* artifact) {
@@ -71,10 +71,17 @@ StoredRun RunStore::State::insert(const fs::path& archive, const RunNote& note,
   index->transaction([&] {
     repositories.describe(
         key, ruleOnCommit(repositories.commit(key, note.commit.sha), note.commit, note.trusted));
+    // Where a push held several commits, this keeps their line unbroken.
+    const std::string& parent = note.commit.parent;
+    if (!parent.empty() && !note.pushedOnto.empty() && parent != note.pushedOnto &&
+        repositories.commit(key, parent).parent.empty()) {
+      repositories.describe(key, {parent, note.pushedOnto});
+    }
     stored = artifact != nullptr ? runs.insert(archive, note, *artifact, versions)
                                  : runs.insertThinned(archive, note);
+    if (!note.step.empty()) steps.save(stored.id, readStep(json::Document(note.step).root()));
   });
-  ++slotOf(key).historyStamp;
+  if (note.trusted) noteHistoryChanged(key);
   return stored;
 }
 
@@ -99,8 +106,30 @@ std::shared_ptr<const Artifact> RunStore::State::recall(int64_t runId) {
   return found == inUse.end() ? nullptr : found->second.lock();
 }
 
+std::shared_ptr<const Artifact> RunStore::State::load(const StoredRun& run) {
+  if (run.thinned) {
+    throw InputError("the run of commit " + run.commit + " was thinned: only its totals are kept");
+  }
+  if (auto known = recall(run.id)) return known;
+  const std::lock_guard turn(loading);
+  if (auto known = recall(run.id)) return known;
+  const int64_t lastId = slotOf(run.repositoryKey).lastLoadedRun;
+  const std::shared_ptr<const Artifact> last = recall(lastId);
+  std::optional<Artifact> artifact;
+  try {
+    artifact = runs.load(run, last ? &last->run : nullptr, lastId);
+  } catch (const DamagedDatabase&) {
+    // The archive answers for the index until that is rebuilt.
+  }
+  if (!artifact) {
+    artifact = readArtifact(soundArchive(run));
+    artifact->run.commit = run.commit;
+  }
+  return remember(run, std::move(*artifact));
+}
+
 int RunStore::State::lastNumber(int64_t key, const std::string& sha) {
-  int last = runs.lastNumber(key, sha);
+  int last = std::max(runs.lastNumber(key, sha), pruned.lastNumber(sha));
   for (const Pending& entry : pending) {
     if (entry.note.repository.key != key || entry.note.commit.sha != sha) continue;
     last = std::max(last, archiveNumber(entry.archive));
@@ -165,6 +194,11 @@ std::pair<Repository, StoredRun> RunStore::add(const Upload& upload) {
   std::unique_lock turn(state_->reading);
   auto synced = std::async(std::launch::async, syncToDisk, upload.file);
   Artifact artifact = readArtifact(upload.file);
+  const bool trusted = upload.trusted && artifact.run.modulesLeftOut == 0;
+  CommitFacts stated{sha, upload.commit.parent, upload.commit.committedAt};
+  if (trusted && artifact.run.commit == sha) {
+    stated = withWhatGitSaid(stated, artifact.run.commitDetails);
+  }
   artifact.run.commit = sha;  // The uploader's word counts, not the archive's.
   synced.get();
 
@@ -173,10 +207,9 @@ std::pair<Repository, StoredRun> RunStore::add(const Upload& upload) {
   const Repository repository =
       state_->apply(ruleOnUpload(upload, state_->lookUp(upload.repository)));
   RunNote note{.repository = repository,
-               .commit = ruleOnCommit(commitFacts(repository, sha),
-                                      {sha, upload.commit.parent, upload.commit.committedAt},
-                                      upload.trusted),
-               .trusted = upload.trusted,
+               .commit = ruleOnCommit(commitFacts(repository, sha), stated, trusted),
+               .pushedOnto = trusted ? toLower(upload.commit.parent) : "",
+               .trusted = trusted,
                .archiveBytes = fs::file_size(upload.file)};
   stampWithNow(note);
   const fs::path archive =
@@ -224,62 +257,11 @@ std::vector<StoredRun> RunStore::recentRuns(const Repository& repository, size_t
 }
 
 std::shared_ptr<const Artifact> RunStore::load(const StoredRun& run) {
-  if (run.thinned) {
-    throw InputError("the run of commit " + run.commit + " was thinned: only its totals are kept");
-  }
-  if (auto known = state_->recall(run.id)) return known;
-  const std::lock_guard turn(state_->loading);
-  if (auto known = state_->recall(run.id)) return known;
-  const int64_t lastId = state_->slotOf(run.repositoryKey).lastLoadedRun;
-  const std::shared_ptr<const Artifact> last = state_->recall(lastId);
-  std::optional<Artifact> artifact;
-  try {
-    artifact = state_->runs.load(run, last ? &last->run : nullptr, lastId);
-  } catch (const DamagedDatabase&) {
-    // The archive answers for the index until that is rebuilt.
-  }
-  if (!artifact) {
-    artifact = readArtifact(soundArchive(run));
-    artifact->run.commit = run.commit;
-  }
-  return state_->remember(run, std::move(*artifact));
+  return state_->load(run);
 }
 
 CommitFacts RunStore::commitFacts(const Repository& repository, std::string_view commit) {
   return state_->repositories.commit(repository.key, commit);
-}
-
-std::vector<HistoryPoint> RunStore::history(const Repository& repository, size_t limit) {
-  constexpr size_t kRoughBytesPerPoint = 1200;
-  const std::tuple key{repository.key, state_->slotOf(repository.key).historyStamp.load(), limit};
-  if (const auto known = state_->histories.find(key)) return *known;
-  std::vector<HistoryPoint> points = inCommitOrder(state_->runs.inHistory(repository.key),
-                                                   state_->repositories.commits(repository.key));
-  const auto kept = static_cast<ptrdiff_t>(std::min(limit, points.size()));
-  points.erase(points.begin(), points.end() - kept);
-  points.shrink_to_fit();
-  return *state_->histories.insert(key, std::move(points), (kept + 1) * kRoughBytesPerPoint);
-}
-
-std::vector<CostPoint> RunStore::costHistory(const Repository& repository, std::string_view module,
-                                             std::string_view declaration) {
-  std::vector<HistoryPoint> points = history(repository);
-  const auto versions = state_->runs.modules.changesOf(repository.key, module);
-  std::map<int64_t, std::optional<Figures>> costs;
-  std::vector<CostPoint> found;
-  found.reserve(points.size());
-  for (HistoryPoint& point : points) {
-    if (point.run.thinned) continue;
-    const int64_t version = std::prev(versions.upper_bound(point.run.id))->second;
-    const auto [cost, isNew] = costs.try_emplace(version);
-    if (isNew) {
-      for (const auto& stored : state_->runs.modules.load(repository.key, {version})) {
-        if (stored.second.name == module) cost->second = costOf(stored.second, declaration);
-      }
-    }
-    if (cost->second) found.push_back({*cost->second, std::move(point)});
-  }
-  return found;
 }
 
 std::vector<std::string> RunStore::trustedCacheDigests(const Repository& repository,

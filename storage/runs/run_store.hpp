@@ -66,7 +66,7 @@ class RunStore {
   // Returns once the run is durable and readable. Throws InputError and keeps nothing if it is bad.
   std::pair<Repository, StoredRun> add(const Upload& upload);
 
-  // The run to report: a trusted one before others, then a complete one, then the latest. Only
+  // The run to report: a trusted one before others, then a complete one, then one that has every module, then the latest. Only
   // history() shows thinned runs.
   std::optional<StoredRun> findRun(const Repository& repository, std::string_view commit);
   std::optional<StoredRun> findRun(const Repository& repository, std::string_view commit,
@@ -86,10 +86,22 @@ class RunStore {
   void describeCommits(const Repository& repository, const std::vector<CommitFacts>& commits);
   CommitFacts commitFacts(const Repository& repository, std::string_view commit);
 
-  // Each commit's latest complete, trusted run, oldest commit first; only the last `limit`.
+  // Each commit's latest complete, trusted run, oldest commit first; only the last `limit`. It first
+  // compares those neighbours that compareNewCommits() has not yet got to.
   std::vector<HistoryPoint> history(const Repository& repository, size_t limit = SIZE_MAX);
+  // The same, with the commits whose trusted runs all failed.
+  std::vector<HistoryPoint> historyWithFailures(const Repository& repository,
+                                                size_t limit = SIZE_MAX);
 
-  // The points of history() that have the module, or, if one is named, its declaration.
+  // Does history()'s slow part ahead of it. Cheap if no history has changed.
+  void compareNewCommits(const std::stop_token& stop = {});
+
+  // The nearest earlier run in history that `run` can be compared with. If it is unknown where its
+  // commit stands, as for a pull request's, that is the latest from before its upload.
+  std::optional<StoredRun> measuredBefore(const Repository& repository, const StoredRun& run);
+
+  // The points of history() that have the module, or, if one is named, its declaration, under this
+  // name or one that it had earlier or later.
   std::vector<CostPoint> costHistory(const Repository& repository, std::string_view module,
                                      std::string_view declaration = "");
 

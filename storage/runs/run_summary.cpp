@@ -16,14 +16,24 @@ std::string summarise(const Artifact& artifact, uintmax_t archiveBytes) {
   out.field("partial", !run.failure.empty()).field("toolchain", run.toolchain);
   out.field("compared_with", artifact.evidence.base).field("archive_bytes", archiveBytes);
   out.field("modules", totals.modules).field("rebuilt_modules", totals.rebuiltModules);
-  out.field("declarations", totals.declarations);
+  out.field("declarations", totals.declarations).field("reach_only", run.modulesLeftOut != 0);
   writeTotalFigures(out, totals);
-  out.key("benchmark_seconds").beginObject();
-  for (const BenchmarkResult& result : run.benchmarks) {
-    if (!result.error.empty() || result.seconds.empty()) continue;
-    out.field(result.name, median(result.seconds));
+  std::vector<std::string> uncounted;
+  for (const Module& module : run.modules) {
+    if (totals.heartbeats && !module.heartbeats && module.kind == StepKind::lean) {
+      uncounted.push_back(module.name);
+    }
   }
-  return out.endObject().endObject().str();
+  std::vector<std::string> failed;
+  out.field("uncounted_modules", uncounted).key("benchmark_seconds").beginObject();
+  for (const BenchmarkResult& result : run.benchmarks) {
+    if (result.error.empty() && !result.seconds.empty()) {
+      out.field(result.name, median(result.seconds));
+    } else {
+      failed.push_back(result.name);
+    }
+  }
+  return out.endObject().field("failed_benchmarks", failed).endObject().str();
 }
 
 void readSummary(json::View summary, StoredRun& run) {
@@ -32,6 +42,7 @@ void readSummary(json::View summary, StoredRun& run) {
   run.method = count("method");
   run.full = summary["full"].boolean();
   run.partial = summary["partial"].boolean();
+  run.reachOnly = summary["reach_only"].booleanOr(false);
   run.toolchain = summary["toolchain"].string();
   run.comparedWith = summary["compared_with"].string();
   run.archiveBytes = summary["archive_bytes"].integer();
@@ -43,6 +54,12 @@ void readSummary(json::View summary, StoredRun& run) {
   }
   for (const auto& [name, seconds] : summary["benchmark_seconds"].members()) {
     run.benchmarkSeconds.emplace(name, seconds.number());
+  }
+  for (const json::View name : summary["failed_benchmarks"].items()) {
+    run.failedBenchmarks.push_back(name.string());
+  }
+  for (const json::View name : summary["uncounted_modules"].items()) {
+    run.uncountedModules.push_back(name.string());
   }
 }
 

@@ -149,7 +149,8 @@ std::optional<Artifact> RunTable::load(const StoredRun& stored, const Run* loade
 std::vector<StoredRun> RunTable::ofCommit(int64_t key, std::string_view sha, size_t limit) {
   return select(
       "repository = ? AND sha = ? AND NOT thinned"
-      " ORDER BY trusted DESC, partial, number DESC, uploaded_at DESC LIMIT ?",
+      " ORDER BY trusted DESC, partial, json_extract(summary, '$.reach_only') IS TRUE,"
+      " number DESC, uploaded_at DESC LIMIT ?",
       key, toLower(sha), limit);
 }
 
@@ -196,15 +197,13 @@ std::vector<fs::path> RunTable::archives(int64_t key, std::string_view sha) {
 
 int RunTable::lastNumber(int64_t key, std::string_view sha) {
   const std::vector<SqlRow> rows = index_.query(
-      "SELECT max(number) FROM (SELECT number FROM runs WHERE repository = ?1 AND sha = ?2"
-      " UNION ALL SELECT number FROM pruned_runs WHERE repository = ?1 AND sha = ?2)",
+      "SELECT max(number) FROM runs WHERE repository = ? AND sha = ?",
       key, toLower(sha));
   return static_cast<int>(rows.at(0).integer(0));
 }
 
-std::vector<StoredRun> RunTable::inHistory(int64_t key) {
-  return select("repository = ? AND trusted AND NOT partial ORDER BY sha, number, uploaded_at",
-                key);
+std::vector<StoredRun> RunTable::trusted(int64_t key) {
+  return select("repository = ? AND trusted ORDER BY sha, partial DESC, number, uploaded_at", key);
 }
 
 int64_t RunTable::lastInHistory(int64_t key) {
@@ -222,13 +221,7 @@ std::string RunTable::summaryOf(const StoredRun& run) {
 }
 
 void RunTable::erase(const StoredRun& run) {
-  index_.transaction([&] {
-    index_.execute(
-        "INSERT OR IGNORE INTO pruned_runs (repository, sha, number)"
-        " SELECT repository, sha, number FROM runs WHERE id = ?",
-        run.id);
-    index_.execute("DELETE FROM runs WHERE id = ?", run.id);
-  });
+  index_.execute("DELETE FROM runs WHERE id = ?", run.id);
 }
 
 void RunTable::thin(const StoredRun& run) {

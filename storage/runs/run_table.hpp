@@ -33,11 +33,11 @@ class RunTable {
   bool contains(const std::filesystem::path& archive);
   std::vector<std::filesystem::path> archives(int64_t key);
   std::vector<std::filesystem::path> archives(int64_t key, std::string_view sha);
-  // The highest that the commit has had, or 0.
+  // The highest that the commit has, or 0.
   int lastNumber(int64_t key, std::string_view sha);
-  // The complete, trusted runs: by commit, and each commit's latest last.
-  std::vector<StoredRun> inHistory(int64_t key);
-  // Of those, the one that was indexed last, which may not be thinned. 0 if there is none.
+  // By commit, and of each commit the partial ones first and the latest last.
+  std::vector<StoredRun> trusted(int64_t key);
+  // Of the complete ones, the one that was indexed last, which may not be thinned. 0 if there is none.
   int64_t lastInHistory(int64_t key);
   std::string summaryOf(const StoredRun& run);
 

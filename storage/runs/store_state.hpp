@@ -5,12 +5,15 @@
 #include <list>
 #include <map>
 #include <mutex>
+#include <set>
 #include <tuple>
 
 #include "storage/runs/authority.hpp"
+#include "storage/runs/pruned_runs.hpp"
 #include "storage/runs/repository_table.hpp"
 #include "storage/runs/run_store.hpp"
 #include "storage/runs/run_table.hpp"
+#include "storage/runs/step_table.hpp"
 #include "storage/system/lru_cache.hpp"
 #include "storage/system/turnstile.hpp"
 
@@ -34,6 +37,7 @@ struct RunStore::State {
   struct Slot {
     std::atomic<uint64_t> historyStamp;  // Grows once a change to the history is committed.
     std::atomic<int64_t> lastLoadedRun;
+    std::mutex comparing;
   };
 
   State(const std::filesystem::path& dataDirectory, OnSkipped onSkipped);
@@ -43,6 +47,7 @@ struct RunStore::State {
                    const Artifact* artifact);  // Null if it is thinned.
   std::shared_ptr<const Artifact> remember(const StoredRun& stored, Artifact&& artifact);
   std::shared_ptr<const Artifact> recall(int64_t runId);
+  std::shared_ptr<const Artifact> load(const StoredRun& run);
   int lastNumber(int64_t key, const std::string& sha);
   Slot& slotOf(int64_t key) { return slots[key % slots.size()]; }
 
@@ -67,7 +72,17 @@ struct RunStore::State {
   void saveChanges();
   void trySavingChanges();
 
+  // history.cpp
+  void noteHistoryChanged(int64_t key);
+  std::vector<HistoryPoint> history(int64_t key, size_t limit, bool withFailures);
+  StepTable::ByRun compareNeighbours(int64_t key, const std::vector<HistoryPoint>& points,
+                                     const std::vector<StoredRun>& trusted,
+                                     const std::stop_token& stop);
+  void compareAll(int64_t key, const std::stop_token& stop);
+
   // retention.cpp
+  RunNote noteOf(const StoredRun& run, const Repository& repository);
+  void keepStep(const StoredRun& run);
   bool thin(const StoredRun& run);
 
   const std::filesystem::path root;
@@ -76,6 +91,8 @@ struct RunStore::State {
   const std::unique_ptr<Database> index;
   RepositoryTable repositories;
   RunTable runs;
+  StepTable steps;
+  PrunedRuns pruned;  // Guarded by `writing`.
 
   std::recursive_mutex writing;  // Held for every change to the tree, the index or `pending`.
   std::list<Pending> pending;    // Oldest first.
@@ -90,8 +107,12 @@ struct RunStore::State {
   std::map<int64_t, std::weak_ptr<const Artifact>> inUse;
   size_t inUseAtLastSweep = 0;
 
-  // By repository, stamp and limit.
-  LruCache<std::tuple<int64_t, uint64_t, size_t>, std::vector<HistoryPoint>> histories{64 << 20};
+  std::mutex uncomparedMutex;
+  std::set<int64_t> uncompared;  // Repositories that may have neighbours without a step.
+  std::atomic<bool> comparingAll = false;  // After catching up, which no page should wait for.
+
+  // By repository, stamp, limit, and whether they have the failures.
+  LruCache<std::tuple<int64_t, uint64_t, size_t, bool>, std::vector<HistoryPoint>> histories{64 << 20};
   std::array<Slot, 1024> slots{};
 };
 

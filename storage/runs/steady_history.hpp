@@ -1,0 +1,16 @@
+#pragma once
+
+#include <vector>
+
+#include "storage/runs/records.hpp"
+#include "storage/runs/step_table.hpp"
+
+namespace benchwarmer {
+
+// Fills in what each complete point owes to the steps between them: see HistoryPoint.
+void makeSteady(std::vector<HistoryPoint>& points, const StepTable::ByRun& steps);
+
+// For TimeReading::takenAt.
+double uploadMomentOf(const StoredRun& run);
+
+}  // namespace benchwarmer
