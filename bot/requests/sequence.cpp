@@ -1,6 +1,7 @@
 #include "bot/requests/sequence.hpp"
 
 #include "bot/posting/wording.hpp"
+#include "bot/requests/commits.hpp"
 #include "bot/requests/needs.hpp"
 #include "bot/requests/open.hpp"
 
@@ -8,6 +9,7 @@ namespace benchwarmer::bot {
 namespace {
 
 void releaseStep(const RepositoryScope& scope, Measurement& step) {
+  recordPullOf(scope, step.order.sha);
   const std::vector<StoredRun> runs = scope.store.runsOf(scope.stored(), step.order.sha);
   const int64_t id = step.id;
   step = newMeasurement(scope, step.order, runs);

@@ -75,6 +75,7 @@ bool covers(const World& world, const Token& token, const Repository& repository
 
 std::vector<Route> appRoutes();
 std::vector<Route> codeRoutes();
+std::vector<Route> historyRoutes();
 std::vector<Route> issueRoutes();
 std::vector<Route> actionsRoutes();
 std::vector<Route> webRoutes();

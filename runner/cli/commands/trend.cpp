@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <limits>
 #include <span>
 
 #include "analysis/report/tables.hpp"
@@ -9,6 +10,7 @@
 #include "analysis/statistics/relative_change.hpp"
 #include "runner/cli/commands.hpp"
 #include "runner/cli/history_access.hpp"
+#include "runner/cli/project_trend.hpp"
 #include "runner/cli/views/figures.hpp"
 #include "runner/experiments/metric_series.hpp"
 
@@ -37,6 +39,7 @@ struct TrendLine {
   std::optional<double> baseline;
   int baselineMethod = kMethod;
   size_t window = 0;
+  bool inSteadySeconds = false;
 
   bool startsNewMethod(size_t index) const {
     return index > 0 && points[index].method != points[index - 1].method;
@@ -77,9 +80,28 @@ std::vector<ChangePoint> changesWithinMethods(const TrendLine& line) {
   return changes;
 }
 
+// Keeps the last `limit` points. The baseline's run is made steady with them, however old it is.
+void fillValues(TrendLine& line, size_t limit, bool ofBuild, HistoryId baseline,
+                const GlobalOptions& global) {
+  std::vector<TrendPoint>& points = line.points;
+  const auto shown = static_cast<ptrdiff_t>(std::min(limit, points.size()));
+  const auto isOther = [&](const TrendPoint& point) { return point.id != baseline; };
+  points.erase(std::remove_if(points.begin(), points.end() - shown, isOther), points.end() - shown);
+  if (ofBuild) {
+    line.values = steadyValuesOf(points, line.series->metric, global);
+    line.inSteadySeconds = line.series->unit == "s";
+  } else {
+    for (const TrendPoint& point : points) line.values.push_back(point.median);
+  }
+  const auto pinned = std::ranges::find_if_not(points, isOther);
+  if (pinned != points.end()) line.baseline = line.values[pinned - points.begin()];
+  points.erase(points.begin(), points.end() - shown);
+  line.values.erase(line.values.begin(), line.values.end() - shown);
+}
+
 std::vector<TrendLine> loadTrendLines(History& history, const Suite& suite,
                                       const std::vector<MeasuredConfiguration>& latest,
-                                      const TrendOptions& options) {
+                                      const TrendOptions& options, const GlobalOptions& global) {
   std::map<Configuration, MeasuredConfiguration> pinned;
   if (options.baseline) {
     for (const MeasuredConfiguration& each : requireBaseline(history, suite)) {
@@ -93,19 +115,22 @@ std::vector<TrendLine> loadTrendLines(History& history, const Suite& suite,
                    .window = static_cast<size_t>(options.window)};
     if (line.series == nullptr) continue;
     const std::string& metric = line.series->metric;
-    line.points = history.trend(suite, measurement.configuration, metric, options.limit);
+    const bool ofProject = suite.kind == SuiteKind::project;
+    line.points = history.trend(suite, measurement.configuration, metric,
+                                ofProject ? std::numeric_limits<int>::max() : options.limit);
     if (line.points.empty()) continue;
+    if (ofProject) sortByCommit(line.points);
     const bool hasMethod = dependsOnMethod(suite.kind, measurement);
     for (TrendPoint& point : line.points) {
-      line.values.push_back(point.median);
       if (!hasMethod) point.method = kMethod;
     }
-    line.changes = changesWithinMethods(line);
     const MeasuredConfiguration& base = pinned[measurement.configuration];
-    if (const Series* series = findSeries(base, metric)) {
+    if (const auto* series = findSeries(base, metric)) {
       line.baseline = median(series->samples);
       if (hasMethod) line.baselineMethod = history.find(base.id).value().method;
     }
+    fillValues(line, options.limit, ofProject && hasMethod, base.id, global);
+    line.changes = changesWithinMethods(line);
     lines.push_back(std::move(line));
   }
   return lines;
@@ -126,7 +151,7 @@ report::Section trendInFull(const TrendLine& line) {
   report::Table table{{{"Run"},
                        {"UTC"},
                        {"Commit"},
-                       {"Median", true},
+                       {line.inSteadySeconds ? "Steady seconds" : "Median", true},
                        {fmt::format("Against last {}", line.window), true},
                        {"Against baseline", true},
                        {"Change point"}}};
@@ -135,7 +160,7 @@ report::Section trendInFull(const TrendLine& line) {
     table.rows.push_back({{toString(point.id)},
                           {formatMoment(point.startedAt)},
                           {report::shortSha(point.commit)},
-                          {line.shown(point.median)},
+                          {line.shown(line.values[index])},
                           {changeIfAny(line.drift(index))},
                           {changeIfAny(line.fromBaseline(index))},
                           {line.startsNewMethod(index) ? "new method" : ""}});
@@ -195,6 +220,7 @@ void writeTrendLineFields(json::Writer& out, const TrendLine& line) {
   out.objects("points", line.points, [&](const TrendPoint& point) {
     out.field("id", toString(point.id)).field("started_at", formatTimestamp(point.startedAt));
     out.field("commit", point.commit).field("median", point.median);
+    if (line.inSteadySeconds) out.field("steady_seconds", line.values[index]);
     out.field("new_method", line.startsNewMethod(index)).field("window_change", line.drift(index));
     out.field("baseline_change", line.fromBaseline(index++));
   });
@@ -236,7 +262,7 @@ int trend(TrendOptions options, const GlobalOptions& global) {
   if (latest.empty()) latest = history->latestMeasurements(suite, History::Failures::skipped);
   latest = matching.pick(std::move(latest));
   options.metric = requireMetric(latest, options.metric);
-  const std::vector<TrendLine> lines = loadTrendLines(*history, suite, latest, options);
+  const std::vector<TrendLine> lines = loadTrendLines(*history, suite, latest, options, global);
   if (global.json) {
     printText(resultJson("trend", [&](json::Writer& out) {
       out.field("suite", suite.name).field("window", options.window);
