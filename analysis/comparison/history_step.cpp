@@ -67,7 +67,8 @@ void noteBenchmarkSteps(const Artifact& after, HistoryStep& step) {
     const Shift shift = judgeBenchmark(base, benchmark.seconds);
     const double best = std::ranges::min(base);
     const bool moved = shift == Shift::rose || shift == Shift::fell;
-    if (const auto growth = growthBy(best, moved ? std::ranges::min(benchmark.seconds) - best : 0)) {
+    if (const auto growth =
+            growthBy(best, moved ? std::ranges::min(benchmark.seconds) - best : 0)) {
       step.benchmarkGrowth[benchmark.name] = *growth;
     }
   }

@@ -26,7 +26,7 @@ double secondsOfHeartbeats(const ModuleChange& pair, const Machines& machines) {
 
 // By what share the step's inputs grew: in heartbeats if they have them, else in steady seconds.
 double growthOfInputs(const PairedRuns& runs, size_t step, const std::vector<double>& steady,
- const std::vector<const Module*>& predecessors) {
+                      const std::vector<const Module*>& predecessors) {
   double before = 0;
   double after = 0;
   for (const ImportGraph::Edge& edge : runs.graph.imports[step]) {

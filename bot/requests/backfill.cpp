@@ -21,7 +21,8 @@ ProjectSettings projectToBackfill(const RepositoryScope& scope) {
   if (!project->mistake.empty()) throw InputError(project->mistake);
   if (!project->config.enabled) throw InputError("Its benchwarmer.toml turns Benchwarmer off.");
   if (!findWorkflowHost(scope)) {
-    throw InputError("This repository lacks the workflow. The home page has the link that adds it.");
+    throw InputError(
+        "This repository lacks the workflow. The home page has the link that adds it.");
   }
   return *project;
 }
@@ -43,7 +44,8 @@ std::optional<BackfillProgress> backfillProgress(const RepositoryScope& scope) {
 void openBackfill(const RepositoryScope& scope, size_t count, const std::string& requester) {
   if (backfillProgress(scope)) return;
   const ProjectSettings project = projectToBackfill(scope);
-  const std::optional<CommitFacts> tip = findCommit(scope, "heads/" + scope.repository.defaultBranch);
+  const std::optional<CommitFacts> tip =
+      findCommit(scope, "heads/" + scope.repository.defaultBranch);
   if (!tip) throw InputError("The default branch has no commit.");
   const std::vector<CommitFacts> commits = listFirstParents(scope, tip->sha, count);
   recordLine(scope, commits);

@@ -12,9 +12,12 @@ namespace {
 
 CommitFacts readCommitObject(json::View commit) {
   const std::vector<json::View> parents = commit["parents"].items();
-  return {commit["sha"].string(), parents.empty() ? "" : parents.front()["sha"].string(),
+  return {commit["sha"].string(),
+          parents.empty() ? "" : parents.front()["sha"].string(),
           parseTimestamp(commit["commit"]["committer"]["date"].stringOr()).value_or(0),
-          commit["commit"]["message"].stringOr(), 0, commit["commit"]["author"]["name"].stringOr()};
+          commit["commit"]["message"].stringOr(),
+          0,
+          commit["commit"]["author"]["name"].stringOr()};
 }
 
 // `title` may be the whole message.
@@ -81,7 +84,8 @@ void recordLine(const RepositoryScope& scope, std::vector<CommitFacts> commits) 
 void recordPullOf(const RepositoryScope& scope, const std::string& sha) {
   const Repository stored = scope.stored();
   if (scope.store.commitFacts(stored, sha).pullRequest != 0) return;
-  scope.store.describeCommits(stored, {{.sha = sha, .pullRequest = pullRequestThatMerged(scope, sha)}});
+  scope.store.describeCommits(stored,
+                              {{.sha = sha, .pullRequest = pullRequestThatMerged(scope, sha)}});
 }
 
 json::Document readPull(const RepositoryScope& scope, int number) {

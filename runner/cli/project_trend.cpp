@@ -44,7 +44,8 @@ void sortByCommit(std::vector<TrendPoint>& points) {
     if (const size_t known = placeOfCommit[point.commit]; known != 0) place = known;
     placeOfRun[point.id.run] = place;
   }
-  std::ranges::stable_sort(points, {}, [&](const TrendPoint& one) { return placeOfRun[one.id.run]; });
+  std::ranges::stable_sort(points, {},
+                           [&](const TrendPoint& one) { return placeOfRun[one.id.run]; });
 }
 
 std::vector<double> steadyValuesOf(const std::vector<TrendPoint>& points, const std::string& metric,
@@ -52,8 +53,8 @@ std::vector<double> steadyValuesOf(const std::vector<TrendPoint>& points, const 
   std::vector<double> values;
   values.reserve(points.size());
   for (const TrendPoint& point : points) values.push_back(point.median);
-  const auto* row = std::ranges::find(kMetrics, metric,
-                                      [](const MetricRow& one) { return totalSeriesNameOf(one.metric); });
+  const auto* row = std::ranges::find(
+      kMetrics, metric, [](const MetricRow& one) { return totalSeriesNameOf(one.metric); });
   if (row == kMetrics.end() || row->unit == MetricUnit::bytes) return values;
 
   std::vector<HistoryPoint> history;

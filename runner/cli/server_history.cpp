@@ -29,7 +29,8 @@ std::string repositoryNameIn(std::string_view address) {
   const std::string path =
       replaceAll(withoutEnding(withoutEnding(trim(address), "/"), ".git"), ":", "/");
   const std::vector<std::string_view> parts = split(path, '/');
-  if (parts.size() < 2 || !isOwnerName(parts[parts.size() - 2]) || !isRepositoryName(parts.back())) {
+  if (parts.size() < 2 || !isOwnerName(parts[parts.size() - 2]) ||
+      !isRepositoryName(parts.back())) {
     throw UsageError("name the server's repository with --repository OWNER/NAME");
   }
   return fmt::format("{}/{}", parts[parts.size() - 2], parts.back());
@@ -66,9 +67,9 @@ ServerHistory::Reply ServerHistory::send(const std::string& url,
   const fs::path body = folder.path() / "body";
   writeFile(header, "Authorization: Bearer " + token_);
   writeFile(body, "");
-  Command curl{{"curl", "--silent", "--show-error", "--globoff", "--retry", "4", "--connect-timeout",
-                "30", "--speed-time", "600", "--header", "@" + header.string(), "--output", body,
-                "--write-out", "%{http_code}", "--url", url}};
+  Command curl{{"curl", "--silent", "--show-error", "--globoff", "--retry", "4",
+                "--connect-timeout", "30", "--speed-time", "600", "--header", "@" + header.string(),
+                "--output", body, "--write-out", "%{http_code}", "--url", url}};
   curl.arguments.insert(curl.arguments.end(), options.begin(), options.end());
   const int status = std::stoi(outputOf(curl));
   return {status, readFile(body)};

@@ -119,7 +119,8 @@ std::vector<CostPoint> RunStore::costHistory(const Repository& repository, std::
     std::vector<TimeReading> readings;
     readings.reserve(found.size());
     for (const CostPoint& point : found) {
-      readings.push_back({point[row.metric], growths[readings.size()], uploadMomentOf(point.at.run)});
+      readings.push_back(
+          {point[row.metric], growths[readings.size()], uploadMomentOf(point.at.run)});
     }
     size_t index = 0;
     for (const auto& level : steadyLevels(readings)) found[index++].steady[row.metric] = level;

@@ -11,7 +11,8 @@ namespace benchwarmer {
 namespace {
 
 const std::string kSelectCommits =
-    "SELECT sha, parent, committed_at, title, pull_request, author FROM commits WHERE repository = ? ";
+    "SELECT sha, parent, committed_at, title, pull_request, author FROM commits WHERE repository = "
+    "? ";
 
 std::vector<std::string> namesIn(const std::string& list) {
   std::vector<std::string> names;
@@ -30,7 +31,8 @@ std::optional<Repository> firstRepository(std::vector<Repository> found) {
 }
 
 CommitFacts toCommit(const SqlRow& row) {
-  return {row.text(0), row.text(1), row.integer(2), row.text(3), static_cast<int>(row.integer(4)), row.text(5)};
+  return {row.text(0), row.text(1), row.integer(2), row.text(3), static_cast<int>(row.integer(4)),
+          row.text(5)};
 }
 
 // Keys are random because notes keep them: a rebuilt index must not give one to another repository.
@@ -179,7 +181,8 @@ bool RepositoryTable::describe(int64_t key, const CommitFacts& facts) {
       "INSERT OR REPLACE INTO commits"
       " (repository, sha, parent, committed_at, title, pull_request, author)"
       " VALUES (?, ?, ?, ?, ?, ?, ?)",
-      key, merged.sha, merged.parent, merged.committedAt, merged.title, merged.pullRequest, merged.author);
+      key, merged.sha, merged.parent, merged.committedAt, merged.title, merged.pullRequest,
+      merged.author);
   return true;
 }
 

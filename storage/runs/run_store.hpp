@@ -66,8 +66,8 @@ class RunStore {
   // Returns once the run is durable and readable. Throws InputError and keeps nothing if it is bad.
   std::pair<Repository, StoredRun> add(const Upload& upload);
 
-  // The run to report: a trusted one before others, then a complete one, then one that has every module, then the latest. Only
-  // history() shows thinned runs.
+  // The run to report: a trusted one before others, then a complete one, then one that has every
+  // module, then the latest. Only history() shows thinned runs.
   std::optional<StoredRun> findRun(const Repository& repository, std::string_view commit);
   std::optional<StoredRun> findRun(const Repository& repository, std::string_view commit,
                                    int number);
@@ -86,8 +86,8 @@ class RunStore {
   void describeCommits(const Repository& repository, const std::vector<CommitFacts>& commits);
   CommitFacts commitFacts(const Repository& repository, std::string_view commit);
 
-  // Each commit's latest complete, trusted run, oldest commit first; only the last `limit`. It first
-  // compares those neighbours that compareNewCommits() has not yet got to.
+  // Each commit's latest complete, trusted run, oldest commit first; only the last `limit`. It
+  // first compares those neighbours that compareNewCommits() has not yet got to.
   std::vector<HistoryPoint> history(const Repository& repository, size_t limit = SIZE_MAX);
   // The same, with the commits whose trusted runs all failed.
   std::vector<HistoryPoint> historyWithFailures(const Repository& repository,

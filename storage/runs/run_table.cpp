@@ -197,8 +197,7 @@ std::vector<fs::path> RunTable::archives(int64_t key, std::string_view sha) {
 
 int RunTable::lastNumber(int64_t key, std::string_view sha) {
   const std::vector<SqlRow> rows = index_.query(
-      "SELECT max(number) FROM runs WHERE repository = ? AND sha = ?",
-      key, toLower(sha));
+      "SELECT max(number) FROM runs WHERE repository = ? AND sha = ?", key, toLower(sha));
   return static_cast<int>(rows.at(0).integer(0));
 }
 

@@ -37,7 +37,8 @@ class RunTable {
   int lastNumber(int64_t key, std::string_view sha);
   // By commit, and of each commit the partial ones first and the latest last.
   std::vector<StoredRun> trusted(int64_t key);
-  // Of the complete ones, the one that was indexed last, which may not be thinned. 0 if there is none.
+  // Of the complete ones, the one that was indexed last, which may not be thinned. 0 if there is
+  // none.
   int64_t lastInHistory(int64_t key);
   std::string summaryOf(const StoredRun& run);
 

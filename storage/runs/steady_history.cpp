@@ -79,8 +79,8 @@ void makeSteady(std::vector<HistoryPoint>& points, const StepTable::ByRun& steps
   for (HistoryPoint& point : points) {
     if (point.run.partial) continue;
     const auto found = steps.find(point.run.id);
-    const bool fits =
-        found != steps.end() && !line.empty() && found->second.base == line.back().point->commit.sha;
+    const bool fits = found != steps.end() && !line.empty() &&
+                      found->second.base == line.back().point->commit.sha;
     const HistoryStep& step = fits ? found->second : none;
     point.steady = static_cast<const Figures&>(point.run.totals);
     point.timesAreLinked = step.growth.wallSeconds.has_value();

@@ -90,8 +90,8 @@ std::optional<StoredStep> StepTable::whole(int64_t runId) {
 
 StepTable::ByRun StepTable::withoutItems(int64_t key) {
   ByRun steps;
-  for (const SqlRow& row :
-       index_.query("SELECT run, totals FROM runs JOIN steps ON run = id WHERE repository = ?", key)) {
+  for (const SqlRow& row : index_.query(
+           "SELECT run, totals FROM runs JOIN steps ON run = id WHERE repository = ?", key)) {
     steps.emplace(row.integer(0), readTotals(row.text(1)));
   }
   return steps;
@@ -99,11 +99,11 @@ StepTable::ByRun StepTable::withoutItems(int64_t key) {
 
 std::unordered_multimap<int64_t, ItemStep> StepTable::naming(int64_t key, const CostItem& item) {
   std::unordered_multimap<int64_t, ItemStep> steps;
-  for (const SqlRow& row : index_.query(
-           kSelectItemSteps + "CROSS JOIN runs ON id = run WHERE repository = ?1"
-                              " AND (module = ?2 AND declaration = ?3"
-                              " OR former_module = ?2 AND former_declaration = ?3)",
-           key, item.module, item.declaration)) {
+  for (const SqlRow& row :
+       index_.query(kSelectItemSteps + "CROSS JOIN runs ON id = run WHERE repository = ?1"
+                                       " AND (module = ?2 AND declaration = ?3"
+                                       " OR former_module = ?2 AND former_declaration = ?3)",
+                    key, item.module, item.declaration)) {
     steps.emplace(row.integer(5), toItemStep(row));
   }
   return steps;

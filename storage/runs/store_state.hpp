@@ -108,11 +108,12 @@ struct RunStore::State {
   size_t inUseAtLastSweep = 0;
 
   std::mutex uncomparedMutex;
-  std::set<int64_t> uncompared;  // Repositories that may have neighbours without a step.
+  std::set<int64_t> uncompared;            // Repositories that may have neighbours without a step.
   std::atomic<bool> comparingAll = false;  // After catching up, which no page should wait for.
 
   // By repository, stamp, limit, and whether they have the failures.
-  LruCache<std::tuple<int64_t, uint64_t, size_t, bool>, std::vector<HistoryPoint>> histories{64 << 20};
+  LruCache<std::tuple<int64_t, uint64_t, size_t, bool>, std::vector<HistoryPoint>> histories{64
+                                                                                             << 20};
   std::array<Slot, 1024> slots{};
 };
 

@@ -4,11 +4,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
+#include <span>
 #include <utility>
 
 #include "analysis/report/units.hpp"
 #include "analysis/statistics/change_points.hpp"
 #include "analysis/support/text.hpp"
+#include "bot/routes/history_notes.hpp"
 #include "bot/web/charts/axis.hpp"
 
 // Coordinates are percentages, so that a chart fits any width and its text keeps its size.
@@ -95,8 +98,14 @@ size_t largestStep(const ChartLine& series, size_t first, size_t end) {
   return largest;
 }
 
-std::string describeCommit(const ChartLine::Point& point) {
-  return report::shortSha(point.at->commit.sha) + " " + shorten(point.at->commit.title, 50);
+std::string labelOfCommit(const CommitFacts& commit) {
+  return report::shortSha(commit.sha) + " " + shorten(commit.title, 50);
+}
+
+// A step over several commits may be due to any of them.
+std::string labelOfStep(const ChartLine::Point& point) {
+  const std::string span = describeSpan(*point.at);
+  return (span.empty() ? "" : span + ", up to ") + labelOfCommit(point.at->commit);
 }
 
 // Where commits outnumber the targets, each target leads to the largest step within it.
@@ -112,40 +121,69 @@ std::vector<Slots> clickTargets(const ChartLine& series, const Plot& plot,
          {"x", plot.x(index)},
          {"y", plot.y(point.value)},
          {"url", urls.step(point.previous, *point.at)},
-         {"label", formatFigure(series.unit, point.value) + " · " + describeCommit(point)}});
+         {"label", formatFigure(series.unit, point.value) + " · " + labelOfStep(point)}});
   });
   return targets;
 }
 
-std::vector<Slots> changeMarks(const ChartLine& series, const Plot& plot,
-                               const RepositoryUrls& urls) {
-  // Time and memory differ between machines, where heartbeats do not.
-  const double least = series.unit == Unit::count ? 0.02 : 0.1;
+// Heartbeats and steady seconds move only when the code does. Other figures differ between
+// machines.
+std::vector<ChangePoint> changesAmong(const ChartLine& series, const Plot& plot, size_t first,
+                                      size_t end) {
+  const auto values = std::span(plot.values).first(end).subspan(first);
+  const bool exact = std::ranges::all_of(std::span(series.points).first(end).subspan(first + 1),
+                                         &ChartLine::Point::isExact);
+  return exact ? findSteps(values, 0.02) : findChangePoints(values, 0.1);
+}
+
+std::vector<ChangePoint> largestChanges(const ChartLine& series, const Plot& plot) {
+  const auto size = [](const ChangePoint& one) { return std::abs(one.after - one.before); };
   std::vector<ChangePoint> changes;
   forEachMethod(series, [&](size_t first, size_t end) {
-    const std::vector<double> values(plot.values.data() + first, plot.values.data() + end);
-    for (ChangePoint change : findChangePoints(values, least)) {
+    for (ChangePoint change : changesAmong(series, plot, first, end)) {
       change.index += first;
-      changes.push_back(change);
+      if (size(change) >= series.leastChange) changes.push_back(change);
     }
   });
-  std::stable_sort(changes.begin(), changes.end(), [](const ChangePoint& a, const ChangePoint& b) {
-    return std::abs(a.after - a.before) > std::abs(b.after - b.before);
+  // The newest commit keeps its mark, whatever came before.
+  std::ranges::stable_sort(changes, std::greater(), [&](const ChangePoint& one) {
+    return std::pair(one.index + 1 == plot.values.size(), size(one));
   });
   changes.resize(std::min(changes.size(), kMaxMarks));
-  std::vector<Slots> marks;
-  for (const ChangePoint& change : changes) {
+  return changes;
+}
+
+// From left to right, which is the order in which the Tab key visits them.
+std::vector<Slots> marksOn(const ChartLine& series, const Plot& plot, const RepositoryUrls& urls) {
+  std::map<double, Slots> marks;
+  for (const ChangePoint& change : largestChanges(series, plot)) {
     const ChartLine::Point& point = series.points[change.index];
-    const std::string label =
-        fmt::format("From {} to {} · {}", formatFigure(series.unit, change.before),
-                    formatFigure(series.unit, change.after), describeCommit(point));
-    marks.push_back({{"x", plot.x(change.index)},
-                     {"y", plot.y(point.value)},
-                     {"rose", change.after > change.before},
-                     {"url", urls.step(point.previous, *point.at)},
-                     {"label", label}});
+    const bool rose = change.after > change.before;
+    marks[plot.x(change.index)] = {
+        {"kind", "change"},
+        {"look", rose ? "worse" : "better"},
+        {"shape", rose ? "M0-8 7 5H-7z" : "M0 8 7-5H-7z"},
+        {"y", plot.y(point.value)},
+        {"url", urls.step(point.previous, *point.at)},
+        {"label", fmt::format("From {} to {} · {}", formatFigure(series.unit, change.before),
+                              formatFigure(series.unit, change.after), labelOfStep(point))}};
   }
-  return marks;
+  const size_t failures = std::min(series.failures.size(), kMaxMarks);
+  for (const ChartLine::Failure& failure : std::span(series.failures).last(failures)) {
+    const std::string what = failure.commits == 1
+                                 ? "Failed · "
+                                 : fmt::format("{} commits failed, from ", failure.commits);
+    marks[plot.edge(failure.pointsBefore)] = {
+        {"kind", "failure"},
+        {"shape", "M-4-4 4 4M4-4-4 4"},
+        {"y", 100.0},
+        {"url", urls.step(nullptr, *failure.first)},
+        {"label", what + labelOfCommit(failure.first->commit)}};
+  }
+  std::vector<Slots> ordered;
+  ordered.reserve(marks.size());
+  for (auto& [x, mark] : marks) ordered.emplace_back(std::move(mark)).emplace_back("x", x);
+  return ordered;
 }
 
 std::vector<Slots> toolchainMarks(const ChartLine& series, const Plot& plot) {
@@ -180,17 +218,20 @@ Html drawLineChart(const ChartLine& series, const RepositoryUrls& urls, size_t t
     lines.push_back({{"points", plot.line(first, end)}});
     if (first > 0) methods.push_back({{"x", plot.edge(first)}});
   });
-  return fill("line_chart", {{"title", shorten(series.title, 60)},
-                             {"latest", formatFigure(series.unit, plot.values.back())},
-                             {"ticks", ticks},
-                             {"lines", lines},
-                             {"methods", methods},
-                             {"sparse", plot.values.size() <= kMaxDots},
-                             {"targets", clickTargets(series, plot, urls)},
-                             {"changes", changeMarks(series, plot, urls)},
-                             {"toolchains", toolchainMarks(series, plot)},
-                             {"from", formatDate(series.points.front().at->commit.committedAt)},
-                             {"to", formatDate(series.points.back().at->commit.committedAt)}});
+  return fill(
+      "line_chart",
+      {{"title", shorten(series.title, 60)},
+       {"latest", formatFigure(series.unit, plot.values.back())},
+       {"endedAt", series.isCurrent ? "" : report::shortSha(series.points.back().at->commit.sha)},
+       {"ticks", ticks},
+       {"lines", lines},
+       {"methods", methods},
+       {"sparse", plot.values.size() <= kMaxDots},
+       {"targets", clickTargets(series, plot, urls)},
+       {"marks", marksOn(series, plot, urls)},
+       {"toolchains", toolchainMarks(series, plot)},
+       {"from", formatDate(series.points.front().at->commit.committedAt)},
+       {"to", formatDate(series.points.back().at->commit.committedAt)}});
 }
 
 }  // namespace

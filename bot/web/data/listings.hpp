@@ -39,9 +39,8 @@ const char* nameOf(RequestSummary::State state);
 // Whether it is of a Lean module, and not of compiling C or linking.
 bool isOfModule(const ModuleChange& change);
 
-// The names of the declared benchmarks that the latest commit has.
+// The names of the declared benchmarks that the latest commit to build has, failed ones too.
 std::vector<std::string> currentBenchmarks(std::span<const HistoryPoint> history);
-std::optional<double> benchmarkSecondsAt(const HistoryPoint& point, const std::string& name);
 
 // From the query's `module` and `declaration`.
 std::vector<CostPoint> requestedCosts(const Site& site, const http::IncomingRequest& request,

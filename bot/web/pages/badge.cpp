@@ -15,7 +15,7 @@ const std::map<std::string, Metric> kShortMetricNames = {{"build", Metric::wallS
                                                          {"path", Metric::longestPathSeconds},
                                                          {"memory", Metric::peakMemoryBytes}};
 
-Metric badgeMetric(const std::string& name, const Totals& totals) {
+Metric badgeMetric(const std::string& name, const Figures& totals) {
   if (name.empty()) return totals.heartbeats ? Metric::heartbeats : Metric::wallSeconds;
   std::vector<std::string_view> known;
   for (const MetricRow& row : kMetrics) {
@@ -35,7 +35,7 @@ double badgeTextWidth(std::string_view text) {
 
 http::Response badge(const Site& site, const http::IncomingRequest& request) {
   const auto latest = site.services.store.history(requestedRepository(site, request).repository, 1);
-  const Totals totals = latest.empty() ? Totals() : latest.back().run.totals;
+  const Figures totals = latest.empty() ? Figures() : latest.back().steady;
   const Metric metric = badgeMetric(toLower(request.query("metric")), totals);
   const std::string label = toLower(rowOf(metric).totalLabel);
   const std::string value =

@@ -11,7 +11,6 @@
 namespace benchwarmer::web {
 namespace {
 
-constexpr size_t kUsualChartedCommits = 100;
 constexpr size_t kMostReportRows = 1000;
 
 }  // namespace
@@ -57,6 +56,7 @@ report::Text describeCommit(const RepositoryUrls& urls, const CommitFacts& commi
     text.push_back(report::link(fmt::format("#{}", commit.pullRequest),
                                 urls.onGitHub(fmt::format("/pull/{}", commit.pullRequest))));
   }
+  if (!commit.author.empty()) text.emplace_back(" · " + commit.author);
   return text;
 }
 
@@ -81,29 +81,6 @@ MoreRows moreRowsIn(const http::IncomingRequest& request) {
     const size_t rows = std::min(table.rows.size() + table.omittedRows, kMostReportRows);
     return viewUrl(request, "", {{"rows", std::to_string(rows)}}) + anchor;
   };
-}
-
-size_t chartedCommits(const http::IncomingRequest& request) {
-  if (request.query("commits") == "all") return SIZE_MAX;
-  return countParameter(request, "commits").value_or(kUsualChartedCommits);
-}
-
-Html chartsCard(const http::IncomingRequest& request, const RepositoryUrls& urls,
-                const std::vector<ChartLine>& charts, size_t commits) {
-  const Html drawings = drawLineCharts(charts, urls);
-  if (drawings.markup.empty()) return {};
-  const size_t shown = chartedCommits(request);
-  std::vector<Link> ranges;
-  for (const size_t range : {size_t{30}, kUsualChartedCommits, size_t{1000}}) {
-    if (range >= commits) break;
-    ranges.push_back({fmt::format("Last {}", range),
-                      changedQuery(request, {{"commits", std::to_string(range)}}), shown == range});
-  }
-  if (!ranges.empty()) {
-    ranges.push_back({"All", changedQuery(request, {{"commits", "all"}}), shown >= commits});
-  }
-  return card("On the default branch", fill("charts", {{"charts", drawings}}),
-              fill("choices", {{"choices", linkSlots(ranges)}}));
 }
 
 }  // namespace benchwarmer::web

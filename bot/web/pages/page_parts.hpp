@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "analysis/report/reports.hpp"
-#include "bot/web/charts/line_chart.hpp"
 #include "bot/web/data/subjects.hpp"
 #include "bot/web/view/page.hpp"
 #include "bot/web/view/report_html.hpp"
@@ -41,25 +40,5 @@ report::Options embeddedReportOptions(const Site& site, const http::IncomingRequ
 
 // A table that one of the page's views holds in full leads there, and any other to `?rows=`.
 MoreRows moreRowsIn(const http::IncomingRequest& request);
-
-// How many of the latest commits the charts show, from `?commits=`.
-size_t chartedCommits(const http::IncomingRequest& request);
-
-// `figure` and `at` give a point's value and its HistoryPoint. Points without a value are left out.
-template <typename Point, typename Figure, typename At>
-ChartLine seriesOf(std::string title, Unit unit, const std::vector<Point>& history, size_t latest,
-                   Figure figure, At at) {
-  ChartLine series{std::move(title), unit};
-  for (size_t i = history.size() - std::min(latest, history.size()); i < history.size(); ++i) {
-    if (const std::optional<double> value = figure(history[i])) {
-      series.points.push_back({at(history[i]), i > 0 ? at(history[i - 1]) : nullptr, *value});
-    }
-  }
-  return series;
-}
-
-// The charts, their key, and a choice of range if there are more than a few of `commits`.
-Html chartsCard(const http::IncomingRequest& request, const RepositoryUrls& urls,
-                const std::vector<ChartLine>& charts, size_t commits);
 
 }  // namespace benchwarmer::web

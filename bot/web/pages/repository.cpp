@@ -1,33 +1,37 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
+#include "analysis/report/units.hpp"
 #include "bot/web/data/listings.hpp"
+#include "bot/web/pages/backfill.hpp"
+#include "bot/web/pages/history_charts.hpp"
 #include "bot/web/pages/listing_html.hpp"
 #include "bot/web/pages/page_parts.hpp"
 #include "bot/web/pages/pages.hpp"
+#include "bot/web/pages/picker.hpp"
+#include "bot/web/pages/readiness.hpp"
+#include "bot/web/view/report_html.hpp"
 
 namespace benchwarmer::web {
 namespace {
 
-constexpr size_t kMaxCharts = kMetrics.size() + 12;
-
-Html totalsCharts(const http::IncomingRequest& request, const RepositoryUrls& urls,
-                  const std::vector<HistoryPoint>& history) {
-  std::vector<ChartLine> charts;
-  charts.reserve(kMaxCharts);
-  for (const MetricRow& row : kMetrics) {
-    charts.push_back(seriesOf(
-        std::string(row.totalLabel), unitOf(row.metric), history, chartedCommits(request),
-        [&](const HistoryPoint& point) { return point.run.totals[row.metric]; },
-        [](const HistoryPoint& point) { return &point; }));
+// Where the branch's latest commits did not build, the charts end before them.
+Html failedTipWarning(const RepositoryUrls& urls, const std::vector<HistoryPoint>& history) {
+  const auto built = std::find_if(history.rbegin(), history.rend(),
+                                  [](const HistoryPoint& point) { return !point.run.partial; });
+  if (built == history.rbegin()) return {};
+  const HistoryPoint& first = *built.base();
+  report::Text text{"The build has failed since ",
+                    report::code(report::shortSha(first.commit.sha), urls.step(nullptr, first)),
+                    "."};
+  if (built != history.rend()) {
+    text.insert(
+        text.end(),
+        {" The latest figures are those of ",
+         report::code(report::shortSha(built->commit.sha), urls.step(nullptr, *built)), "."});
   }
-  for (const std::string& name : currentBenchmarks(history)) {
-    if (charts.size() == kMaxCharts) break;
-    charts.push_back(seriesOf(
-        name, Unit::seconds, history, chartedCommits(request),
-        [&](const HistoryPoint& point) { return benchmarkSecondsAt(point, name); },
-        [](const HistoryPoint& point) { return &point; }));
-  }
-  return chartsCard(request, urls, charts, history.size());
+  return fill("note", {{"text", toHtml(text)}, {"warns", true}});
 }
 
 // GitHub fetches a README's images without signing in, so only a public repository has a badge.
@@ -43,7 +47,7 @@ std::string badgeMarkdown(const Site& site, const Repository& repository) {
 Page repositoryPage(const Site& site, const http::IncomingRequest& request) {
   const RepositorySubject subject = requestedRepository(site, request);
   const auto& [repository, urls] = subject;
-  const std::vector<HistoryPoint> history = site.services.store.history(repository);
+  const std::vector<HistoryPoint> history = site.services.store.historyWithFailures(repository);
   const std::string latest =
       history.empty() || history.back().run.thinned ? "" : history.back().commit.sha;
   Page page{.title = {repository.fullName()},
@@ -51,21 +55,31 @@ Page repositoryPage(const Site& site, const http::IncomingRequest& request) {
             .trail = {{repository.fullName(), urls.home()}},
             .actions = {{"Latest run", latest.empty() ? "" : urls.run(latest)},
                         {"GitHub", urls.onGitHub()}},
-            .tabs = viewTabs(request, {{"", "History"}, {"runs", "Recent runs"}})};
+            .tabs = viewTabs(request, {{"", "History"},
+                                       {"runs", "Runs"},
+                                       {"requests", "Requests", !repository.installed}})};
   if (!history.empty()) {
     page.subtitle = describeCommit(urls, history.back().commit);
     page.subtitle.insert(page.subtitle.begin(), "Latest: ");
   }
 
-  if (request.query("view") == "runs") {
-    page.body = listingCard(runListing(site, subject), request, urls.api("/runs"));
+  page.body = readinessNote(site, repository);
+  if (request.query("view") == "requests") {
+    page.body += listingCard(requestListing(site, subject), request, urls.api("/requests"));
+  } else if (request.query("view") == "runs") {
+    page.body += runPicker(site, subject);
+    page.body += listingCard(runListing(site, subject), request, urls.api("/runs"));
   } else {
-    page.body = totalsCharts(request, urls, history);
-    page.body += listingCard(commitListing(urls, history), request, urls.api("/commits"));
+    page.body += failedTipWarning(urls, history);
+    page.body += totalsCharts(request, urls, history);
+    if (!history.empty()) {
+      page.body += runPicker(site, subject);
+      page.body += listingCard(commitListing(urls, history), request, urls.api("/commits"));
+    }
+    page.body += backfillCard(site, request, subject, history.empty());
+    page.body +=
+        fill("badge_markdown", {{"home", urls.home()}, {"badge", badgeMarkdown(site, repository)}});
   }
-  page.body += fill("repository_tools", {{"home", urls.home()},
-                                         {"latest", latest.substr(0, 10)},
-                                         {"badge", badgeMarkdown(site, repository)}});
   return page;
 }
 

@@ -1,5 +1,6 @@
 #include <functional>
 
+#include "bot/web/pages/backfill.hpp"
 #include "bot/web/pages/pages.hpp"
 #include "bot/web/pages/picker.hpp"
 
@@ -30,6 +31,7 @@ void addWebRoutes(const Site& site) {
   router.errorPage = std::bind_front(errorPage, std::cref(site));
   addAssetRoutes(site);
   addApiRoutes(site);
+  addBackfillRoute(site);
 }
 
 }  // namespace benchwarmer::web

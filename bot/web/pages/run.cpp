@@ -23,12 +23,8 @@ std::string naturalBase(const Site& site, const Repository& repository, const St
   if (isCommitSha(run.comparedWith) && store.findRun(repository, run.comparedWith)) {
     return run.comparedWith;
   }
-  std::string previous;
-  for (const HistoryPoint& point : store.history(repository)) {
-    if (point.commit.sha == run.commit) break;
-    previous = point.run.thinned || point.run.method != run.method ? "" : point.commit.sha;
-  }
-  return previous;
+  const std::optional<StoredRun> before = store.measuredBefore(repository, run);
+  return before ? before->commit : "";
 }
 
 report::Text describeUpload(const RepositoryUrls& urls, const CommitFacts& commit,

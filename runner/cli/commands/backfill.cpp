@@ -72,7 +72,8 @@ std::vector<std::string> lastCommits(const Project& project, const std::string& 
   std::vector<std::string> commits;
   for (const std::string_view line : splitLines(listed)) {
     const std::string commit(line);
-    if (gitOutput(project.directory, {"ls-tree", commit, "lakefile.toml", "lakefile.lean"}).empty()) {
+    if (gitOutput(project.directory, {"ls-tree", commit, "lakefile.toml", "lakefile.lean"})
+            .empty()) {
       break;
     }
     commits.push_back(commit);
@@ -120,14 +121,16 @@ class Backfill {
     if (reusable_.contains(commit)) stored = runStoredWith(*history_, reusable_[commit]);
     filled.measured = !stored;
     const Artifact artifact = filled.measured ? measure(commit) : Artifact{std::move(*stored)};
-    filled.run = filled.measured ? history_->latestRuns(std::nullopt, 1).at(0).id : reusable_[commit];
+    filled.run =
+        filled.measured ? history_->latestRuns(std::nullopt, 1).at(0).id : reusable_[commit];
     filled.uploaded = server_ && !onServer_.contains(commit);
     if (filled.uploaded) server_->upload(artifact);
 
     const Run& run = artifact.run;
     filled.title = run.commitDetails.title;
     filled.failed = !run.failure.empty();
-    if (!filled.failed && std::ranges::count(run.modules, ModuleStatus::untraced, &Module::status) == 0) {
+    if (!filled.failed &&
+        std::ranges::count(run.modules, ModuleStatus::untraced, &Module::status) == 0) {
       filled.heartbeats = totalsOf(run).heartbeats;
     }
     return filled;
@@ -166,7 +169,8 @@ report::Document describeBackfill(const std::vector<BackfilledCommit>& commits,
     std::string change;
     std::string remark = one.failed ? "the build failed" : one.measured ? "" : "measured before";
     if (one.heartbeats && counted != nullptr) {
-      change = report::formatChange(relativeChange(counted->heartbeats.value_or(0), *one.heartbeats));
+      change =
+          report::formatChange(relativeChange(counted->heartbeats.value_or(0), *one.heartbeats));
       if (&one - counted > 1) remark = fmt::format("spans {} commits", &one - counted);
     }
     if (one.heartbeats) counted = &one;
@@ -223,7 +227,8 @@ void addBackfillCommand(CommandLine& program) {
                {"backfill 30", "backfill 100 --server https://bench.example.org"})
       .argument("N", options->count, "How many of the branch's latest commits")
       .project(options->project)
-      .option("--branch REV", options->branch, "Where to count back from; by default the default branch")
+      .option("--branch REV", options->branch,
+              "Where to count back from; by default the default branch")
       .option("--server URL", options->server,
               "Upload the runs too, with the token in BENCH_AUTH_TOKEN")
       .option("--repository OWNER/NAME", options->repository,

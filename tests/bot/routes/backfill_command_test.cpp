@@ -17,7 +17,8 @@ std::vector<std::string> eachOf(json::View list, std::string_view field) {
 }
 
 TEST(Backfill, FillsBothHistoriesInCommitOrderAndMeasuresNothingTwice) {
-  LeanProject project(LeanProject::Files{{"Demo/A.lean", "def a := 1\n"}, {"Demo/B.lean", "def b := 1\n"}});
+  LeanProject project(
+      LeanProject::Files{{"Demo/A.lean", "def a := 1\n"}, {"Demo/B.lean", "def b := 1\n"}});
   project.skipToolchainCheck();
   const std::string first = git(project.root(), {"rev-parse", "HEAD"});
   project.write("Demo/B.lean", "def b := nothing\n");
@@ -59,14 +60,16 @@ TEST(Backfill, FillsBothHistoriesInCommitOrderAndMeasuresNothingTwice) {
   EXPECT_NEAR(points.items().at(0)["steady_seconds"].number(), seconds, seconds * 0.03);
 
   const json::Document run(project.command({"report", "2", "--json"}).out);
-  EXPECT_THAT(eachOf(run["modules"], "status"), ::testing::UnorderedElementsAre("carried", "measured"));
+  EXPECT_THAT(eachOf(run["modules"], "status"),
+              ::testing::UnorderedElementsAre("carried", "measured"));
   EXPECT_EQ(project.status(), "");
 }
 
 TEST(Backfill, NamesWhatIsWrongWithItsArguments) {
   const LeanProject project(LeanProject::Files{{"Demo/A.lean", ""}});
   for (const char* count : {"0", "2.5", "main"}) {
-    EXPECT_THAT(project.command({"backfill", count}).err, HasSubstr("N must be a number of commits"));
+    EXPECT_THAT(project.command({"backfill", count}).err,
+                HasSubstr("N must be a number of commits"));
   }
   EXPECT_THAT(project.command({"backfill", "1", "--branch", "nowhere"}).err, HasSubstr("nowhere"));
   EXPECT_THAT(project.command({"backfill", "1", "--server", "http://127.0.0.1"}).err,

@@ -70,7 +70,8 @@ TEST_F(SteadyHistory, WhatRerunsConfirmedOutlastsALaterRunAndThinning) {
   upload(runOfCommit(1));
   auto waiting = runOfCommit(2);
   *waiting.modules.back().wallSeconds += 7;
-  const Rerun rerun{"Lib.Slow", std::vector<Usage>(6, {6, 6, 4e8}), std::vector<Usage>(6, {13, 6, 4e8})};
+  const Rerun rerun{"Lib.Slow", std::vector<Usage>(6, {6, 6, 4e8}),
+                    std::vector<Usage>(6, {13, 6, 4e8})};
   upload(waiting, {.base = shaOf(1), .reruns = {rerun}});
   for (const int commit : {2, 3, 4}) {
     auto later = runOfCommit(commit, 10'000, 2);
@@ -79,7 +80,9 @@ TEST_F(SteadyHistory, WhatRerunsConfirmedOutlastsALaterRunAndThinning) {
   }
   EXPECT_THAT(steady(Metric::wallSeconds), are({14, 21, 21, 21}));
   EXPECT_EQ(store->thinTrusted(currentTime() + 1), 4);
-  expectNowAndAfterRebuild([&] { EXPECT_THAT(steady(Metric::wallSeconds), are({14, 21, 21, 21})); });
+  expectNowAndAfterRebuild([&] {
+    EXPECT_THAT(steady(Metric::wallSeconds), are({14, 21, 21, 21}));
+  });
 }
 
 TEST_F(SteadyHistory, TimesWithoutHeartbeatsOrAcrossMethodsStayAsMeasured) {
@@ -110,8 +113,11 @@ TEST_F(SteadyHistory, ADeclarationAndAModuleAreFollowedUnderEachOfTheirNames) {
   upload(withModuleMoved(runOfCommit(3, 20'000, 3), "Lib.Sums"));
   upload(withTheoremRenamed(withModuleMoved(runOfCommit(4, 20'000), "Lib.Sums"), "sum_eq"));
   expectNowAndAfterRebuild([&] {
-    for (const CostItem& item : std::vector<CostItem>{
-             {"Lib.Slow", "slow"}, {"Lib.Sums", "slow"}, {"Lib.Sums", "sum_eq"}, {"Lib.Slow"}, {"Lib.Sums"}}) {
+    for (const CostItem& item : std::vector<CostItem>{{"Lib.Slow", "slow"},
+                                                      {"Lib.Sums", "slow"},
+                                                      {"Lib.Sums", "sum_eq"},
+                                                      {"Lib.Slow"},
+                                                      {"Lib.Sums"}}) {
       EXPECT_THAT(costs(Metric::heartbeats, item.module, item.declaration),
                   are({10'000, 20'000, 20'000, 20'000}))
           << item.module << item.declaration;
