@@ -11,6 +11,8 @@ namespace benchwarmer {
 std::string_view trim(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, char separator);
 
+// The items of a list as people type it: trimmed, and without the empty ones.
+std::vector<std::string> splitCommas(std::string_view list);
 // Lines without their LF or CRLF. A final line end does not start another line.
 std::vector<std::string_view> splitLines(std::string_view text);
 

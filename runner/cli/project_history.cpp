@@ -112,8 +112,7 @@ std::optional<Run> runStoredWith(History& history, int64_t id) {
   return artifact ? std::optional(std::move(artifact->run)) : std::nullopt;
 }
 
-void storeProjectRun(const GlobalOptions& global, const Artifact& artifact,
-                     const fs::path& artifactFile) {
+int64_t addProjectRun(History& history, const Artifact& artifact) {
   const Run& run = artifact.run;
   HistoryRun entry{.suite = std::string(kProjectSuite),
                    .kind = SuiteKind::project,
@@ -127,10 +126,18 @@ void storeProjectRun(const GlobalOptions& global, const Artifact& artifact,
   for (const BenchmarkResult& benchmark : run.benchmarks) {
     entry.measurements.push_back(measurementOfBenchmark(benchmark));
   }
+  addWithRun(history, entry, run, artifact.evidence);
+  return entry.id;
+}
+
+void storeProjectRun(const GlobalOptions& global, const Artifact& artifact,
+                     const fs::path& artifactFile) {
   const std::string file = fs::proximate(artifactFile);
-  if (tryToStore(
-          [&] { addWithRun(*openOrCreateHistory(global), entry, run, artifact.evidence); })) {
-    note(fmt::format("Stored as run {}, with its artifact at {}", entry.id, file));
+  int64_t id = 0;
+  // A run of only some modules would read as a gain.
+  if (artifact.run.modulesLeftOut == 0 &&
+      tryToStore([&] { id = addProjectRun(*openOrCreateHistory(global), artifact); })) {
+    note(fmt::format("Stored as run {}, with its artifact at {}", id, file));
   } else {
     note("Its artifact is at " + file);
   }

@@ -16,7 +16,10 @@ namespace benchwarmer {
 // If `store` throws, this says why on stderr and returns false.
 bool tryToStore(const std::function<void()>& store);
 
-// Stores the run and its declared benchmarks, and says under which id, or why it could not.
+// Adds the run and its declared benchmarks, and returns its id.
+int64_t addProjectRun(History& history, const Artifact& artifact);
+
+// The same, and says under which id, or why it could not.
 void storeProjectRun(const GlobalOptions& global, const Artifact& artifact,
                      const std::filesystem::path& artifactFile);
 

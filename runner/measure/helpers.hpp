@@ -8,6 +8,8 @@
 namespace benchwarmer {
 
 void saveUses(const fs::path& olean, const lean::Uses& uses);
+// Empty if there are none, or the file is damaged.
+lean::Uses savedUsesOf(const fs::path& library, const std::string& module);
 
 // For a normalised run. Where its `detail` is that of modules, it drops all that is finer instead.
 void findHelpers(Run& run, const fs::path& library);

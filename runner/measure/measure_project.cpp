@@ -63,18 +63,7 @@ std::vector<std::string> collectModules(const Workspace& workspace, const LakeLo
   return unmeasured;
 }
 
-LakeLog buildAgain(const Workspace& workspace, const std::vector<std::string>& modules,
-                   std::vector<fs::path> outputs, const std::vector<std::string>& targets) {
-  for (const std::string& module : modules) outputs.push_back(oleanOf(workspace, module));
-  Command lake = measuringLake(workspace);
-  lake.ownGroup = true;
-  const ProductsAside aside(workspace, outputs);
-  return buildTargets(workspace, std::move(lake), targets);
-}
-
-std::string listModules(const std::vector<std::string>& names) {
-  return shorten(fmt::to_string(fmt::join(names, ", ")), 400);
-}
+}  // namespace
 
 std::string describeFailure(const Run& run, const LakeLog& log,
                             const std::vector<std::string>& unmeasured) {
@@ -88,7 +77,7 @@ std::string describeFailure(const Run& run, const LakeLog& log,
                        shorten(trim(log.errors), kMaxFailureBytes));
   }
   if (!unmeasured.empty()) {
-    return fmt::format("Lake finished, but left no measurements of {}.", listModules(unmeasured));
+    return fmt::format("Lake finished, but left no measurements of {}.", shorten(fmt::to_string(fmt::join(unmeasured, ", ")), 400));
   }
   if (!run.modules.empty()) return "";
   return "Lake built no module of this project. Name a target, or give the lakefile a default one.";
@@ -107,10 +96,7 @@ std::map<std::string, std::string> findUnbuiltSources(const Project& project, co
   return sources;
 }
 
-}  // namespace
-
-Run measureProject(const Workspace& workspace, bool full) {
-  const std::vector<std::string>& targets = workspace.project.config.targets;
+Run runWithoutModules(const Workspace& workspace) {
   Run run = emptyRun(workspace.project);
   run.toolchain = workspace.toolchain;
   run.unmetToolchain = workspace.unmetToolchain;
@@ -119,38 +105,90 @@ Run measureProject(const Workspace& workspace, bool full) {
     run.detail = checkToolchain(workspace);
   } catch (const std::runtime_error& error) {
     run.failure = shorten(error.what(), kMaxFailureBytes);
-    return run;
   }
-  settleDrafts(workspace);
-
-  // The first build does what a plain one would, and tells which modules the targets have.
-  showProgress("Building");
-  CompilerSteps steps(workspace);
-  Command lake = measuringLake(workspace);
-  lake.onLine = [&](std::string_view line) { steps.readLine(line); };
-  LakeLog log = buildTargets(workspace, std::move(lake), targets);
-  std::vector<std::string> unmeasured =
-      collectModules(workspace, log, ownModulesIn(workspace, log), full, run);
-  const bool failed = log.exitCode != 0;
-  const std::vector<fs::path> outputs =
-      failed ? std::vector<fs::path>() : steps.unmeasuredOutputs(full);
-  if (!unmeasured.empty() || !outputs.empty()) {
-    if (!full && !unmeasured.empty()) {
-      note(fmt::format("{} must be built again, having been built without being measured",
-                       report::counted(unmeasured.size(), "module")));
-    }
-    // What has just failed is not tried again.
-    const LakeLog again =
-        buildAgain(workspace, unmeasured, outputs, failed ? moduleTargets(unmeasured) : targets);
-    unmeasured = collectModules(workspace, again, unmeasured, true, run);
-    if (!failed) log = again;
-  }
-  run.failure = describeFailure(run, log, unmeasured);
-  if (run.failure.empty()) run.unbuiltSources = findUnbuiltSources(workspace.project, run);
-  std::ranges::move(steps.collect(), std::back_inserter(run.modules));
-  normalise(run);
-  findHelpers(run, workspace.library);
   return run;
+}
+
+ProjectBuild::ProjectBuild(const Workspace& workspace, bool full)
+    : workspace_(workspace), full_(full), run_(runWithoutModules(workspace)), steps_(workspace) {
+  if (!run_.failure.empty()) return;
+  settleDrafts(workspace);
+  showProgress("Building");
+  Command lake = measuringLake(workspace);
+  lake.onLine = [&](std::string_view line) { steps_.readLine(line); };
+  log_ = buildTargets(workspace, std::move(lake), workspace.project.config.targets);
+  unmeasured_ = collectModules(workspace, log_, ownModulesIn(workspace, log_), full, run_);
+}
+
+std::map<std::string, std::string> ProjectBuild::inputHashes() const {
+  std::map<std::string, std::string> hashes;
+  for (const Module& module : run_.modules) hashes[module.name];
+  for (const std::string& name : unmeasured_) hashes[name];
+  for (auto& [name, hash] : hashes) hash = inputHashOf(oleanOf(workspace_, name));
+  return hashes;
+}
+
+void ProjectBuild::measure(const std::set<std::string>& modules) {
+  std::vector<std::string> wanted;
+  std::erase_if(unmeasured_, [&](const std::string& name) {
+    if (modules.contains(name)) wanted.push_back(name);
+    return modules.contains(name);
+  });
+  buildAgain(std::move(wanted), {});
+}
+
+void ProjectBuild::buildAgain(std::vector<std::string> modules, std::vector<fs::path> outputs) {
+  if (modules.empty() && outputs.empty()) return;
+  if (!full_ && !modules.empty()) {
+    note(fmt::format("{} must be built again, having been built without being measured",
+                     report::counted(modules.size(), "module")));
+  }
+  for (const std::string& module : modules) outputs.push_back(oleanOf(workspace_, module));
+  Command lake = measuringLake(workspace_);
+  lake.ownGroup = true;
+  const bool failed = hasFailed();
+  // What has just failed is not tried again.
+  const LakeLog again = [&] {
+    const ProductsAside aside(workspace_, outputs);
+    return buildTargets(workspace_, std::move(lake),
+                        failed ? moduleTargets(modules) : workspace_.project.config.targets);
+  }();
+  std::ranges::move(collectModules(workspace_, again, modules, true, run_),
+                    std::back_inserter(unmeasured_));
+  if (!failed) log_ = again;
+}
+
+Run ProjectBuild::wholeRun() {
+  if (!run_.failure.empty()) return run_;
+  buildAgain(std::exchange(unmeasured_, {}),
+             hasFailed() ? std::vector<fs::path>() : steps_.unmeasuredOutputs(full_));
+  run_.failure = describeFailure(run_, log_, unmeasured_);
+  if (run_.failure.empty()) run_.unbuiltSources = findUnbuiltSources(workspace_.project, run_);
+  std::ranges::move(steps_.collect(), std::back_inserter(run_.modules));
+  return finish();
+}
+
+Run ProjectBuild::runOf(const std::set<std::string>& modules) {
+  std::vector<std::string> lacking;
+  for (const std::string& name : unmeasured_) {
+    if (modules.contains(name)) lacking.push_back(name);
+    const std::optional<fs::path> source = findSource(workspace_.sourceFolders, name);
+    run_.modules.push_back(
+        {.name = name,
+         .path = source ? source->lexically_relative(workspace_.project.repository) : ""});
+  }
+  run_.failure = describeFailure(run_, log_, lacking);
+  if (run_.failure.empty()) run_.unbuiltSources = findUnbuiltSources(workspace_.project, run_);
+  run_.modulesLeftOut = static_cast<int>(std::erase_if(
+      run_.modules, [&](const Module& module) {
+        return !modules.contains(module.name) && module.status != ModuleStatus::failed; }));
+  return finish();
+}
+
+Run ProjectBuild::finish() {
+  normalise(run_);
+  findHelpers(run_, workspace_.library);
+  return std::move(run_);
 }
 
 Run failedRun(const Project& project, const std::string& cause) {

@@ -2,6 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <set>
+#include <utility>
+
 #include "runner/measure/measure_project.hpp"
 #include "runner/measure/records.hpp"
 #include "runner/project/checkout.hpp"
@@ -34,6 +38,38 @@ std::unique_ptr<MeasuredTree> measureCheckout(const Project& copy, bool offline)
   return std::make_unique<MeasuredTree>(copy, error.what());
 }
 
+Project checkOutBase(const Project& project, const std::string& revision) {
+  Project copy = checkOutRevision(project, revision, "base", {project});
+  // Built from the same files, a module that both sides have is measured only once.
+  seedBuildProducts(project, copy);
+  return copy;
+}
+
+bool isBump(const Project& base, const Project& head) {
+  return pinnedToolchain(base.directory) != pinnedToolchain(head.directory) ||
+         readManifest(base).revisions != readManifest(head).revisions;
+}
+
+void handOver(const Project& base, const Project& project, bool full) {
+  handPackagesOver(base, project);
+  // After a bump, the base's products would fit the working tree worse than any that it has.
+  if (!full) (isBump(base, project) ? seedBuildProducts : adoptBuildProducts)(base, project);
+}
+
+// Where one side failed, what it could not build is no difference that the other need measure.
+std::set<std::string> modulesThatDiffer(const ProjectBuild& base, const ProjectBuild& head) {
+  std::map<std::string, std::string> before = base.inputHashes();
+  std::set<std::string> names;
+  for (const auto& [name, hash] : head.inputHashes()) {
+    const auto former = before.extract(name);
+    if (former ? former.mapped() != hash : !base.hasFailed()) names.insert(name);
+  }
+  for (const auto& [name, hash] : before) {
+    if (!head.hasFailed()) names.insert(name);
+  }
+  return names;
+}
+
 }  // namespace
 
 MeasuredTree::MeasuredTree(const Project& project, bool full, bool offline) : workspace_{project} {
@@ -45,12 +81,15 @@ MeasuredTree::MeasuredTree(const Project& project, bool full, bool offline) : wo
     run = failedRun(project, error.what());
     return;
   }
-  run = measureProject(workspace_, full);
+  run = ProjectBuild(workspace_, full).wholeRun();
 }
 
 MeasuredTree::MeasuredTree(const Project& project, const std::string& cause) : workspace_{project} {
   run = failedRun(project, cause);
 }
+
+MeasuredTree::MeasuredTree(Workspace workspace, Run measured)
+    : Artifact{std::move(measured)}, workspace_(std::move(workspace)) {}
 
 bool MeasuredTree::canBuild() const {
   return holdsPackages(project());
@@ -78,16 +117,39 @@ std::unique_ptr<MeasuredTree> measureRevision(const Project& project, const std:
 
 std::unique_ptr<MeasuredTree> measureBaseOf(const Project& project, const std::string& revision,
                                             bool full, bool offline) {
-  const Project copy = checkOutRevision(project, revision, "base", {project});
-  // Built from the same files, a module that both sides have is measured only once.
-  seedBuildProducts(project, copy);
+  const Project copy = checkOutBase(project, revision);
   std::unique_ptr<MeasuredTree> base = measureCheckout(copy, offline);
-  handPackagesOver(copy, project);
-  // After a bump, the base's products would fit the working tree worse than any that it has.
-  const bool isBump = pinnedToolchain(copy.directory) != pinnedToolchain(project.directory) ||
-                      readManifest(copy).revisions != readManifest(project).revisions;
-  if (!full) (isBump ? seedBuildProducts : adoptBuildProducts)(copy, project);
+  handOver(copy, project, full);
   return base;
+}
+
+MeasuredChange measureReachOf(const Project& project, const std::string& revision, bool offline) {
+  const Project copy = checkOutBase(project, revision);
+  // A bump reaches every module.
+  const OwnCache own = isBump(copy, project) ? OwnCache::ignore : OwnCache::fetch;
+  const Workspace before = prepareWorkspace(copy, offline, Reach::targets, own);
+  ProjectBuild base(before, false);
+  if (isBump(copy, project) || !base.lacksModules()) {
+    auto whole = std::make_unique<MeasuredTree>(before, base.wholeRun());
+    handOver(copy, project, false);
+    return {std::move(whole), nullptr};
+  }
+  handOver(copy, project, false);
+  seedBuildProducts(copy, project);
+  const Workspace after = prepareWorkspace(project, offline);
+  ProjectBuild head(after, false);
+
+  const std::set<std::string> reached = modulesThatDiffer(base, head);
+  head.measure(reached);
+  base.measure(reached);
+  const bool isWhole = !base.lacksModules() && !head.lacksModules();
+  MeasuredChange change{
+      std::make_unique<MeasuredTree>(before, isWhole ? base.wholeRun() : base.runOf(reached)),
+      std::make_unique<MeasuredTree>(after, isWhole ? head.wholeRun() : head.runOf(reached))};
+  // They differ only by what a failure kept from being built.
+  change.base->run.modulesLeftOut = change.head->run.modulesLeftOut =
+      std::max(change.base->run.modulesLeftOut, change.head->run.modulesLeftOut);
+  return change;
 }
 
 }  // namespace benchwarmer

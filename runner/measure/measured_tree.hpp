@@ -19,6 +19,10 @@ class MeasuredTree : public Artifact {
   // One that could not be measured at all.
   MeasuredTree(const Project& project, const std::string& cause);
 
+  // One that was measured in that workspace.
+  MeasuredTree(Workspace workspace, Run measured);
+
+  const Workspace& workspace() const { return workspace_; }
   const Project& project() const { return workspace_.project; }
 
   // False once it has given up its dependencies, to make room for those of another tree.
@@ -29,7 +33,7 @@ class MeasuredTree : public Artifact {
 
   void writeArtifactTo(const fs::path& file) const;
 
-  std::vector<ArtifactFile> profiles;
+  std::vector<ArtifactFile> profiles;  // And any other file that goes into the artifact.
 
  private:
   Workspace workspace_;
@@ -48,5 +52,14 @@ std::unique_ptr<MeasuredTree> measureRevision(const Project& project, const std:
 // dependencies and, unless it is to be measured in `full`, of its build.
 std::unique_ptr<MeasuredTree> measureBaseOf(const Project& project, const std::string& revision,
                                             bool full, bool offline);
+
+struct MeasuredChange {
+  std::unique_ptr<MeasuredTree> base;
+  std::unique_ptr<MeasuredTree> head;  // Null if the working tree is yet to be measured, whole.
+};
+
+// The working tree and its base, sparing the modules that the change does not reach: those stay
+// unmeasured if products can be had without building them. Throws if the base cannot be built.
+MeasuredChange measureReachOf(const Project& project, const std::string& revision, bool offline);
 
 }  // namespace benchwarmer

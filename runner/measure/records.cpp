@@ -128,6 +128,7 @@ void copyBuild(const Project& source, const Project& target) {
       const std::string module = moduleOfProduct(path.native());
       const bool isRecord = extension == kRecordExtension || extension == ".uses";
       if (!spared.contains(module) || (isRecord && alike.contains(module))) {
+        fs::remove((to / path).string() + ".trace");
         copyProduct(entry.path(), to / path);
       }
     }
@@ -167,14 +168,24 @@ std::optional<Record> collectRecord(const Workspace& workspace, const std::strin
     fs::remove(beside(olean, kDraftExtension));
     return draft;
   }
-  std::optional<Record> record = validRecord(workspace.project, olean);
+  std::optional<Record> record = carriedRecord(workspace, moduleName);
   // The source may have moved to another of the project's folders.
   if (!record || !fs::exists(workspace.project.repository / record->module.path)) {
     return std::nullopt;
   }
-  ModuleStatus& status = record->module.status;
-  if (status == ModuleStatus::measured) status = ModuleStatus::carried;
   return record;
+}
+
+std::optional<Record> carriedRecord(const Workspace& workspace, const std::string& moduleName) {
+  std::optional<Record> record = validRecord(workspace.project, oleanOf(workspace, moduleName));
+  if (record && record->module.status == ModuleStatus::measured) {
+    record->module.status = ModuleStatus::carried;
+  }
+  return record;
+}
+
+bool hasDraft(const fs::path& olean) {
+  return fs::exists(beside(olean, kDraftExtension));
 }
 
 bool fitsSource(const Module& module, const Project& project) {

@@ -29,6 +29,11 @@ void settleDrafts(const Workspace& workspace);
 // After it: the module as just measured, or else as carried over. Nothing if it has no record.
 std::optional<Record> collectRecord(const Workspace& workspace, const std::string& moduleName);
 
+// That of the products that are there, even if the source has changed since.
+std::optional<Record> carriedRecord(const Workspace& workspace, const std::string& moduleName);
+
+bool hasDraft(const fs::path& olean);
+
 // Whether the project's source of the module is the one that was measured.
 bool fitsSource(const Module& module, const Project& project);
 

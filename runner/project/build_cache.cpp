@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/support/text.hpp"
 #include "runner/project/manifest.hpp"
 #include "runner/system/process.hpp"
 #include "runner/system/progress.hpp"
@@ -30,7 +31,8 @@ std::string saveBuildCache(const Project& project, const fs::path& file) {
 }
 
 void restoreBuildCache(const Project& project, const fs::path& file,
-                       const std::vector<std::string>& digests) {
+                       std::string_view digestList) {
+  const std::vector<std::string> digests = splitCommas(toLower(digestList));
   const PhaseTimer timer(Phase::preparation);
   if (!fs::exists(file)) return note("There is no build cache, so every module will be built");
   if (!digests.empty() && std::ranges::find(digests, sha256OfFile(file)) == digests.end()) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <string>
-#include <vector>
+#include <string_view>
 
 #include "runner/project/project.hpp"
 
@@ -11,8 +11,8 @@ namespace benchwarmer {
 // Returns the file's SHA-256.
 std::string saveBuildCache(const Project& project, const fs::path& file);
 
-// A file that is missing, or that has none of the digests if any are given, is passed over.
+// A file that is missing, or that has none of the comma-separated digests if any are given, is passed over.
 void restoreBuildCache(const Project& project, const fs::path& file,
-                       const std::vector<std::string>& digests);
+                       std::string_view digestList);
 
 }  // namespace benchwarmer

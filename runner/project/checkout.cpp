@@ -95,7 +95,8 @@ void checkOutTree(const fs::path& repository, const fs::path& tree, const std::s
   checkOutSubmodules(repository, tree);
 }
 
-// A local dependency outside the repository is not in the commit, so both sides share it.
+}  // namespace
+
 void linkOutsidePackages(const Project& project, const Project& copy, const fs::path& slotFolder) {
   for (const fs::path& folder : readManifest(copy).localFolders) {
     const fs::path target = (copy.directory / folder / "").lexically_normal().parent_path();
@@ -108,8 +109,6 @@ void linkOutsidePackages(const Project& project, const Project& copy, const fs::
     fs::create_directory_symlink(fs::canonical(source), target);
   }
 }
-
-}  // namespace
 
 Project checkOut(const Project& project, const std::string& commit, const std::string& slot) {
   const PhaseTimer timer(Phase::preparation);

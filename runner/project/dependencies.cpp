@@ -12,6 +12,7 @@
 #include "runner/project/git.hpp"
 #include "runner/project/lake.hpp"
 #include "runner/project/manifest.hpp"
+#include "runner/project/products.hpp"
 #include "runner/system/progress.hpp"
 
 namespace benchwarmer {
@@ -108,6 +109,28 @@ void fetchCacheForAllFiles(const Workspace& workspace) try {
   fetchMathlibCache(workspace, importedDependencies(workspace, files));
 } catch (const UnknownTarget& error) {
   note(fmt::format("Mathlib's cache is fetched only for the targets. {}", error.what()));
+}
+
+void fetchOwnCache(const Workspace& workspace) {
+  if (readManifest(workspace.project).name != "mathlib") return;
+  const std::vector<std::string>& targets = workspace.project.config.targets;
+  // A build that was measured is worth more than any cache.
+  if (filesBelow(workspace.library, ".bench").size() * 2 > builtModules(workspace).size() ||
+      surveyTargets(workspace, targets).exitCode == 0) {
+    return;
+  }
+  // The tool would write into files that this build shares with the user's.
+  fs::remove_all(workspace.library);
+  note("Preparing: lake exe cache get");
+  Command tool = lakeCommand(workspace, {"exe", "cache", "get"});
+  const auto isModule = [&](const std::string& target) {
+    return findSource(workspace.sourceFolders, target).has_value();
+  };
+  if (std::ranges::all_of(targets, isModule)) {
+    tool.arguments.insert(tool.arguments.end(), targets.begin(), targets.end());
+  }
+  tool.out = tool.err = Output::toStderr;
+  if (runProcess(std::move(tool)).exitCode != 0) note("The cache could not be fetched");
 }
 
 void prepareDependencies(const Workspace& workspace, bool offline) {

@@ -16,6 +16,7 @@ Manifest readManifestIn(const fs::path& package) try {
       fs::exists(package / kManifestFile) ? readFile(package / kManifestFile) : "";
   if (text.empty()) return manifest;
   const json::Document document(text);
+  manifest.name = document["name"].stringOr();
   manifest.packagesFolder = document["packagesDir"].stringOr(manifest.packagesFolder.native());
   for (const json::View entry : document["packages"].items()) {
     const std::string name = entry["name"].stringOr();

@@ -103,7 +103,6 @@ bool isWorthCopying(const fs::path& file) {
 
 void copyProduct(const fs::path& file, const fs::path& copy) {
   fs::create_directories(copy.parent_path());
-  fs::remove(copy.string() + ".trace");
   fs::remove(copy);
   for (const char* shared : {".olean", ".olean.server", ".olean.private", ".ir", ".ir.sig"}) {
     if (!file.native().ends_with(shared)) continue;

@@ -111,7 +111,7 @@ std::string moduleNameAt(const fs::path& olean, const fs::path& library) {
   return lean::moduleNameOf(olean.lexically_relative(library).replace_extension().native());
 }
 
-Workspace prepareWorkspace(const Project& project, bool offline, Reach reach) {
+Workspace prepareWorkspace(const Project& project, bool offline, Reach reach, OwnCache own) {
   showProgress("Loading the Lake project");
   Workspace workspace = loadWorkspace(project);
   if (!workspace.unmetToolchain.empty()) {
@@ -120,6 +120,7 @@ Workspace prepareWorkspace(const Project& project, bool offline, Reach reach) {
   }
   const PhaseTimer timer(Phase::preparation);
   putProductsBack(workspace);
+  if (!offline && own == OwnCache::fetch) fetchOwnCache(workspace);
   // The project's own commands may build any of its files.
   const bool hasCommands = !project.config.prepare.empty() || !project.config.benchmarks.empty();
   if (!offline && (reach == Reach::anyFile || hasCommands)) fetchCacheForAllFiles(workspace);

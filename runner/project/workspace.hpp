@@ -23,9 +23,12 @@ struct Workspace {
 // What the caller is going to build, and so how much of Mathlib's cache it needs.
 enum class Reach { targets, anyFile };
 
+// Mathlib itself has a cache of its own modules. That helps only a run that leaves some unmeasured.
+enum class OwnCache { ignore, fetch };
+
 // Fetches Mathlib's cache unless `offline`, runs the `prepare` commands and builds the modules of
 // dependencies that the targets import, so that none of it competes with what is measured.
-Workspace prepareWorkspace(const Project& project, bool offline, Reach reach = Reach::targets);
+Workspace prepareWorkspace(const Project& project, bool offline, Reach reach = Reach::targets, OwnCache own = OwnCache::ignore);
 
 Command lakeCommand(const Workspace& workspace, std::vector<std::string> arguments);
 

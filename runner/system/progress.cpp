@@ -22,14 +22,6 @@ struct ProgressLine {
   std::chrono::steady_clock::time_point nextPlainLine;
 } progressLine;
 
-bool canRedraw() {
-  static const bool terminal = [] {
-    const char* kind = std::getenv("TERM");
-    return isatty(STDERR_FILENO) == 1 && (kind == nullptr || std::string_view(kind) != "dumb");
-  }();
-  return terminal;
-}
-
 // The caller holds the mutex.
 void replaceProgress(const std::string& text) {
   const std::string bytes = (std::exchange(progressLine.drawn, false) ? "\r\x1b[K" : "") + text;
@@ -37,6 +29,14 @@ void replaceProgress(const std::string& text) {
 }
 
 }  // namespace
+
+bool showsOnTerminal() {
+  static const bool terminal = [] {
+    const char* kind = std::getenv("TERM");
+    return isatty(STDERR_FILENO) == 1 && (kind == nullptr || std::string_view(kind) != "dumb");
+  }();
+  return terminal;
+}
 
 void setVerbose(bool verbose) {
   progressLine.verbose = verbose;
@@ -58,7 +58,7 @@ void detail(std::string_view line) {
 void showProgress(std::string_view line) {
   const std::lock_guard lock(progressLine.mutex);
   const auto now = std::chrono::steady_clock::now();
-  if (canRedraw() && !isVerbose()) {
+  if (showsOnTerminal() && !isVerbose()) {
     // Wrapping is off while it is drawn, so that a long line can still be erased.
     replaceProgress("\x1b[?7l" + std::string(line) + "\x1b[?7h");
     progressLine.drawn = true;

@@ -8,6 +8,9 @@ namespace benchwarmer {
 void setVerbose(bool verbose);
 bool isVerbose();
 
+// Whether someone is likely to be watching.
+bool showsOnTerminal();
+
 // A line that stays.
 void note(std::string_view line);
 

@@ -1,10 +1,13 @@
 #include "runner/cli/views/project_runs.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <utility>
 
 #include "analysis/conversation/replies.hpp"
 #include "analysis/report/reports.hpp"
+#include "analysis/report/units.hpp"
 #include "runner/system/progress.hpp"
 
 namespace benchwarmer {
@@ -40,6 +43,21 @@ void printComparison(const Comparison& comparison, const GlobalOptions& global) 
     std::ranges::stable_sort(document.sections, std::greater(), &report::Section::folded);
   }
   printDocument(document);
+}
+
+void printPart(const Part& part, const std::string& file, const GlobalOptions& global) {
+  const size_t measured = part.run.modules.size() -
+                          std::ranges::count(part.run.modules, ModuleStatus::carried, &Module::status);
+  if (global.json) {
+    return printText(resultJson("part", [&](json::Writer& out) {
+      out.field("shard", part.shard.number).field("shards", part.shard.count).field("file", file);
+      out.field("measured_modules", measured).field("modules_in_run", part.wholeRun.size());
+    }));
+  }
+  printText(fmt::format("Shard {} of {} measured {} of the run's {}. Its part is at {}",
+                        part.shard.number, part.shard.count, measured,
+                        report::counted(part.wholeRun.size(), "module"), file));
+  suggestNext("merge PART... --output FILE", "join it with the other parts");
 }
 
 void suggestTraceOfSlowest(const Run& run) {
