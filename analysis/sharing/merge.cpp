@@ -117,7 +117,8 @@ class Merger {
           graph_.imports[i], [&](const ImportGraph::Edge& edge) { return covered[edge.module]; });
       const bool changed = offered[i] != chosen_[i].provenance->wrote;
       // The last case is of jobs that started from different builds.
-      if (seen[i] || chosen_[i].failed() || (readsAll && changed) || (unsettled[i] && !covered[i])) {
+      if (seen[i] || chosen_[i].failed() || (readsAll && changed) ||
+          (unsettled[i] && !covered[i])) {
         names.insert(outline_.modules[i].name);
         covered[i] = true;
       }

@@ -61,8 +61,9 @@ class PartMeasurer {
     round_ = modulesOfRound(speculation_.outcome().run, request_.again);
     const bool isPointless = speculation_.failsForCertain();
     std::vector<std::string> share;
-    std::ranges::copy_if(speculation_.waiting(), std::back_inserter(share),
-                         [&](const std::string& name) { return isDealtToUs(name) && round_.contains(name); });
+    std::ranges::copy_if(
+        speculation_.waiting(), std::back_inserter(share),
+        [&](const std::string& name) { return isDealtToUs(name) && round_.contains(name); });
     if (!isPointless) speculation_.measure(share);
 
     const auto [run, provenance] = speculation_.outcome();

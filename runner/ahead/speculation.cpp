@@ -87,7 +87,8 @@ void Speculation::buildEdited(CompilerTiming timing) {
   if (timing != CompilerTiming::asLakeDoes && log.exitCode == 0) {
     const std::vector<fs::path> outputs = steps.unmeasuredOutputs(timing == CompilerTiming::all);
     for (const fs::path& output : outputs) removeProducts(output);
-    if (!outputs.empty()) buildTargets(twin, wrappedLakeCommand(twin, {}), twin.project.config.targets);
+    if (!outputs.empty())
+      buildTargets(twin, wrappedLakeCommand(twin, {}), twin.project.config.targets);
   }
   std::vector<std::string> unmeasured;
   for (const std::string& name : ownModulesIn(twin, log)) {
@@ -117,8 +118,9 @@ void Speculation::collect(const std::string& name, bool failed) {
     waiting_.insert(name);
     return;
   }
-  if (const Module* known = findModule(earlier_, name);
-      known != nullptr && !failed && !hasDraft(place.olean) && !edited_[known - earlier_.modules.data()]) {
+  if (const Module* known = findModule(earlier_, name); known != nullptr && !failed &&
+                                                        !hasDraft(place.olean) &&
+                                                        !edited_[known - earlier_.modules.data()]) {
     entries_[name] = {*known, recordedProducts_.at(name), recordedProducts_.at(name)};
     return;
   }
@@ -177,7 +179,8 @@ bool Speculation::measureOne(const std::string& name, Entry& entry) const {
   const ModulePlace place = placeOf(name);
   LeanCall call = deferredCall(shadow_.workspace(), place.olean);
   // Against products that do not fit each other, Lean may never end.
-  call.command.timeout = std::chrono::duration<double>(120 + 20 * entry.module.wallSeconds.value_or(90));
+  call.command.timeout =
+      std::chrono::duration<double>(120 + 20 * entry.module.wallSeconds.value_or(90));
   BuiltModule built = measureModule(call, place);
   discardDeferredCall(place.olean);
   if (built.result.timedOut) return false;
@@ -197,7 +200,8 @@ void Speculation::measure(std::vector<std::string> modules) {
     std::vector<std::string> finished;
     for (size_t index = 0; (index = next++) < modules.size();) {
       showProgress(fmt::format("[{}/{}] {}", index + 1, modules.size(), modules[index]));
-      if (measureOne(modules[index], entries_.at(modules[index]))) finished.push_back(modules[index]);
+      if (measureOne(modules[index], entries_.at(modules[index])))
+        finished.push_back(modules[index]);
     }
     return finished;
   };

@@ -20,7 +20,8 @@ class Speculation {
 
   const Shadow& shadow() const { return shadow_; }
 
-  // The modules that the earlier build has records of, and for each whether it is treated as edited.
+  // The modules that the earlier build has records of, and for each whether it is treated as
+  // edited.
   const Run& earlier() const { return earlier_; }
   const std::vector<bool>& edited() const { return edited_; }
 

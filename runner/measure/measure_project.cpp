@@ -77,7 +77,8 @@ std::string describeFailure(const Run& run, const LakeLog& log,
                        shorten(trim(log.errors), kMaxFailureBytes));
   }
   if (!unmeasured.empty()) {
-    return fmt::format("Lake finished, but left no measurements of {}.", shorten(fmt::to_string(fmt::join(unmeasured, ", ")), 400));
+    return fmt::format("Lake finished, but left no measurements of {}.",
+                       shorten(fmt::to_string(fmt::join(unmeasured, ", ")), 400));
   }
   if (!run.modules.empty()) return "";
   return "Lake built no module of this project. Name a target, or give the lakefile a default one.";
@@ -179,9 +180,9 @@ Run ProjectBuild::runOf(const std::set<std::string>& modules) {
   }
   run_.failure = describeFailure(run_, log_, lacking);
   if (run_.failure.empty()) run_.unbuiltSources = findUnbuiltSources(workspace_.project, run_);
-  run_.modulesLeftOut = static_cast<int>(std::erase_if(
-      run_.modules, [&](const Module& module) {
-        return !modules.contains(module.name) && module.status != ModuleStatus::failed; }));
+  run_.modulesLeftOut = static_cast<int>(std::erase_if(run_.modules, [&](const Module& module) {
+    return !modules.contains(module.name) && module.status != ModuleStatus::failed;
+  }));
   return finish();
 }
 

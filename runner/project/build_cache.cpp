@@ -30,8 +30,7 @@ std::string saveBuildCache(const Project& project, const fs::path& file) {
   return sha256OfFile(file);
 }
 
-void restoreBuildCache(const Project& project, const fs::path& file,
-                       std::string_view digestList) {
+void restoreBuildCache(const Project& project, const fs::path& file, std::string_view digestList) {
   const std::vector<std::string> digests = splitCommas(toLower(digestList));
   const PhaseTimer timer(Phase::preparation);
   if (!fs::exists(file)) return note("There is no build cache, so every module will be built");

@@ -11,7 +11,7 @@ namespace benchwarmer {
 inline constexpr std::string_view kManifestFile = "lake-manifest.json";
 
 struct Manifest {
-  std::string name;  // Of the package itself.
+  std::string name;                              // Of the package itself.
   fs::path packagesFolder = ".lake/packages";    // From the project.
   std::map<std::string, std::string> revisions;  // "path" for a local dependency.
   std::vector<fs::path> localFolders;            // From the project.

@@ -28,7 +28,8 @@ enum class OwnCache { ignore, fetch };
 
 // Fetches Mathlib's cache unless `offline`, runs the `prepare` commands and builds the modules of
 // dependencies that the targets import, so that none of it competes with what is measured.
-Workspace prepareWorkspace(const Project& project, bool offline, Reach reach = Reach::targets, OwnCache own = OwnCache::ignore);
+Workspace prepareWorkspace(const Project& project, bool offline, Reach reach = Reach::targets,
+                           OwnCache own = OwnCache::ignore);
 
 Command lakeCommand(const Workspace& workspace, std::vector<std::string> arguments);
 

@@ -51,7 +51,8 @@ std::string whatIsMissing(const Merge& merge) {
 // Nothing unless we are in a checkout of the commit that the parts measured.
 std::optional<Project> projectOf(const Part& part, const MergeOptions& options) try {
   Project project = findProject(ProjectOptions{part.targets, options.configFile});
-  if (resolveCommit(project.repository, "HEAD").value_or("") != part.run.commit) return std::nullopt;
+  if (resolveCommit(project.repository, "HEAD").value_or("") != part.run.commit)
+    return std::nullopt;
   return project;
 } catch (const std::runtime_error&) {
   return std::nullopt;
@@ -99,7 +100,8 @@ Merge finishHere(Merge merge, Gathered& gathered, const fs::path& folder,
 int mergeAndReport(const MergeOptions& options, const GlobalOptions& global) {
   if (options.parts.empty()) throw UsageError("name the parts that `run --shard` wrote");
   if (options.output.empty()) throw UsageError("say where the run goes: add --output FILE");
-  if (fs::is_directory(options.output)) throw UsageError("--output names a folder: " + options.output);
+  if (fs::is_directory(options.output))
+    throw UsageError("--output names a folder: " + options.output);
   Gathered gathered;
   for (const std::string& file : options.parts) {
     gathered.add(file);
@@ -130,7 +132,8 @@ void addMergeCommand(CommandLine& program) {
                {"merge 1.tar.gz 2.tar.gz --output run.tar.gz"})
       .arguments("PART", options->parts, "The part of every shard")
       .option("--output FILE", options->output, "Where to write the artifact, a .tar.gz")
-      .option("--config FILE", options->configFile, "The settings that the shards had, if not benchwarmer.toml")
+      .option("--config FILE", options->configFile,
+              "The settings that the shards had, if not benchwarmer.toml")
       .action([options](const GlobalOptions& global) { return mergeAndReport(*options, global); });
 }
 

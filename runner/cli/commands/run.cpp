@@ -73,7 +73,8 @@ void showFirstLookMeanwhile(const Project& project, const Run& base,
                             const GlobalOptions& global) try {
   const FirstLook look = takeFirstLook(project, global.offline);
   if (!report::hasFirstLook(base, look)) return;
-  note(report::toTerminal(report::describeFirstLook(base, look, thresholdsOf(project.config)), false));
+  note(report::toTerminal(report::describeFirstLook(base, look, thresholdsOf(project.config)),
+                          false));
 } catch (const std::runtime_error& error) {
   detail(fmt::format("There is no first look: {}", error.what()));
 }
@@ -176,7 +177,8 @@ void checkOptions(const RunOptions& options) {
   require(isShard + options.firstLook + options.reach <= 1,
           "--shard, --first-look and --reach exclude each other");
   require(isShard || options.again.empty(), "--again goes with --shard K/N");
-  require(!isShard || !options.output.empty(), "--shard needs a file for its part: add --output PART");
+  require(!isShard || !options.output.empty(),
+          "--shard needs a file for its part: add --output PART");
   require(!(options.firstLook || options.reach) || (!options.base.empty() && !options.full),
           "--first-look and --reach need --base REV, and cannot be --full");
   require(!(isShard || options.firstLook) ||
@@ -218,7 +220,8 @@ void addRunCommand(CommandLine& program) {
   program
       .command("run", "Measure this Lake project: what changed is built, the rest carried over",
                {"run", "run MyLibrary --full --output run.tar.gz",
-                "run --base main --fail-if-regression 5%", "run --base main --shard 2/8 --output 2.tar.gz"})
+                "run --base main --fail-if-regression 5%",
+                "run --base main --shard 2/8 --output 2.tar.gz"})
       .project(options->project)
       .flag("--full", options->full, "Build and measure every module again")
       .option("--output FILE", options->output, "Where to write the artifact, a .tar.gz")
@@ -229,7 +232,8 @@ void addRunCommand(CommandLine& program) {
       .flag("--first-look", options->firstLook,
             "With --base, only estimate the change from the edited modules and a sample")
       .option("--shard K/N", options->shard, "Measure one of N shares, for `merge` to join")
-      .option("--again MODULE,...", options->again, "For a further round of shards, as `merge` asks")
+      .option("--again MODULE,...", options->again,
+              "For a further round of shards, as `merge` asks")
       .option("--trace-slowest N", options->traceSlowest,
               "Trace the slowest modules, to give their declarations measured seconds")
       .option("--save-cache FILE", options->saveCache, "Afterwards, pack the build into this file")

@@ -46,8 +46,9 @@ void printComparison(const Comparison& comparison, const GlobalOptions& global) 
 }
 
 void printPart(const Part& part, const std::string& file, const GlobalOptions& global) {
-  const size_t measured = part.run.modules.size() -
-                          std::ranges::count(part.run.modules, ModuleStatus::carried, &Module::status);
+  const size_t measured =
+      part.run.modules.size() -
+      std::ranges::count(part.run.modules, ModuleStatus::carried, &Module::status);
   if (global.json) {
     return printText(resultJson("part", [&](json::Writer& out) {
       out.field("shard", part.shard.number).field("shards", part.shard.count).field("file", file);
