@@ -62,8 +62,17 @@ Listing noticeListing(const RepositoryUrls& urls, const ComparisonSubject& subje
       .sortedBy("");
 }
 
-Listing stepChangeListing(const RepositoryUrls& urls, const Comparison& comparison,
-                          bool ofModules) {
+report::Text moduleLinks(const RepositoryUrls& urls, const ComparisonSubject& subject,
+                         const ModuleChange& change) {
+  if (!isOfModule(change)) return {};
+  const std::string& name = changedStep(change).name;
+  return linksInARow({{"base", change.base != nullptr ? urls.module(subject.base, name) : ""},
+                      {"head", change.head != nullptr ? urls.module(subject.head, name) : ""},
+                      {"lines", tracedLinesUrl(urls, subject, {.module = name})}});
+}
+
+Listing stepChangeListing(const RepositoryUrls& urls, const ComparisonSubject& subject, bool ofModules) {
+  const Comparison& comparison = subject.comparison();
   using Row = ModuleChange;
   std::vector<Row> rows = comparison.modules;
   std::erase_if(rows, [&](const Row& row) { return isOfModule(row) != ofModules; });
@@ -105,10 +114,12 @@ Listing stepChangeListing(const RepositoryUrls& urls, const Comparison& comparis
            [comparable = comparison.comparable](const Row& row) {
              return comparable && row.head ? Value(row.steadySeconds) : Value();
            })
+      .addLinks("More", [&](const Row& row) { return moduleLinks(urls, subject, row); })
       .sortedBy(byHeartbeats ? "heartbeats_change" : "head_seconds");
 }
 
-Listing codeChangeListing(const RepositoryUrls& urls, const Comparison& comparison) {
+Listing codeChangeListing(const RepositoryUrls& urls, const ComparisonSubject& subject) {
+  const Comparison& comparison = subject.comparison();
   using Row = Labelled<CodeChange>;
   std::vector<Row> rows;
   appendLabelled(rows, "added", comparison.added);
@@ -126,6 +137,11 @@ Listing codeChangeListing(const RepositoryUrls& urls, const Comparison& comparis
            [](const Row& row) { return row.entry->cost; })
       .add("former_name", "Former name", Unit::name, Shown::always,
            [](const Row& row) { return Value(row.entry->formerName); })
+      .addLinks("More", [&](const Row& row) {
+        const StoredRun& side = row.label == "removed" ? subject.base : subject.head;
+        const Location& where = row.entry->where;
+        return linksInARow({{"source", urls.source(side.commit, where.path, where.line)}});
+      })
       .sortedBy("cost");
 }
 
@@ -140,11 +156,12 @@ Listing comparisonListing(std::string_view view, const RepositoryUrls& urls,
   const Comparison& comparison = subject.comparison();
   if (view == "findings") return findingListing(urls, subject);
   if (view == "notices") return noticeListing(urls, subject);
-  if (view == "modules") return stepChangeListing(urls, comparison, true);
-  if (view == "steps") return stepChangeListing(urls, comparison, false);
-  if (view == "code") return codeChangeListing(urls, comparison);
-  if (view == "path")
+  if (view == "modules") return stepChangeListing(urls, subject, true);
+  if (view == "steps") return stepChangeListing(urls, subject, false);
+  if (view == "code") return codeChangeListing(urls, subject);
+  if (view == "path") {
     return pathListing(urls, subject.head, *comparison.head, comparison.steadyPath);
+  }
   throw http::Error(404, "A comparison lists findings, notices, modules, steps, code or path.");
 }
 

@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <string>
 #include <utility>
 #include <vector>
@@ -39,15 +38,19 @@ report::Text furtherLinks(const RepositoryUrls& urls, const ComparisonSubject& s
                           const Finding& finding) {
   const Location& place = placeToLookAt(finding);
   if (!isOfOnePlace(finding) && finding.scope != Finding::Scope::spread) return {};
-  const std::string line = std::to_string(std::max(place.line, 1));
-  const std::string lines = urls.comparison(
-      subject.base, subject.head, {{"view", "source"}, {"module", place.module}, {"line", line}});
-  const bool traced = hasTracedSource(*subject.comparison().evidence, place.module);
   return linksInARow({{"history", urls.history(place.module, place.declaration)},
-                      {"lines", traced ? lines + "#L" + line : ""}});
+                      {"lines", tracedLinesUrl(urls, subject, place)}});
 }
 
 }  // namespace
+
+std::string tracedLinesUrl(const RepositoryUrls& urls, const ComparisonSubject& subject,
+                           const Location& place) {
+  if (!hasTracedSource(*subject.comparison().evidence, place.module)) return "";
+  const std::string line = place.line > 0 ? std::to_string(place.line) : "";
+  const http::Fields query = {{"view", "source"}, {"module", place.module}, {"line", line}};
+  return urls.comparison(subject.base, subject.head, query) + (line.empty() ? "" : "#L" + line);
+}
 
 Listing findingListing(const RepositoryUrls& urls, const ComparisonSubject& subject) {
   using Row = FindingRow;

@@ -127,7 +127,7 @@ const Field* findSortField(const Listing& listing, const std::string& key) {
   std::vector<std::string_view> keys;
   for (const Field& field : listing.fields) {
     if (field.key == key) return &field;
-    if (!field.key.empty()) keys.emplace_back(field.key);
+    if (field.shown != Shown::onPagesOnly) keys.emplace_back(field.key);
   }
   throw InputError(fmt::format("sort must be one of: {}", fmt::join(keys, ", ")));
 }

@@ -32,6 +32,10 @@ Listing comparisonListing(std::string_view view, const RepositoryUrls& urls,
 
 Listing findingListing(const RepositoryUrls& urls, const ComparisonSubject& subject);
 
+// The comparison's source view at that place. Empty if its module was not traced.
+std::string tracedLinesUrl(const RepositoryUrls& urls, const ComparisonSubject& subject,
+                           const Location& place);
+
 // What the App was asked to measure, the newest first.
 Listing requestListing(const Site& site, const RepositorySubject& subject);
 const char* nameOf(RequestSummary::State state);

@@ -84,7 +84,8 @@ Html readinessCards(const Site& site, const http::IncomingRequest& request) {
 Html readinessNote(const Site& site, const Repository& repository) {
   report::Text text;
   if (!repository.installed && repository.visibility == Visibility::unknown) {
-    text = {"Only those who sign in can see these pages. To publish them, upload a run with ",
+    text = {"Only those who sign in can see these pages. To publish them, upload a commit of the "
+"default branch with ",
             report::code("BENCH_VISIBILITY=public"), "."};
   }
   for (const Readiness& readiness : site.services.listReadiness()) {
