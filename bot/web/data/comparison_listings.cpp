@@ -71,7 +71,8 @@ report::Text moduleLinks(const RepositoryUrls& urls, const ComparisonSubject& su
                       {"lines", tracedLinesUrl(urls, subject, {.module = name})}});
 }
 
-Listing stepChangeListing(const RepositoryUrls& urls, const ComparisonSubject& subject, bool ofModules) {
+Listing stepChangeListing(const RepositoryUrls& urls, const ComparisonSubject& subject,
+                          bool ofModules) {
   const Comparison& comparison = subject.comparison();
   using Row = ModuleChange;
   std::vector<Row> rows = comparison.modules;
@@ -137,11 +138,13 @@ Listing codeChangeListing(const RepositoryUrls& urls, const ComparisonSubject& s
            [](const Row& row) { return row.entry->cost; })
       .add("former_name", "Former name", Unit::name, Shown::always,
            [](const Row& row) { return Value(row.entry->formerName); })
-      .addLinks("More", [&](const Row& row) {
-        const StoredRun& side = row.label == "removed" ? subject.base : subject.head;
-        const Location& where = row.entry->where;
-        return linksInARow({{"source", urls.source(side.commit, where.path, where.line)}});
-      })
+      .addLinks(
+          "More",
+          [&](const Row& row) {
+            const StoredRun& side = row.label == "removed" ? subject.base : subject.head;
+            const Location& where = row.entry->where;
+            return linksInARow({{"source", urls.source(side.commit, where.path, where.line)}});
+          })
       .sortedBy("cost");
 }
 

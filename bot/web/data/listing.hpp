@@ -37,7 +37,7 @@ inline Value shareOf(double part, double whole) {
   return whole > 0 ? Value(part / whole) : Value();
 }
 
-enum class Shown { always, onWideScreens, inApiOnly, onPagesOnly };
+enum class Shown { always, inApiOnly, onPagesOnly };
 
 struct Field {
   std::string key;  // In the API, and for `sort`.

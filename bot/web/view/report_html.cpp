@@ -82,17 +82,13 @@ Html toHtml(const report::Text& text) {
   return html;
 }
 
-Html toHtml(const report::Block& block) {
-  return std::visit([](const auto& content) { return blockHtml(content); }, block);
-}
-
 Html toHtml(const report::Document& document, const MoreRows& moreRows) {
   Html html;
   for (const report::Section& section : document.sections) {
     const std::string id = percentEncode(replaceAll(toLower(section.title), " ", "-"));
     Html body;
     for (const report::Block& block : section.blocks) {
-      body += toHtml(block);
+      body += std::visit([](const auto& content) { return blockHtml(content); }, block);
       const auto* table = std::get_if<report::Table>(&block);
       if (table == nullptr || table->omittedRows == 0) continue;
       body += fill("more_rows", {{"omitted", report::counted(table->omittedRows, "more row")},

@@ -9,7 +9,6 @@
 namespace benchwarmer::web {
 
 Html toHtml(const report::Text& text);
-Html toHtml(const report::Block& block);
 
 // Where the rows that a table leaves out can be seen. `anchor` is that of the table's section.
 using MoreRows = std::function<std::string(const report::Table&, const std::string& anchor)>;
