@@ -6,6 +6,7 @@
 #include "analysis/comparison/comparison.hpp"
 #include "analysis/comparison/moved_modules.hpp"
 #include "analysis/statistics/rounds.hpp"
+#include "analysis/statistics/summary.hpp"
 
 namespace benchwarmer {
 namespace {
@@ -31,20 +32,35 @@ std::map<const Module*, const Module*> movedModulesIn(const Comparison& comparis
   return moved;
 }
 
+// A busy machine adds to wall time but hardly to CPU time, so this has a slowness of its own.
+double cpuSlownessIn(const Comparison& comparison) {
+  std::vector<double> ratios;
+  for (const ModuleChange& change : comparison.modules) {
+    if (change.edited || change.base == nullptr || change.head == nullptr) continue;
+    const double before = change.base->cpuSeconds.value_or(0);
+    const double after = change.head->cpuSeconds.value_or(0);
+    if (before > 0 && after > 0) ratios.push_back(after / before);
+  }
+  return ratios.empty() ? 1 : median(ratios);
+}
+
 // Returns the change in steady CPU time: a module keeps its ratio of CPU time to wall time.
 double noteModuleSteps(const Comparison& comparison, HistoryStep& step) {
   const auto moved = movedModulesIn(comparison);
+  const double cpuSlowness = cpuSlownessIn(comparison);
   double cpuChange = 0;
   for (const ModuleChange& change : comparison.modules) {
     if (change.base != nullptr) cpuChange -= change.base->cpuSeconds.value_or(0);
     if (change.head == nullptr) continue;
     const auto move = moved.find(change.head);
     const Module* former = move == moved.end() ? change.base : move->second;
-    const Module& known = former != nullptr ? *former : *change.head;
-    const double seconds = known.wallSeconds.value_or(0);
+    if (former == nullptr) {
+      cpuChange += change.head->cpuSeconds.value_or(0) / cpuSlowness;
+      continue;
+    }
+    const double seconds = former->wallSeconds.value_or(0);
     const double growth = growthBy(seconds, change.steadySeconds - seconds).value_or(1);
-    cpuChange += known.cpuSeconds.value_or(0) * growth;
-    if (former == nullptr) continue;
+    cpuChange += former->cpuSeconds.value_or(0) * growth;
     if (growth != 1 || former != change.base) {
       step.items.push_back({{change.head->name}, {former->name}, growth});
     }
@@ -77,6 +93,15 @@ void noteBenchmarkSteps(const Artifact& after, HistoryStep& step) {
 }  // namespace
 
 HistoryStep stepBetween(const Run& before, const Artifact& after) {
+  // That a commit asks for another Lean than the one that measured it forbids a verdict on the
+  // commit, but the two runs' figures still continue each other.
+  if (before.unmetToolchain != after.run.unmetToolchain) {
+    Run alike = before;
+    alike.unmetToolchain = after.run.unmetToolchain;
+    HistoryStep step = stepBetween(alike, after);
+    if (!alike.unmetToolchain.empty()) step.doubt = "not measured with the Lean that it asks for";
+    return step;
+  }
   const Comparison comparison = compareRuns(before, after.run, after.evidence);
   HistoryStep step;
   if (!comparison.comparable) return step;

@@ -31,7 +31,7 @@ struct HistoryStep {
   std::map<std::string, double> benchmarkGrowth;  // Of those that were run side by side.
   // Of each module that has heartbeats on one side only.
   std::map<std::string, double> oneSidedHeartbeats;
-  std::string doubt;            // A few words on a slowdown that no rerun confirmed or ruled out.
+  std::string doubt;            // A few words on what the step may hide.
   std::vector<ItemStep> items;  // Only those that moved or whose time changed.
 };
 

@@ -55,7 +55,7 @@ void narrowDown(const RepositoryScope& scope, const SearchedStep& step,
   if (!within) return;
   if (within->empty()) {
     return openRequest(scope,
-                       {.origin = "found-" + step.to.commit.sha,
+                       {.origin = kFoundOriginPrefix + step.to.commit.sha,
                         .kind = Request::Kind::commit,
                         .asked = {currentTime()},
                         .head = {step.to.commit.sha},

@@ -12,6 +12,8 @@ namespace benchwarmer::bot {
 
 // Begins the origin of a sequence that looks for the commit that made a change.
 inline constexpr const char* kBisectionOriginPrefix = "bisect-";
+// Begins the origin of the check that such a search gives the commit that it finds.
+inline constexpr const char* kFoundOriginPrefix = "found-";
 
 struct SequenceStep {
   std::string sha;

@@ -16,6 +16,12 @@ std::string nameOrCount(const std::vector<std::string>& names, std::string_view 
 
 }  // namespace
 
+std::string titleWithoutPull(const CommitFacts& commit) {
+  const std::string ending = fmt::format(" (#{})", commit.pullRequest);
+  const std::string& title = commit.title;
+  return title.ends_with(ending) ? title.substr(0, title.size() - ending.size()) : title;
+}
+
 std::string describeSpan(const HistoryPoint& point) {
   if (point.commitsSpanned == 1) return "";
   return point.spansMore ? "spans several commits"

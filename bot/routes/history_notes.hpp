@@ -8,6 +8,9 @@
 // What a reader must know to believe a point of the history, in a few words each.
 namespace benchwarmer {
 
+// For where the pull request's number is shown beside it.
+std::string titleWithoutPull(const CommitFacts& commit);
+
 // "spans 3 commits". Empty if the step to the point is one commit, as far as is known.
 std::string describeSpan(const HistoryPoint& point);
 

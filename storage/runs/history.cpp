@@ -86,7 +86,8 @@ std::vector<HistoryPoint> RunStore::State::history(int64_t key, size_t limit, bo
   const std::vector<StoredRun> trusted = runs.trusted(key);
   std::vector<HistoryPoint> points = inCommitOrder(trusted, repositories.commits(key));
   makeSteady(points,
-             comparingAll ? steps.withoutItems(key) : compareNeighbours(key, points, trusted, {}));
+             comparingAll ? steps.withoutItems(key) : compareNeighbours(key, points, trusted, {}),
+             trusted);
   if (!withFailures) std::erase_if(points, [](const auto& point) { return point.run.partial; });
   const auto kept = static_cast<ptrdiff_t>(std::min(limit, points.size()));
   points.erase(points.begin(), points.end() - kept);

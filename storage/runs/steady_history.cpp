@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace benchwarmer {
 namespace {
@@ -11,6 +12,7 @@ namespace {
 struct LinkedPoint {
   HistoryPoint* point;
   const HistoryStep* step;  // From the point before.
+  const StoredRun* first;   // Of its commit, so that measuring it again moves no level.
 };
 
 std::optional<double> numberNamed(const std::map<std::string, double>& numbers,
@@ -22,9 +24,11 @@ std::optional<double> numberNamed(const std::map<std::string, double>& numbers,
 void steadyTimes(const std::vector<LinkedPoint>& line, Metric metric) {
   std::vector<TimeReading> readings;
   readings.reserve(line.size());
-  for (const auto& [point, step] : line) {
-    readings.push_back(
-        {point->run.totals[metric], step->growth[metric], uploadMomentOf(point->run)});
+  for (size_t i = 0; i < line.size(); ++i) {
+    const std::optional<double> growth = line[i].step->growth[metric];
+    const bool isLinked = growth || (i + 1 < line.size() && line[i + 1].step->growth[metric]);
+    const StoredRun& run = isLinked ? *line[i].first : line[i].point->run;
+    readings.push_back({run.totals[metric], growth, uploadMomentOf(run)});
   }
   size_t index = 0;
   for (const auto& level : steadyLevels(readings)) line[index++].point->steady[metric] = level;
@@ -41,7 +45,7 @@ void steadyBenchmarks(const std::vector<LinkedPoint>& line) {
     std::vector<TimeReading> readings;
     readings.reserve(places.size());
     for (const size_t place : places) {
-      const auto& [point, step] = line[place];
+      const auto& [point, step, first] = line[place];
       readings.push_back({point->run.benchmarkSeconds.at(name),
                           numberNamed(step->benchmarkGrowth, name), uploadMomentOf(point->run)});
     }
@@ -58,7 +62,7 @@ void countUncounted(const std::vector<LinkedPoint>& line) {
   for (const LinkedPoint& linked : line) {
     nearest.insert(linked.step->oneSidedHeartbeats.begin(), linked.step->oneSidedHeartbeats.end());
   }
-  for (const auto& [point, step] : line) {
+  for (const auto& [point, step, first] : line) {
     for (const auto& [module, heartbeats] : step->oneSidedHeartbeats) nearest[module] = heartbeats;
     for (const std::string& module : point->run.uncountedModules) {
       point->steady.heartbeats =
@@ -73,7 +77,12 @@ double uploadMomentOf(const StoredRun& run) {
   return static_cast<double>(run.uploadedAt * 1'000'000 + run.uploadMicrosecond);
 }
 
-void makeSteady(std::vector<HistoryPoint>& points, const StepTable::ByRun& steps) {
+void makeSteady(std::vector<HistoryPoint>& points, const StepTable::ByRun& steps,
+                const std::vector<StoredRun>& trusted) {
+  std::map<std::pair<std::string_view, int>, const StoredRun*> firstRuns;
+  for (const StoredRun& run : trusted) {
+    if (!run.partial) firstRuns.try_emplace({run.commit, run.method}, &run);
+  }
   const HistoryStep none;
   std::vector<LinkedPoint> line;
   for (HistoryPoint& point : points) {
@@ -85,7 +94,8 @@ void makeSteady(std::vector<HistoryPoint>& points, const StepTable::ByRun& steps
     point.steady = static_cast<const Figures&>(point.run.totals);
     point.timesAreLinked = step.growth.wallSeconds.has_value();
     point.doubt = step.doubt;
-    line.push_back({&point, &step});
+    const auto first = firstRuns.find({point.run.commit, point.run.method});
+    line.push_back({&point, &step, first == firstRuns.end() ? &point.run : first->second});
   }
   for (const MetricRow& row : kMetrics) {
     if (row.unit == MetricUnit::seconds) steadyTimes(line, row.metric);

@@ -72,17 +72,25 @@ struct Plot {
 };
 
 bool beginsMethod(const ChartLine& series, size_t index) {
-  return index == 0 ||
+  return index > 0 &&
          series.points[index - 1].at->run.method != series.points[index].at->run.method;
 }
 
-// Calls `visit(first, end)` for each stretch of points that one method measured. Between two such
-// stretches there is no line, no step and no change of level.
+// Steady seconds that could not be carried over to a point start anew, on another machine.
+bool beginsAnew(const ChartLine& series, size_t index) {
+  const std::vector<ChartLine::Point>& points = series.points;
+  if (index == 0 || beginsMethod(series, index)) return true;
+  return !points[index].isExact &&
+         (points[index - 1].isExact || (index + 1 < points.size() && points[index + 1].isExact));
+}
+
+// Calls `visit(first, end)` for each stretch of points whose figures can be compared. Between two
+// such stretches there is no line, no step and no change of level.
 template <typename Visit>
-void forEachMethod(const ChartLine& series, Visit visit) {
+void forEachComparable(const ChartLine& series, Visit visit) {
   size_t first = 0;
   for (size_t end = 1; end <= series.points.size(); ++end) {
-    if (end == series.points.size() || beginsMethod(series, end)) {
+    if (end == series.points.size() || beginsAnew(series, end)) {
       visit(std::exchange(first, end), end);
     }
   }
@@ -90,8 +98,8 @@ void forEachMethod(const ChartLine& series, Visit visit) {
 
 size_t largestStep(const ChartLine& series, size_t first, size_t end) {
   const auto step = [&](size_t i) {
-    return beginsMethod(series, i) ? 0
-                                   : std::abs(series.points[i].value - series.points[i - 1].value);
+    return beginsAnew(series, i) ? 0
+                                 : std::abs(series.points[i].value - series.points[i - 1].value);
   };
   size_t largest = first;
   for (size_t i = first; i < end; ++i) largest = step(i) >= step(largest) ? i : largest;
@@ -139,7 +147,7 @@ std::vector<ChangePoint> changesAmong(const ChartLine& series, const Plot& plot,
 std::vector<ChangePoint> largestChanges(const ChartLine& series, const Plot& plot) {
   const auto size = [](const ChangePoint& one) { return std::abs(one.after - one.before); };
   std::vector<ChangePoint> changes;
-  forEachMethod(series, [&](size_t first, size_t end) {
+  forEachComparable(series, [&](size_t first, size_t end) {
     for (ChangePoint change : changesAmong(series, plot, first, end)) {
       change.index += first;
       if (size(change) >= series.leastChange) changes.push_back(change);
@@ -214,9 +222,9 @@ Html drawLineChart(const ChartLine& series, const RepositoryUrls& urls, size_t t
   }
   std::vector<Slots> lines;
   std::vector<Slots> methods;
-  forEachMethod(series, [&](size_t first, size_t end) {
+  forEachComparable(series, [&](size_t first, size_t end) {
     lines.push_back({{"points", plot.line(first, end)}});
-    if (first > 0) methods.push_back({{"x", plot.edge(first)}});
+    if (beginsMethod(series, first)) methods.push_back({{"x", plot.edge(first)}});
   });
   return fill(
       "line_chart",

@@ -75,6 +75,7 @@ ListingOf<CommitRow> listingOfCommits(const RepositoryUrls& urls, std::vector<Co
       .linkedTo([&urls](const Row& row) { return urls.step(row.previous, *row.point); })
       .add("title", "Title", Unit::text, Shown::always,
            [](const Row& row) { return Value(row.point->commit.title); })
+      .styledAs([](const Row& row) { return report::Text{titleWithoutPull(row.point->commit)}; })
       .add("author", "Author", Unit::text, Shown::always,
            [](const Row& row) { return Value(row.point->commit.author); })
       .add("pull_request", "PR", Unit::pullRequest, Shown::always,

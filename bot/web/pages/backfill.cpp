@@ -77,9 +77,8 @@ Html backfillCard(const Site& site, const http::IncomingRequest& request,
   if (!progress && !mayStart && !historyIsEmpty) return {};
   const std::string action =
       fmt::format("{}/-/backfill/{}", site.services.settings.rootPath(), repository.fullName());
-  const std::string command =
-      fmt::format("BENCH_AUTH_TOKEN=… benchwarmer backfill 30 --server {} --repository {}",
-                  serverUrl(site.services, request), repository.fullName());
+  const std::string command = fmt::format("benchwarmer backfill 30 --server {} --repository {}",
+                                          serverUrl(site.services, request), repository.fullName());
   return fill(
       "backfill",
       {{"progress", progress ? fmt::format("{} asked for {} commits, and {} of them are done.",

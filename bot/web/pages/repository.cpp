@@ -34,6 +34,24 @@ Html failedTipWarning(const RepositoryUrls& urls, const std::vector<HistoryPoint
   return fill("note", {{"text", toHtml(text)}, {"warns", true}});
 }
 
+// A job that fails before it uploads leaves no run, so only the App knows of it.
+Html unmeasuredPushWarning(const Site& site, const RepositorySubject& subject) {
+  constexpr size_t kRequestsLookedAt = 50;
+  const Repository& repository = subject.repository;
+  if (!repository.installed) return {};
+  const auto requests = site.services.listRequests(repository.githubId, kRequestsLookedAt);
+  const auto push = std::ranges::find(requests, "push", &RequestSummary::cause);
+  if (push == requests.end() || push->state != RequestSummary::State::failed) return {};
+  const std::optional<StoredRun> run = site.services.store.findRun(repository, push->head);
+  if (run && run->trusted) return {};
+  const report::Text text{
+      "The latest push, ",
+      report::code(report::shortSha(push->head), subject.urls.onGitHub("/commit/" + push->head)),
+      ", could not be measured. ",
+      report::link("See why.", subject.urls.home() + "?view=requests")};
+  return fill("note", {{"text", toHtml(text)}, {"warns", true}});
+}
+
 // GitHub fetches a README's images without signing in, so only a public repository has a badge.
 std::string badgeMarkdown(const Site& site, const Repository& repository) {
   const std::string& baseUrl = site.services.settings.baseUrl;
@@ -70,6 +88,7 @@ Page repositoryPage(const Site& site, const http::IncomingRequest& request) {
     page.body += runPicker(site, subject);
     page.body += listingCard(runListing(site, subject), request, urls.api("/runs"));
   } else {
+    page.body += unmeasuredPushWarning(site, subject);
     page.body += failedTipWarning(urls, history);
     page.body += totalsCharts(request, urls, history);
     if (!history.empty()) {

@@ -138,6 +138,19 @@ TEST_F(PastCommits, APushThatMovesTheTotalIsSearchedUntilTheCommitIsNamed) {
   EXPECT_LE(github.state().runs.size(), 2 + 6);
 }
 
+TEST_F(PastCommits, APushWhoseJobGaveNoRunIsShownUntilALaterOneIsMeasured) {
+  pushMeasured();
+  const std::string lost = github.push(kRepo, {{"README", "lost"}});
+  github.conclude(github.awaitDispatch(lost).id, "failure");
+  awaitCheck(lost);
+  Browser browser;
+  browser.open(server.url("/" + kRepo));
+  EXPECT_THAT(browser.text(".warning"), HasSubstr(lost.substr(0, 7) + ", could not be measured"));
+  pushMeasured({{"README", "found"}});
+  EXPECT_THAT(server.get("/" + kRepo).body,
+              AllOf(HasSubstr("spans 2 commits"), Not(HasSubstr("could not be measured"))));
+}
+
 TEST_F(PastCommits, APushThatLeavesTheTotalAloneIsOnlySaidToSpanItsCommits) {
   pushMeasured();
   const std::string tip = addCommits(3, true).back();

@@ -85,6 +85,27 @@ TEST_F(SteadyHistory, WhatRerunsConfirmedOutlastsALaterRunAndThinning) {
   });
 }
 
+TEST_F(SteadyHistory, NeitherMeasuringAgainNorAskingForAnotherLeanMovesTheLevel) {
+  upload(runOfCommit(1));
+  auto bumped = runOfCommit(2, 10'000, 2);
+  bumped.unmetToolchain = "leanprover/lean4:v4.34.0";
+  upload(bumped);
+  upload(runOfCommit(1, 10'000, 3));
+  EXPECT_THAT(steady(Metric::wallSeconds), are({14, 14}));
+  EXPECT_NE(store->history(named()).back().doubt, "");
+}
+
+TEST_F(SteadyHistory, ANewModuleOnABusyMachineAddsItsOwnTimeAndItsOwnCpuTime) {
+  auto without = runOfCommit(1);
+  without.modules.pop_back();
+  upload(without);
+  auto busy = runOfCommit(2, 10'000, 2);
+  for (Module& module : busy.modules) module.cpuSeconds = module.wallSeconds.value_or(0) / 2;
+  upload(busy);
+  EXPECT_THAT(steady(Metric::wallSeconds), are({8, 14}));
+  EXPECT_THAT(steady(Metric::cpuSeconds), are({8, 14}));
+}
+
 TEST_F(SteadyHistory, TimesWithoutHeartbeatsOrAcrossMethodsStayAsMeasured) {
   auto old = runOfCommit(1);
   old.method = kMethod - 1;
