@@ -6,6 +6,8 @@
 
 #include "analysis/graph/rebuild.hpp"
 #include "analysis/graph/schedule.hpp"
+#include "analysis/model/path_advice_json.hpp"
+#include "analysis/report/advice_report.hpp"
 #include "analysis/report/printable.hpp"
 #include "analysis/report/tables.hpp"
 #include "analysis/report/units.hpp"
@@ -58,15 +60,16 @@ Section meanShareSection(std::vector<EditCost> costs, const Options& options) {
 Document describeGraph(const Run& run, const Options& options) {
   const RebuildAnalysis rebuilds = analyseRebuilds(run);
   const BuildPath path = longestPath(run);
-  Section rebuildPath = longestPathSection(rebuilds.path, options);
+  Section rebuildPath = longestPathSection(rebuilds.path, options, &run);
   rebuildPath.title = "Longest path that one edit rebuilds";
   if (std::ranges::equal(path.steps, rebuilds.path.steps, {}, &PathStep::module,
                          &PathStep::module)) {
     rebuildPath.blocks = {Paragraph{{"The same: no private import stops a change along it."}}};
   }
   return {"Build Graph",
-          {longestPathSection(path, options), rebuildPath, coresSection(run, path),
-           editCostSection(rebuilds.costs, options), meanShareSection(rebuilds.costs, options)}};
+          {longestPathSection(path, options, &run), adviceSection(run.advice, options.maxRows),
+           rebuildPath, coresSection(run, path), editCostSection(rebuilds.costs, options),
+           meanShareSection(rebuilds.costs, options)}};
 }
 
 std::string graphToJson(const Run& run) {
@@ -78,6 +81,7 @@ std::string graphToJson(const Run& run) {
   out.beginObject().field("schema", "benchwarmer.graph/v1");
   out.objects("longest_path", longestPath(run).steps, writeStep);
   out.objects("rebuild_path", rebuilds.path.steps, writeStep);
+  writeAdvice(out, run.advice);
   out.objects("simulated", kCoreCounts, [&](int cores) {
     out.field("cores", cores).field("seconds", simulateBuildSeconds(run, cores));
   });

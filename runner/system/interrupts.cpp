@@ -76,4 +76,13 @@ DelayedInterrupts::~DelayedInterrupts() {
   }
 }
 
+bool isInterrupted() {
+  return interruptState.delayedSignal != 0;
+}
+
+void forgetCtrlC() {
+  int expected = SIGINT;
+  interruptState.delayedSignal.compare_exchange_strong(expected, 0);
+}
+
 }  // namespace benchwarmer

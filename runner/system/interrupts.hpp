@@ -19,4 +19,10 @@ class DelayedInterrupts {
   ~DelayedInterrupts();
 };
 
+// Whether an interrupt is being delayed.
+bool isInterrupted();
+
+// Lets the program go on after a Ctrl-C that is being delayed. Other interrupts still end it.
+void forgetCtrlC();
+
 }  // namespace benchwarmer

@@ -1,6 +1,7 @@
 #include "analysis/report/graph_report.hpp"
 #include "runner/cli/commands.hpp"
 #include "runner/cli/run_reference.hpp"
+#include "runner/fix/imports.hpp"
 #include "runner/measure/measured_tree.hpp"
 #include "runner/project/lock.hpp"
 
@@ -14,14 +15,18 @@ struct GraphOptions {
   int rows = 10;
 };
 
-Run measureWorkingTree(const ProjectOptions& options, const GlobalOptions& global) {
-  const Project project = findProject(options);
+Run measureWorkingTree(const GraphOptions& options, const GlobalOptions& global) {
+  const Project project = findProject(options.project);
   const ProjectLock lock(project);
-  return MeasuredTree(project, false, global.offline).run;
+  MeasuredTree tree(project, false, global.offline);
+  if (tree.run.failure.empty() && !options.dot) {
+    tree.run.advice = fix::adviseOnImports(tree.workspace(), tree.run);
+  }
+  return tree.run;
 }
 
 int showGraph(const GraphOptions& options, const GlobalOptions& global) {
-  const Run run = options.run.empty() ? measureWorkingTree(options.project, global)
+  const Run run = options.run.empty() ? measureWorkingTree(options, global)
                                       : resolveRun(options.run, options.project, global).run;
   if (run.format == RunFormat::classic) {
     throw std::runtime_error("a classic run records no imports");
