@@ -6,6 +6,7 @@
 #include <map>
 
 #include "analysis/comparison/notices.hpp"
+#include "analysis/model/contents.hpp"
 #include "analysis/statistics/rounds.hpp"
 #include "analysis/support/text.hpp"
 
@@ -112,7 +113,12 @@ bool isAgainst(const Evidence& evidence, const Run& base) {
 }
 
 std::optional<Gap> whyIncomparable(const Run& base, const Run& head) {
-  if (base.format != RunFormat::native || head.format != RunFormat::native) return std::nullopt;
+  if (base.modulesLeftOut != head.modulesLeftOut && base.failure.empty() && head.failure.empty()) {
+    return Gap{"one run holds only the modules that a change reaches",
+               "A run that holds only the modules that a change reaches can be compared only with "
+               "the base that was measured with it."};
+  }
+  if (!contentsOf(base).heartbeats || !contentsOf(head).heartbeats) return std::nullopt;
   if (base.method != head.method) {
     return Gap{"the two runs were measured by different methods",
                fmt::format("The base was measured by method {} and the head by method {}, which "
@@ -165,11 +171,17 @@ std::vector<std::string> caveatsFor(const PairedRuns& runs) {
   const Run& base = runs.base;
   const Run& head = runs.head;
   std::vector<std::string> caveats;
-  if (base.format != head.format) {
+  if (head.modulesLeftOut > 0 && head.modulesLeftOut == base.modulesLeftOut) {
+    caveats.push_back(fmt::format(
+        "Only the modules that the change reaches were measured, on both sides, and {} others were "
+        "not. Totals, percentages and the longest path are of the measured ones.",
+        head.modulesLeftOut));
+  }
+  if (contentsOf(base) != contentsOf(head)) {
     caveats.emplace_back(
         "One run is classic, so only what both have is compared: each module's build time, from "
         "a single sample.");
-  } else if (head.format == RunFormat::classic) {
+  } else if (!runs.inHeartbeats) {
     caveats.emplace_back(
         "Classic runs hold one sample of seconds and no heartbeats, so only large changes show.");
   } else if (!base.modules.empty() && !head.modules.empty()) {
@@ -214,6 +226,18 @@ void noteWhatEvidenceLeavesOpen(Comparison& comparison) {
     comparison.caveats.push_back(
         fmt::format("These benchmarks did not run on the base, so they are not judged: {}.",
                     listSome(oneSided)));
+  }
+  std::vector<std::string> shallow;
+  for (const DeepTrace& trace : comparison.evidence->traces) {
+    if (against && trace.depth != TraceDepth::steps && !trace.base.empty()) {
+      shallow.push_back(trace.module);
+    }
+  }
+  if (!shallow.empty()) {
+    comparison.caveats.push_back(fmt::format(
+        "These modules were traced without Benchwarmer's plugin, so their findings name tactics, "
+        "but no lines or constants: {}.",
+        listSome(shallow)));
   }
   const OpenQuestions open = against ? leftByReruns(comparison) : leftWithoutEvidence(comparison);
   const auto sentenceOn = [&](const std::vector<std::string>& names) {

@@ -5,6 +5,8 @@
 #include <map>
 #include <set>
 
+#include "analysis/comparison/culprits.hpp"
+
 namespace benchwarmer {
 namespace {
 
@@ -33,8 +35,31 @@ void blameEdits(const PairedRuns& runs, const EditSet& edits, Finding& finding) 
   const std::optional<Cause> sole = runs.soleChangeAmong(edits);
   if (!sole) return;
   if (finding.causes.empty()) finding.causes.push_back(*sole);
-  finding.causes.front().constant = sole->constant;
-  finding.causes.front().range = sole->range;
+  Cause& first = finding.causes.front();
+  first.constant = sole->constant;
+  first.range = sole->range;
+  first.edit = sole->edit;
+  first.blame = sole->blame;
+}
+
+// 0, for the whole file, unless each of the works is known to end on some line.
+int lastLineOf(const std::vector<const Work*>& works, const Declaration* Work::*side,
+               std::vector<const Declaration*> Work::*helpers) {
+  int last = 0;
+  for (const Work* work : works) {
+    if (work == nullptr || (work->*side)->endLine == 0) return 0;
+    last = std::max(last, (work->*side)->endLine);
+    for (const Declaration* helper : work->*helpers) last = std::max(last, helper->endLine);
+  }
+  return last;
+}
+
+// The edited module to blame, or else the one that was hit hardest.
+const Module& homeOf(const PairedRuns& runs, const Finding& finding, const Module& hardestHit) {
+  if (finding.afterEditsTo.size() == 1) return *findModule(runs.head, finding.afterEditsTo.front());
+  const Cause* culprit = finding.culprit();
+  if (culprit == nullptr || culprit->edit == ConstantEdit::none) return hardestHit;
+  return *std::ranges::find(runs.head.modules, culprit->range.path, &Module::path);
 }
 
 double sizeOfChange(const WorkChange& change) {
@@ -55,13 +80,16 @@ Finding findingOf(const PairedRuns& runs, const Traces& traces, Metric metric,
                   .metric = metric,
                   .ofProofs = true};
   std::set<const ModulePair*> modules;
-  std::vector<const Work*> traced;
+  Victim victim{.pair = *hardest.pair,
+                .hardest = hardest.work,
+                .riseShare = hardest.ofSameWork() / std::max(hardest.head, 1.0),
+                .isUntouched = hardest.isUntouched()};
   for (const WorkChange& change : changes) {
     finding.base += change.base;
     finding.head += change.head;
     finding.codeChange += change.ofCode;
     modules.insert(change.pair);
-    if (change.pair == hardest.pair) traced.push_back(change.work);
+    if (change.pair == hardest.pair) victim.works.push_back(change.work);
     if (change.matters) {
       finding.largestPartChange = std::max(
           finding.largestPartChange, relativeChange(change.base, change.head - change.ofCode));
@@ -71,11 +99,16 @@ Finding findingOf(const PairedRuns& runs, const Traces& traces, Metric metric,
     finding.ofProofs = finding.ofProofs && change.work->head->kind == DeclarationKind::proof;
   }
   finding.affectedModules = static_cast<int>(modules.size());
+  finding.inquiry = {lastLineOf(victim.works, &Work::base, &Work::baseHelpers),
+                     lastLineOf(victim.works, &Work::head, &Work::headHelpers)};
+  TracedWork traced;
   if (finding.isWorse() && metric != Metric::peakMemoryBytes) {
     const Clock clock = metric == Metric::heartbeats ? Clock::heartbeats : Clock::seconds;
-    finding.causes = traces.causesOf(hardest.pair->name(), clock, traced);
+    traced = traces.of(hardest.pair->name(), clock, victim.works);
+    finding.causes = activitiesThatGrew(traced, hardest.pair->head->path);
   }
   if (hardest.isUntouched()) blameEdits(runs, runs.editsReaching(*hardest.pair), finding);
+  findCulprit(runs, traces.edits(), traced, victim, finding);
   if (changes.size() == 1) {
     if (hardest.work != nullptr) describeWork(*hardest.work, finding);
     finding.affectedDeclarations = 0;
@@ -83,9 +116,7 @@ Finding findingOf(const PairedRuns& runs, const Traces& traces, Metric metric,
     return finding;
   }
   finding.scope = Finding::Scope::spread;
-  finding.where =
-      locate(finding.afterEditsTo.size() == 1 ? *findModule(runs.head, finding.afterEditsTo.front())
-                                              : *hardest.pair->head);
+  finding.where = locate(homeOf(runs, finding, *hardest.pair->head));
   // The first part says which module to trace, so it must be the one that the causes came from.
   keepLargest(changes, [&](const WorkChange& change) {
     return std::pair(sizeOfChange(change), change.pair == hardest.pair);

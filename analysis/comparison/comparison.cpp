@@ -99,7 +99,7 @@ void judge(const PairedRuns& runs, Comparison& comparison) {
   PathStep byImports;
   if (runs.inHeartbeats) {
     const bool against = isAgainst(evidence, runs.base);
-    const Traces traces(against ? evidence : kNoEvidence);
+    const Traces traces(runs, against ? evidence : kNoEvidence);
     judgeHeartbeats(runs, traces, comparison.thresholds, findings);
     judgeLinters(runs, comparison.thresholds, findings);
     judgeImports(runs, machines, findings);

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <algorithm>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "analysis/model/evidence.hpp"
 #include "analysis/model/metrics.hpp"
 #include "analysis/statistics/relative_change.hpp"
 
@@ -27,13 +29,35 @@ struct SourceRange {
 inline constexpr std::string_view kImportActivity = "import";
 inline constexpr std::string_view kLinterActivity = "linter";
 
+// How a constant is known to have caused a finding.
+enum class Blame {
+  none,        // It is only what Lean worked on most.
+  onlyChange,  // Nothing else that reaches the finding was changed.
+  counts,      // Of all that was changed, Lean used only this in the work that grew.
+  trial,       // Switching it off undid the rise.
+};
+
+// What the change did to a constant.
+enum class ConstantEdit { none, added, edited, removed };
+
 struct Cause {
   // A tactic, "instance search", "kernel", or one of the two above. Empty if nothing was traced.
   std::string activity;
-  // Where known: the imported module, the linter, or the declaration whose change did it.
+  // Where known: the imported module, the linter, or the lemma, instance or definition behind it.
   std::string constant;
-  SourceRange range;
-  double share = 0;  // Of the change. 0 if it cannot be told from the other causes' shares.
+  SourceRange range;  // Of the constant; or of the command that gives it an attribute.
+  double share = 0;   // Of the change. 0 if it cannot be told from the other causes' shares.
+
+  SourceRange step;  // Where the activity grew most, if that is a piece of the source.
+  std::string stepText;
+  std::string goalCase;
+  std::string solver;  // The part of `grind` that took most of its added time.
+
+  Blame blame = Blame::none;
+  ConstantEdit edit = ConstantEdit::none;
+  std::optional<ConstantCount> counts;  // In the head's traced declarations.
+  double baseCount = 0;
+  double trialSaving = 0;  // The share of a declaration's heartbeats that switching it off saved.
 
   // "simp", "import Lean" or "tidyLinter".
   std::string label() const {
@@ -47,6 +71,16 @@ struct FindingPart {
   Location where;
   double base = 0;
   double head = 0;
+};
+
+// What a job can do to find a finding's cause, in the module of its hardest hit.
+struct Inquiry {
+  // Each side's trace can stop after this line, unless it is 0.
+  int baseLastLine = 0;
+  int headLastLine = 0;
+  // Once there is a trace whose counts do not decide: what to switch off, and in which declaration.
+  std::vector<ConstantCount> toTry;
+  std::string declaration;
 };
 
 // A change in the cost of the same work. Whatever shares a cause is one finding.
@@ -80,19 +114,23 @@ struct Finding {
 
   // If it was not edited itself: the edited modules that can have done it, unless they are many.
   std::vector<std::string> afterEditsTo;
+  // If no culprit is known: the changed declarations that the traces could not tell apart.
+  std::vector<std::string> candidates;
+  bool isUnexplained = false;  // It was traced and not edited, and yet has no culprit.
+  Inquiry inquiry;
+  // Set where findings were split or joined by culprit, which must not move a gate.
+  std::optional<double> sizeAsJudged;
 
   bool isWorse() const { return head > base; }
   double relativeChange() const { return benchwarmer::relativeChange(base, head); }
-  // Null unless the change to one other declaration is known to have done it.
+  // Null unless one other declaration is known to have done it.
   const Cause* culprit() const {
-    const bool ofWork =
-        scope == Scope::declaration || scope == Scope::module || scope == Scope::spread;
-    return ofWork && !causes.empty() && !causes.front().range.path.empty() ? &causes.front()
-                                                                           : nullptr;
+    return !causes.empty() && causes.front().blame != Blame::none ? &causes.front() : nullptr;
   }
   // What a gate weighs.
   double size() const {
-    return std::max(benchwarmer::relativeChange(base, head - codeChange), largestPartChange);
+    return std::max(sizeAsJudged.value_or(benchwarmer::relativeChange(base, head - codeChange)),
+                    largestPartChange);
   }
   // Where a deep trace shows the cause. Empty if none would.
   std::string moduleToTrace() const {

@@ -47,6 +47,10 @@ std::string whyGateFails(const Comparison& comparison, const Gate& gate) {
   if (!comparison.gaps.empty()) {
     return fmt::format("Not everything was measured: {}.", comparison.gaps.front().summary);
   }
+  if (gate.budget && comparison.head->modulesLeftOut > 0) {
+    return "The budget is a share of the whole project, and only the modules that the change "
+           "reaches were measured.";
+  }
   const double growth = growthOfTotal(comparison);
   if (gate.budget && growth >= std::max(*gate.budget, kLeastGrowth)) {
     return fmt::format("The project's total grew by {}, and the budget is {}.",

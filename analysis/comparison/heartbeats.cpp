@@ -4,6 +4,7 @@
 
 #include "analysis/comparison/changes.hpp"
 #include "analysis/comparison/judges.hpp"
+#include "analysis/comparison/regrouping.hpp"
 
 namespace benchwarmer {
 namespace {
@@ -81,13 +82,14 @@ struct HeartbeatJudge {
   const Thresholds& thresholds;
   Findings& findings;
   std::vector<WorkChange> lesser;
+  std::vector<GroupedChanges> groups;
 
   void report(std::vector<WorkChange> changes) {
     if (changes.empty()) return;
     const double largest = changes.size() > 1 ? largestModuleChange(changes, thresholds) : 0;
-    Finding finding = findingOf(runs, traces, Metric::heartbeats, std::move(changes));
+    Finding finding = findingOf(runs, traces, Metric::heartbeats, changes);
     finding.largestPartChange = std::max(finding.largestPartChange, largest);
-    findings.matter.push_back(std::move(finding));
+    groups.push_back({std::move(finding), std::move(changes)});
   }
 
   // Each edit is a cause of its own. Untouched work that the same edits reach shares one.
@@ -138,6 +140,9 @@ void judgeHeartbeats(const PairedRuns& runs, const Traces& traces, const Thresho
     for (const auto& group : groupByEdits(runs, untouched, direction)) {
       judge.judge(group, direction);
     }
+  }
+  for (Finding& finding : regroupByCulprit(runs, traces, std::move(judge.groups))) {
+    findings.matter.push_back(std::move(finding));
   }
   judge.listLesserRises();
 }

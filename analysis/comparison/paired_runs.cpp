@@ -3,39 +3,75 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "analysis/model/contents.hpp"
+
 namespace benchwarmer {
 namespace {
 
-const Declaration* soleChangeIn(const ModulePair& pair) {
-  if (pair.base == nullptr || pair.lostDeclarations ||
-      !importsBeyond(*pair.head, *pair.base).empty() ||
-      !importsBeyond(*pair.base, *pair.head).empty()) {
-    return nullptr;
+std::optional<ChangedDeclaration> soleChangeIn(const ModulePair& pair) {
+  if (pair.base == nullptr || pair.lostDeclarations || changesMoreThanDeclarations(pair)) {
+    return std::nullopt;
   }
-  std::vector<const Declaration*> changed;
-  changed.reserve(pair.added.size());
-  for (const AddedDeclaration& added : pair.added) changed.push_back(added.declaration);
-  for (const Work& work : pair.kept) {
-    if (work.head->text == 0) return nullptr;
-    if (!work.hasSameText() || work.baseModule != pair.base) changed.push_back(work.head);
-    changed.insert(changed.end(), work.headHelpers.begin(), work.headHelpers.end());
+  const std::vector<ChangedDeclaration> changed = changedDeclarationsIn(pair);
+  const bool tellsTexts =
+      std::ranges::all_of(pair.kept, [](const Work& work) { return work.head->text != 0; });
+  return tellsTexts && changed.size() == 1 ? std::optional(changed.front()) : std::nullopt;
+}
+
+int tokensOutsideDeclarations(const Module& module) {
+  int64_t tokens = module.tokens;
+  int lastEnd = -1;
+  for (const Declaration& declaration : module.declarations) {
+    // The members of a `mutual` block share one text.
+    if (declaration.endLine != lastEnd) tokens -= declaration.tokens;
+    lastEnd = declaration.endLine;
   }
-  return changed.size() == 1 ? changed.front() : nullptr;
+  return module.tokens == 0 ? 0 : static_cast<int>(std::max<int64_t>(tokens, -1));
 }
 
 }  // namespace
 
+std::vector<ChangedDeclaration> changedDeclarationsIn(const ModulePair& pair) {
+  std::vector<ChangedDeclaration> changed;
+  changed.reserve(pair.added.size() + pair.removed.size());
+  for (const auto& added : pair.added) changed.push_back({&pair, nullptr, added.declaration});
+  for (const Declaration* removed : pair.removed) changed.push_back({&pair, removed, nullptr});
+  for (const Work& work : pair.kept) {
+    if (!work.hasSameText() || work.baseModule != pair.base) {
+      changed.push_back({&pair, work.base, work.head});
+    }
+  }
+  return changed;
+}
+
+bool changesMoreThanDeclarations(const ModulePair& pair) {
+  return !importsBeyond(*pair.head, *pair.base).empty() ||
+         !importsBeyond(*pair.base, *pair.head).empty() ||
+         tokensOutsideDeclarations(*pair.base) != tokensOutsideDeclarations(*pair.head);
+}
+
+Cause causeOf(const ChangedDeclaration& changed) {
+  const Module& module = *changed.pair->head;
+  if (changed.head == nullptr) {
+    return {.constant = changed.base->name, .range = {module.path}, .edit = ConstantEdit::removed};
+  }
+  return {.constant = changed.head->name,
+          .range = rangeOf(module, *changed.head),
+          .edit = changed.base == nullptr ? ConstantEdit::added : ConstantEdit::edited};
+}
+
 PairedRuns::PairedRuns(const Run& baseRun, const Run& headRun)
     : base(baseRun),
       head(headRun),
-      inHeartbeats(base.format == RunFormat::native && head.format == RunFormat::native),
+      inHeartbeats(contentsOf(base).heartbeats && contentsOf(head).heartbeats),
       graph(importGraphOf(head)),
       pairs(pairModules(base, head)),
       pairOfHead(head.modules.size()),
       edits_(head.modules.size()) {
-  // Classic lists only slow declarations and ours lists all, so the two lists cannot be matched.
-  if (base.format == head.format && shareDeclarations(base, head)) {
-    pairDeclarations(pairs, head.format);
+  // A list of the slow declarations cannot be matched with a list of all.
+  if (contentsOf(base).everyDeclaration == contentsOf(head).everyDeclaration &&
+      shareDeclarations(base, head)) {
+    pairDeclarations(pairs, contentsOf(head));
     attachHelpers(pairs);
   }
   for (const ModulePair& pair : pairs) {
@@ -51,7 +87,8 @@ void PairedRuns::traceEdits() {
   }
   for (const ModulePair& pair : pairs) {
     if (!pair.edited || pair.head == nullptr || pair.head->kind != StepKind::lean) continue;
-    edits_[headIndexOf(pair)].set(nameableEdits_.size() % EditSet().size());
+    bitOfEdit_[&pair] = nameableEdits_.size() % EditSet().size();
+    edits_[headIndexOf(pair)] = ownEditOf(pair);
     nameableEdits_.push_back({pair.head, soleChangeIn(pair)});
   }
   if (nameableEdits_.size() > EditSet().size()) nameableEdits_.clear();
@@ -65,6 +102,11 @@ void PairedRuns::traceEdits() {
 const ModulePair* PairedRuns::find(std::string_view module) const {
   const auto found = std::ranges::lower_bound(pairs, module, {}, &ModulePair::name);
   return found != pairs.end() && found->name() == module ? &*found : nullptr;
+}
+
+EditSet PairedRuns::ownEditOf(const ModulePair& pair) const {
+  const auto bit = bitOfEdit_.find(&pair);
+  return bit == bitOfEdit_.end() ? EditSet() : EditSet().set(bit->second);
 }
 
 bool PairedRuns::followsAnotherEdit(const ModulePair& pair) const {
@@ -83,10 +125,12 @@ std::vector<std::string> PairedRuns::namesOf(const EditSet& edits) const {
 
 std::optional<Cause> PairedRuns::soleChangeAmong(const EditSet& edits) const {
   for (size_t bit = 0; edits.count() == 1 && bit < nameableEdits_.size(); ++bit) {
-    const auto& [module, declaration] = nameableEdits_[bit];
-    if (!edits[bit] || declaration == nullptr) continue;
-    return Cause{
-        .constant = declaration->name, .range = rangeOf(*module, *declaration), .share = 1};
+    const std::optional<ChangedDeclaration>& changed = nameableEdits_[bit].soleChange;
+    if (!edits[bit] || !changed) continue;
+    Cause cause = causeOf(*changed);
+    cause.share = 1;
+    cause.blame = Blame::onlyChange;
+    return cause;
   }
   return std::nullopt;
 }

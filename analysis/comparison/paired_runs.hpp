@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bitset>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -14,6 +15,23 @@ namespace benchwarmer {
 // Which of the edits can have reached a module. After a sweeping change, several share a bit.
 using EditSet = std::bitset<256>;
 
+struct ChangedDeclaration {
+  const ModulePair* pair = nullptr;
+  const Declaration* base = nullptr;  // Null if it is new.
+  const Declaration* head = nullptr;  // Null if it was removed.
+
+  const Declaration& latest() const { return head != nullptr ? *head : *base; }
+};
+
+// Those of the head's module that came, went, moved in or were edited.
+std::vector<ChangedDeclaration> changedDeclarationsIn(const ModulePair& pair);
+
+// Whether the edit also changed what is no declaration, such as an import or a `set_option`.
+bool changesMoreThanDeclarations(const ModulePair& pair);
+
+// Names the declaration, with its place and what was done to it.
+Cause causeOf(const ChangedDeclaration& changed);
+
 // Two runs side by side: what every rule of the judge starts from.
 class PairedRuns {
  public:
@@ -25,6 +43,8 @@ class PairedRuns {
   size_t headIndexOf(const ModulePair& pair) const { return pair.head - head.modules.data(); }
   // The edits among the module and its imports. A bump of Lean or a dependency reaches them all.
   const EditSet& editsReaching(const ModulePair& pair) const { return edits_[headIndexOf(pair)]; }
+  // Empty unless the module was edited.
+  EditSet ownEditOf(const ModulePair& pair) const;
   bool followsAnotherEdit(const ModulePair& pair) const;
 
   // The edited modules, if they are few enough to be worth naming and nothing else changed.
@@ -46,8 +66,9 @@ class PairedRuns {
   std::vector<EditSet> edits_;
   struct Edit {
     const Module* module = nullptr;
-    const Declaration* soleChange = nullptr;
+    std::optional<ChangedDeclaration> soleChange;
   };
+  std::map<const ModulePair*, size_t> bitOfEdit_;
   std::vector<Edit> nameableEdits_;  // By bit.
 };
 

@@ -122,16 +122,16 @@ void pairTwins(ModulePair& pair, std::vector<Stray>& gone, std::vector<Stray>& c
   }
 }
 
-bool hasDeclarationList(const Module* module, RunFormat format) {
+bool hasDeclarationList(const Module* module, const RunContents& contents) {
   if (module == nullptr) return true;
-  return format == RunFormat::classic ? !module->declarations.empty()
-                                      : module->heartbeats.has_value();
+  return contents.everyDeclaration ? module->heartbeats.has_value() : !module->declarations.empty();
 }
 
 }  // namespace
 
 std::vector<ModulePair> pairModules(const Run& base, const Run& head) {
   std::vector<ModulePair> pairs;
+  const bool tellsEdits = contentsOf(base).sourceHashes && contentsOf(head).sourceHashes;
   auto before = base.modules.begin();
   auto after = head.modules.begin();
   while (before != base.modules.end() || after != head.modules.end()) {
@@ -143,19 +143,19 @@ std::vector<ModulePair> pairModules(const Run& base, const Run& head) {
     if (std::is_gteq(order)) pair.head = &*after++;
     // What a partial run did not reach was neither added nor removed.
     if ((!pair.base && !base.failure.empty()) || (!pair.head && !head.failure.empty())) continue;
-    pair.edited = !pair.onBothSides() ||
-                  (base.format == head.format && pair.base->sourceHash != pair.head->sourceHash);
+    pair.edited =
+        !pair.onBothSides() || (tellsEdits && pair.base->sourceHash != pair.head->sourceHash);
     pairs.push_back(std::move(pair));
   }
   return pairs;
 }
 
-void pairDeclarations(std::vector<ModulePair>& pairs, RunFormat format) {
+void pairDeclarations(std::vector<ModulePair>& pairs, const RunContents& contents) {
   std::vector<Stray> gone;
   std::vector<Stray> come;
   for (ModulePair& pair : pairs) {
     pair.listsDeclarations =
-        hasDeclarationList(pair.base, format) && hasDeclarationList(pair.head, format);
+        hasDeclarationList(pair.base, contents) && hasDeclarationList(pair.head, contents);
     if (pair.listsDeclarations) pairTwins(pair, gone, come);
   }
   for (const Likeness& likeness : kLikenesses) matchStrays(gone, come, likeness);

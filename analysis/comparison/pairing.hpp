@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "analysis/comparison/comparison.hpp"
+#include "analysis/model/contents.hpp"
 
 // Finds what in the head is the same work as in the base. All pointers lead into the two runs.
 namespace benchwarmer {
@@ -45,7 +46,7 @@ struct ModulePair : ModuleChange {
 // One pair for each module name, in order of name.
 std::vector<ModulePair> pairModules(const Run& base, const Run& head);
 
-void pairDeclarations(std::vector<ModulePair>& pairs, RunFormat format);
+void pairDeclarations(std::vector<ModulePair>& pairs, const RunContents& contents);
 
 // Gives each edited declaration the helpers that belong to it.
 void attachHelpers(std::vector<ModulePair>& pairs);

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <boost/crc.hpp>
 
 #include "analysis/formats/declaration_names.hpp"
 #include "analysis/formats/source_tokens.hpp"
@@ -10,13 +9,6 @@
 
 namespace benchwarmer::lean {
 namespace {
-
-// 48 bits, which a JSON number holds exactly. It is never 0.
-Fingerprint fingerprintOf(std::string_view squeezed) {
-  boost::crc_optimal<64, 0x42F0E1EBA9EA3693, ~uint64_t{0}> checksum;
-  checksum.process_bytes(squeezed.data(), squeezed.size());
-  return static_cast<Fingerprint>(checksum.checksum() >> 16 | 1);
-}
 
 // Leaves `tokens` after the keyword. Empty if the command declares nothing by one.
 std::string_view skipToKeyword(SourceTokens& tokens, bool& isPrivate) {
@@ -111,6 +103,8 @@ Declaration describeCommand(std::string_view text, int firstLine) {
     return declaration;
   }
   declaration.line = lineAt(keyword.data());
+  // An instance's priority stands between its keyword and its name.
+  if (tokens.peek().starts_with("(priority")) tokens.next();
   const std::string_view upToName(text.data(), tokens.rest().data());
   if (!declarationsInCommand(text.substr(keyword.data() - text.data())).at(0).anonymous) {
     tokens.next();

@@ -2,21 +2,20 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
+#include <tuple>
 
 namespace benchwarmer::lean {
 namespace {
-
-constexpr std::string_view kKernel = "kernel";
-constexpr std::string_view kInstanceSearch = "instance search";
 
 double toThousandths(double value) {
   return std::max(std::round(value * 1000) / 1000, 0.0);
 }
 
 std::string activityOf(const ProfileNode& node, const std::string& outer) {
-  if (outer == kInstanceSearch) return outer;
-  if (node.role == Role::kernel) return std::string(kKernel);
-  if (node.role == Role::instanceSearch) return std::string(kInstanceSearch);
+  if (outer == kSearchActivity) return outer;
+  if (node.role == Role::kernel) return std::string(kKernelActivity);
+  if (node.role == Role::instanceSearch) return std::string(kSearchActivity);
   if (node.role == Role::compiler) return "compiler";
   if (node.role == Role::linting) return "linters";
   if (node.role == Role::linter) return "linter " + node.names[0];
@@ -25,15 +24,30 @@ std::string activityOf(const ProfileNode& node, const std::string& outer) {
   return tactic.empty() ? outer : tactic;
 }
 
-std::map<std::string, double> activitiesIn(const Profile& nodes, size_t root) {
-  std::map<std::string, double> costs;
-  std::vector<std::string> enclosing{"elaboration"};
+// By line, column, text, case and activity, which is the order of the source.
+using StepsByPlace =
+    std::map<std::tuple<int, int, std::string, std::string, std::string>, TracedStep>;
+
+void addStep(StepsByPlace& steps, TracedStep step, double cost) {
+  const std::tuple key(step.firstLine, step.column, step.text, step.goalCase, step.activity);
+  steps.try_emplace(key, std::move(step)).first->second.cost += cost;
+}
+
+// `line` is that of the declaration, which bears `share` of the task.
+void addStepsOfTask(const Profile& nodes, size_t root, int line, double share,
+                    StepsByPlace& steps) {
+  std::vector<TracedStep> enclosing{{"elaboration", line, line}};
   for (size_t i = root; i < nodes[root].end; ++i) {
-    enclosing.resize(nodes[i].depth + 1);
-    enclosing.push_back(activityOf(nodes[i], enclosing.back()));
-    costs[enclosing.back()] += nodes[i].self;
+    const ProfileNode& node = nodes[i];
+    enclosing.resize(node.depth + 1);
+    TracedStep step = node.place.value_or(enclosing.back());
+    step.activity = activityOf(node, step.activity);
+    enclosing.push_back(step);
+    addStep(steps, step, (node.self - node.search) * share);
+    if (node.search == 0) continue;
+    step.activity = kSearchActivity;
+    addStep(steps, step, node.search * share);
   }
-  return costs;
 }
 
 struct TaskCost {
@@ -109,16 +123,21 @@ std::vector<Breakdown> breakdownsOf(const AttributedProfile& profile) {
     breakdowns.push_back({declaration.name});
   }
   breakdowns.emplace_back();
+  std::vector<StepsByPlace> steps(breakdowns.size());
   for (const Task& task : profile.tasks) {
-    std::vector<size_t> owners = task.owners;
-    if (owners.empty()) owners.push_back(breakdowns.size() - 1);
-    for (const auto& [activity, cost] : activitiesIn(profile.nodes, task.root)) {
-      for (const size_t owner : owners) {
-        breakdowns[owner].activities[activity] += cost / static_cast<double>(owners.size());
-      }
+    if (task.owners.empty()) addStepsOfTask(profile.nodes, task.root, 0, 1, steps.back());
+    for (const size_t owner : task.owners) {
+      addStepsOfTask(profile.nodes, task.root, profile.declarations[owner].line,
+                     1 / static_cast<double>(task.owners.size()), steps[owner]);
     }
   }
-  for (Breakdown& breakdown : breakdowns) {
+  for (size_t owner = 0; owner < breakdowns.size(); ++owner) {
+    Breakdown& breakdown = breakdowns[owner];
+    for (auto& [key, step] : steps[owner]) {
+      breakdown.activities[step.activity] += step.cost;
+      step.cost = toThousandths(step.cost);
+      if (step.cost > 0) breakdown.steps.push_back(std::move(step));
+    }
     for (auto& [activity, cost] : breakdown.activities) cost = toThousandths(cost);
   }
   return breakdowns;

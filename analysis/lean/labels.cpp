@@ -51,6 +51,8 @@ void classify(Label& label, std::string_view tag, std::string_view text) {
   if (traceClass == "Elab.command" || traceClass == "Elab.step") {
     label.role = traceClass == "Elab.step" ? Role::step : Role::command;
     label.syntaxKind = tag;
+  } else if (traceClass == "Step") {
+    label.role = Role::marked;
   } else if (traceClass == "Elab.definition.header") {
     naming(Role::statement, text);
   } else if (traceClass == "Elab.async" && consumePrefix(text, "elaborating proof of ")) {
@@ -150,6 +152,11 @@ std::vector<std::string> profilerFlags(const std::string& outputFile, Clock cloc
     flags.push_back(fmt::format("-Dweak.trace.{}=true", traced));
   }
   return flags;
+}
+
+std::vector<std::string> countingFlags() {
+  return {"-Ddiagnostics=true", "-Ddiagnostics.threshold=0", "-Dweak.maxTraceChildren=0",
+          "-Dpp.fullNames=true"};
 }
 
 std::vector<std::string> tacticFlags() {

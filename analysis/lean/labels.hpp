@@ -22,6 +22,7 @@ enum class Role {
   linting,  // All linters on one command.
   linter,   // Names itself.
   step,     // A tactic or a term.
+  marked,   // The same, as our plugin records it, with its place.
   elaboration,
   definitionProcessing,
   instanceSearch,
@@ -46,8 +47,12 @@ std::string tacticOf(const Label& label);
 std::vector<std::string> profilerFlags(const std::string& outputFile, Clock clock,
                                        std::optional<double> threshold);
 
-// Further flags, for every tactic, term and instance search. They about double Lean's time, where a
-// low threshold can multiply it: Lean scans the result of each reduction step that it records.
+// Further flags, for Lean's counts of the constants that it tried and unfolded.
+std::vector<std::string> countingFlags();
+
+// Where our plugin does not work, these record every tactic, term and instance search, without
+// places. They about double Lean's time, where a low threshold can multiply it: Lean scans the
+// result of each reduction step that it records.
 std::vector<std::string> tacticFlags();
 
 }  // namespace benchwarmer::lean

@@ -53,6 +53,16 @@ std::string readErrors(std::string_view output, std::string_view path) {
   return shorten(trim(errors), kMaxBytes);
 }
 
+std::vector<std::pair<int, std::string>> readInformation(std::string_view output) {
+  std::vector<std::pair<int, std::string>> texts;
+  forEachMessage(output, [&](json::View message) {
+    if (message["severity"].stringOr() != "information") return;
+    texts.emplace_back(static_cast<int>(message["pos"]["line"].integerOr(0)),
+                       message["data"].stringOr());
+  });
+  return texts;
+}
+
 std::vector<int> linesWithSorry(std::string_view output) {
   std::vector<int> lines;
   forEachMessage(output, [&](json::View message) {

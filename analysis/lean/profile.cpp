@@ -74,11 +74,38 @@ class ThreadReader {
   json::View samples_;
 };
 
+// Weights are milliseconds, or allocations times 1,000. A heartbeat is 1,000 allocations.
+constexpr double kWeightOfHeartbeat = 1e6;
+
+void copyScaled(json::View value, bool isFigure, json::Writer& out) {
+  if (value.isObject()) {
+    out.beginObject();
+    for (const auto& [name, member] : value.members()) {
+      copyScaled(member, name == "time" || name == "weight" || name == "threadCPUDelta",
+                 out.key(name));
+    }
+    out.endObject();
+  } else if (value.isArray()) {
+    out.beginArray();
+    for (const json::View item : value.items()) copyScaled(item, isFigure, out);
+    out.endArray();
+  } else if (isFigure && value.isNumber()) {
+    out.value(value.number() / kWeightOfHeartbeat);
+  } else {
+    out.value(value);
+  }
+}
+
 }  // namespace
 
+std::string withHeartbeatsAsMilliseconds(std::string_view json) {
+  json::Writer out;
+  copyScaled(json::Document(json).root(), false, out);
+  return out.str();
+}
+
 Profile readProfile(std::string_view json, Clock clock) {
-  // Weights are milliseconds, or allocations times 1,000. A heartbeat is 1,000 allocations.
-  const double unit = clock == Clock::heartbeats ? 1e6 : 1e3;
+  const double unit = clock == Clock::heartbeats ? kWeightOfHeartbeat : 1e3;
   const json::Document document(json);
   Profile profile;
   for (const json::View thread : document["threads"].items()) {

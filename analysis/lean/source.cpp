@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <utility>
 
@@ -47,6 +48,14 @@ std::vector<Guard> guardsIn(std::string_view source) {
   }
 }
 
+bool beginsACommand(std::string_view token) {
+  constexpr std::array<std::string_view, 14> kWords{
+      "@",         "end",     "section",   "namespace", "variable",      "open",   "set_option",
+      "attribute", "private", "protected", "public",    "noncomputable", "mutual", "universe"};
+  return isDeclarationKeyword(token) || token.starts_with('#') ||
+         std::ranges::count(kWords, token) > 0;
+}
+
 }  // namespace
 
 Header readHeader(std::string_view source) {
@@ -74,6 +83,24 @@ std::string_view upToLine(std::string_view source, int lastLine) {
     end = std::min(source.find('\n', end), source.size() - 1) + 1;
   }
   return lastLine == 0 ? source : source.substr(0, end);
+}
+
+int lastLineFor(std::string_view source, std::string_view name) {
+  const std::string_view lastPart = splitOutsideQuotes(name, '.').back();
+  SourceTokens tokens(source);
+  const char* end = nullptr;
+  bool inDeclaration = false;
+  bool inMutual = false;
+  for (std::string_view token; !(token = tokens.next()).empty();) {
+    const bool opensLine = token.data() == source.data() || token.data()[-1] == '\n';
+    if (opensLine && !inMutual && beginsACommand(token)) inDeclaration = false;
+    if (token == "mutual" || token == "end") inMutual = token == "mutual";
+    if (isDeclarationKeyword(token) && !tokens.peek().empty()) {
+      inDeclaration = inDeclaration || splitOutsideQuotes(tokens.peek(), '.').back() == lastPart;
+    }
+    if (inDeclaration) end = tokens.rest().data();
+  }
+  return end == nullptr ? 0 : 1 + static_cast<int>(std::count(source.data(), end, '\n'));
 }
 
 std::string moduleNameOf(std::string_view relativePath) {

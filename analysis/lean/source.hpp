@@ -21,6 +21,10 @@ Header readHeader(std::string_view source);
 // The text up to the end of that line, counting from 1. All of it for line 0.
 std::string_view upToLine(std::string_view source, int lastLine);
 
+// The last line that Lean needs for every declaration that may have this name, with or without its
+// namespace. 0 if that cannot be told without Lean.
+int lastLineFor(std::string_view source, std::string_view name);
+
 // Between `A.«b c»` and "A/b c".
 std::string moduleNameOf(std::string_view relativePath);
 std::string relativePathOf(std::string_view moduleName);

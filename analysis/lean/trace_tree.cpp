@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "analysis/lean/costs.hpp"
 #include "analysis/support/error.hpp"
 #include "analysis/support/text.hpp"
 
@@ -22,6 +21,13 @@ std::string onOneLine(std::string_view text) {
 
 // Empty for a node that only passes work on.
 std::string describeStep(const ProfileNode& node) {
+  if (node.place) {
+    const TracedStep& place = *node.place;
+    const bool speaksForItself =
+        place.text.starts_with(place.activity) || place.activity == kTermActivity;
+    return (speaksForItself ? "" : place.activity + ": ") + place.text +
+           (place.goalCase.empty() ? "" : " (case " + place.goalCase + ")");
+  }
   const std::string tactic = tacticOf(node);
   if (!tactic.empty()) return node.text.empty() ? tactic : onOneLine(node.text);
   switch (node.role) {
@@ -60,7 +66,9 @@ void appendSteps(const Profile& nodes, std::vector<size_t> siblings, int depth, 
   std::ranges::stable_sort(siblings, std::greater(),
                            [&](size_t node) { return nodes[node].total; });
   for (const size_t node : siblings) {
-    steps.push_back({depth, describeStep(nodes[node]), 0, nodes[node].total * share});
+    const std::optional<TracedStep>& place = nodes[node].place;
+    steps.push_back({depth, describeStep(nodes[node]), place ? place->firstLine : 0,
+                     nodes[node].total * share});
     if (depth == kDeepestStep) continue;
     std::vector<size_t> children;
     collectSteps(nodes, node + 1, nodes[node].end, steps.back().text, threshold, children);
@@ -85,15 +93,15 @@ size_t findDeclaration(const std::vector<Declaration>& declarations, const std::
 
 }  // namespace
 
-TraceTree buildTraceTree(const AttributedProfile& profile, const std::string& declaration,
-                         std::optional<double> threshold) {
+TraceTree buildTraceTree(const AttributedProfile& profile, const std::vector<Breakdown>& breakdowns,
+                         const std::string& declaration, std::optional<double> threshold) {
   const size_t remainder = profile.declarations.size();
-  const std::vector<Breakdown> breakdowns = breakdownsOf(profile);
   const std::optional<size_t> only =
       declaration.empty() ? std::nullopt
                           : std::optional(findDeclaration(profile.declarations, declaration));
   TraceTree tree;
   std::vector<std::pair<double, size_t>> ranked;
+  std::vector<const Breakdown*> counted;
   for (size_t owner = 0; owner < breakdowns.size(); ++owner) {
     const bool chosen = only.value_or(owner) == owner;
     double cost = 0;
@@ -105,7 +113,9 @@ TraceTree buildTraceTree(const AttributedProfile& profile, const std::string& de
     if (!chosen) continue;
     tree.total += cost;
     ranked.emplace_back(cost, owner);
+    counted.push_back(&breakdowns[owner]);
   }
+  tree.constants = sumOfCounts(counted);
   std::ranges::sort(ranked, std::greater());
   const double least = threshold.value_or(tree.total / 50);
   for (const auto& [cost, owner] : ranked) {

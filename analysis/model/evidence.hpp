@@ -20,6 +20,7 @@ struct Rerun {
 };
 
 inline constexpr std::string_view kTermActivity = "term";
+inline constexpr std::string_view kTerminationActivity = "termination proof";
 inline constexpr std::string_view kSearchActivity = "instance search";
 inline constexpr std::string_view kKernelActivity = "kernel";
 
@@ -47,6 +48,10 @@ enum class ConstantRole {
   kernelUnfolded,  // By the kernel.
 };
 
+inline bool isLemmaRole(ConstantRole role) {
+  return role == ConstantRole::simpLemma || role == ConstantRole::grindLemma;
+}
+
 struct ConstantCount {
   ConstantRole role = ConstantRole::simpLemma;
   std::string name;    // Without a private prefix.
@@ -63,7 +68,7 @@ struct Breakdown {
   std::map<std::string, double> activities;
   std::vector<TracedStep> steps;  // In the order of the source. The cheapest may be left out.
   // Where both sides were traced, a constant is left out of both if its counts are the same and
-  // its module was not edited.
+  // the change did not touch it.
   std::vector<ConstantCount> constants;
 
   bool operator==(const Breakdown&) const = default;
@@ -132,6 +137,9 @@ bool hasProfile(const Evidence& evidence, std::string_view module);
 
 // Empty if the benchmark did not run on the base.
 std::vector<double> baseSecondsOf(const Evidence& evidence, const std::string& benchmark);
+
+// The counts of all those declarations together, the largest first.
+std::vector<ConstantCount> sumOfCounts(const std::vector<const Breakdown*>& breakdowns);
 
 // Each declaration's sum. The empty name holds the work that belongs to none.
 std::map<std::string, double> totalsByDeclaration(const std::vector<Breakdown>& breakdowns);

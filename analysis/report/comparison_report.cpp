@@ -20,9 +20,9 @@ Paragraph describeSides(const Comparison& comparison, const Options& options) {
     text = {code(shortSha(head.commit)), head.dirty ? " with uncommitted changes" : "",
             " against " + options.baseLabel + " ", code(shortSha(comparison.base->commit)), " · "};
   }
-  text.emplace_back(fmt::format("{} of {} measured",
-                                formatCount(comparison.headTotals.rebuiltModules),
-                                counted(comparison.headTotals.modules, "module")));
+  text.emplace_back(
+      fmt::format("{} of {} measured", formatCount(comparison.headTotals.rebuiltModules),
+                  counted(comparison.headTotals.modules + head.modulesLeftOut, "module")));
   appendLinks(text, options.links);
   return {text};
 }
@@ -225,6 +225,14 @@ Section openingSection(const Comparison& comparison, const Options& options) {
                      return Row{text};
                    }),
            "notices");
+  const bool isRedOrOrange =
+      comparison.verdict == Verdict::regressed ||
+      (comparison.verdict != Verdict::incomplete && !comparison.notices.empty());
+  if (isRedOrOrange && !options.fixCommand.empty()) {
+    opening.blocks.emplace_back(
+        Paragraph{{code(options.fixCommand),
+                   " looks for edits that make this cheaper, and checks each one."}});
+  }
   addTable(opening, comparedTotals(comparison, options));
   for (const bool added : {true, false}) {
     const Text imports = importsText(comparison, added, options.links);

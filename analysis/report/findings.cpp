@@ -15,18 +15,6 @@ namespace {
 
 using Scope = Finding::Scope;
 
-// Where there is no link to follow, the file and line are spelled out.
-Text spelledOut(Span place, const std::string& path, int line) {
-  const bool bare = !place.url.empty() || line == 0;
-  Text text{std::move(place)};
-  if (!bare) text.emplace_back(fmt::format(" ({}:{})", path, line));
-  return text;
-}
-
-Text declarationAt(const Location& where, const Links& links) {
-  return spelledOut(placeOf(where, links), where.path, where.line);
-}
-
 Text subjectOfDeclaration(const Finding& finding, const Links& links) {
   Text text = declarationAt(finding.where, links);
   if (!finding.formerName.empty()) append(text, {", formerly ", code(finding.formerName)});
@@ -43,55 +31,6 @@ Text subjectOfSpread(const Finding& finding, const Links& links) {
   text.emplace_back(", most of all ");
   append(text, declarationAt(finding.parts.front().where, links));
   return text;
-}
-
-Text textOfCauses(const Finding& finding, const Links& links) {
-  constexpr size_t kMostNamed = 5;
-  Text text;
-  for (size_t i = 0; i < std::min(finding.causes.size(), kMostNamed); ++i) {
-    const Cause& cause = finding.causes[i];
-    const bool toldAsCulprit = cause.activity.empty() && finding.culprit() != nullptr;
-    if (cause.activity == kLinterActivity || toldAsCulprit) continue;
-    const SourceRange& range = cause.range;
-    if (i > 0) text.emplace_back(", ");
-    if (cause.activity != kImportActivity) {
-      append(text, {code(cause.label()), ": " + formatShare(cause.share)});
-      continue;
-    }
-    if (i == 0) text.emplace_back(finding.isWorse() ? "Added " : "Removed ");
-    append(text, {code(cause.label(), sourceUrl(links.source, range.path, range.firstLine)),
-                  " in " + range.path});
-  }
-  if (finding.causes.size() > kMostNamed) {
-    text.emplace_back(fmt::format(" and {} more", finding.causes.size() - kMostNamed));
-  }
-  return text;
-}
-
-Text textOfEdits(const Finding& finding, const Links& links) {
-  Text text;
-  if (const Cause* culprit = finding.culprit()) {
-    text = declarationAt({"", culprit->constant, culprit->range.path, culprit->range.firstLine},
-                         links);
-    text.insert(text.begin(), "After the change to ");
-    return text;
-  }
-  const std::vector<std::string>& edits = finding.afterEditsTo;
-  for (const std::string& edit : edits) {
-    text.emplace_back(!text.empty()       ? (&edit == &edits.back() ? " and " : ", ")
-                      : edits.size() == 1 ? "After the edit to "
-                                          : "After the edits to ");
-    text.push_back(code(edit));
-  }
-  return text;
-}
-
-std::string howItWasMeasured(const Finding& finding) {
-  if (finding.metric == Metric::heartbeats || finding.scope == Scope::path) return "";
-  if (finding.scope == Scope::benchmark) return "The best samples of each side";
-  const std::string label(rowOf(finding.metric).label);
-  if (finding.scope != Scope::imports) return label + ", confirmed by reruns";
-  return finding.metric == Metric::wallSeconds ? "" : label;
 }
 
 // A table of nothing but heartbeats names the unit once.
@@ -142,28 +81,6 @@ Text subjectOf(const Finding& finding, const Links& links) {
       break;
   }
   return subjectOfDeclaration(finding, links);
-}
-
-Text explanationOf(const Finding& finding, const Links& links, bool tellsHow) {
-  Text text;
-  const auto addSentence = [&](const Text& sentence) {
-    if (sentence.empty() || sentence.front().text.empty()) return;
-    if (!text.empty()) text.emplace_back(". ");
-    append(text, sentence);
-  };
-  addSentence(textOfCauses(finding, links));
-  addSentence(textOfEdits(finding, links));
-  if (std::abs(finding.codeChange) >= std::abs(finding.head - finding.base) / 10) {
-    addSentence({fmt::format("The edit to its text accounts for about {}",
-                             formatWithUnit(finding.metric, std::abs(finding.codeChange)))});
-  }
-  if (finding.limitShare > kWorryingLimitShare) {
-    addSentence({finding.limitShare < 1 ? "Now at " + formatShare(finding.limitShare) + " of "
-                                        : "Now close to ",
-                 code("maxHeartbeats")});
-  }
-  if (tellsHow) addSentence({howItWasMeasured(finding)});
-  return text;
 }
 
 std::string withoutStyles(const Text& text) {

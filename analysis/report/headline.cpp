@@ -58,6 +58,19 @@ std::string headlineOnLinter(const Finding& finding) {
                      effectOf(finding, counted(finding.affectedModules, "module")));
 }
 
+std::string headlineOnCulprit(const Finding& finding) {
+  const Cause& culprit = finding.causes.front();
+  const Location& where = finding.where;
+  const char* lead = culprit.edit == ConstantEdit::edited    ? "The change to "
+                     : culprit.edit == ConstantEdit::removed ? "Removing "
+                                                             : "";
+  const std::string affected =
+      finding.scope == Finding::Scope::spread
+          ? countAffected(finding)
+          : nameInTitle(where.declaration.empty() ? where.module : where.declaration);
+  return lead + nameInTitle(culprit.constant) + " " + effectOf(finding, affected);
+}
+
 // The first finding, with those of its own kind. `told` becomes how many that is.
 std::string headlineOnFirst(const std::vector<Finding>& findings, size_t& told) {
   using Scope = Finding::Scope;
@@ -65,11 +78,8 @@ std::string headlineOnFirst(const std::vector<Finding>& findings, size_t& told) 
   told = 1;
   if (first.scope == Scope::imports || first.scope == Scope::path) return headlineOnImports(first);
   if (first.scope == Scope::linter) return headlineOnLinter(first);
+  if (first.culprit() != nullptr) return headlineOnCulprit(first);
   if (first.scope == Scope::spread) {
-    if (const Cause* culprit = first.culprit()) {
-      return fmt::format("The change to {} {}", nameInTitle(culprit->constant),
-                         effectOf(first, countAffected(first)));
-    }
     if (first.afterEditsTo.size() != 1) return countAffected(first) + " " + predicateOf(first, 2);
     return fmt::format("The edit to {} {}", nameInTitle(first.afterEditsTo.front()),
                        effectOf(first, countAffected(first)));
@@ -121,7 +131,10 @@ std::string netChangeOf(const Comparison& comparison) {
     return finding.scope != Finding::Scope::benchmark &&
            (finding.metric == Metric::wallSeconds || finding.metric == Metric::cpuSeconds);
   });
-  return (inTime ? "build time " + time + ", heartbeats " : "build ") +
+  const bool isWhole = comparison.head->modulesLeftOut == 0;
+  const std::string ofTime = isWhole ? "build time " : "time of the modules reached ";
+  const char* ofHeartbeats = isWhole ? "build " : "the modules reached ";
+  return (inTime ? ofTime + time + ", heartbeats " : ofHeartbeats) +
          describeHeartbeatChange(comparison);
 }
 

@@ -1,6 +1,7 @@
 #include <array>
 
 #include "analysis/model/run_json.hpp"
+#include "analysis/model/trace_json.hpp"
 #include "analysis/report/findings.hpp"
 #include "analysis/report/reports.hpp"
 
@@ -12,6 +13,8 @@ constexpr std::array kScopeNames{"declaration", "module", "spread", "benchmark",
                                  "imports",     "linter", "path"};
 constexpr std::array kNoticeNames{"new_sorry",    "dear_declaration", "much_new_code",
                                   "raised_limit", "near_limit",       "unbuilt_file"};
+constexpr std::array kBlameNames{"none", "only_change", "counts", "trial"};
+constexpr std::array kEditNames{"none", "added", "edited", "removed"};
 constexpr std::array kVerdictNames{"unchanged", "improved", "regressed", "incomplete"};
 
 void writeSummary(json::Writer& out, const Totals& totals, const BuildPath& path) {
@@ -32,6 +35,15 @@ void writeCause(json::Writer& out, const Cause& cause) {
   out.field("activity", cause.activity).field("constant", cause.constant);
   out.field("path", cause.range.path).field("first_line", cause.range.firstLine);
   out.field("last_line", cause.range.lastLine).field("share", cause.share);
+  out.field("step_path", cause.step.path).field("step_first_line", cause.step.firstLine);
+  out.field("step_last_line", cause.step.lastLine).field("case", cause.goalCase);
+  out.field("solver", cause.solver)
+      .field("blame", kBlameNames.at(static_cast<size_t>(cause.blame)));
+  out.field("edit", kEditNames.at(static_cast<size_t>(cause.edit)));
+  if (cause.blame == Blame::trial) out.field("trial_saving", cause.trialSaving);
+  if (!cause.counts) return;
+  writeConstantCount(out.key("counts").beginObject(), *cause.counts);
+  out.field("base_count", cause.baseCount).endObject();
 }
 
 void writeFinding(json::Writer& out, const Finding& finding) {
@@ -47,6 +59,8 @@ void writeFinding(json::Writer& out, const Finding& finding) {
   const Cause first = finding.causes.empty() ? Cause() : finding.causes.front();
   out.field("cause", first.label()).field("cause_share", first.share);
   out.objects("causes", finding.causes, [&](const Cause& cause) { writeCause(out, cause); });
+  out.field("culprit", finding.culprit() != nullptr ? first.constant : "");
+  out.field("candidates", finding.candidates);
   out.field("after_edit_to", finding.afterEditsTo.size() == 1 ? finding.afterEditsTo.front() : "");
   out.field("after_edits_to", finding.afterEditsTo).field("limit_share", finding.limitShare);
   out.objects("parts", finding.parts, [&](const FindingPart& part) {
@@ -127,6 +141,7 @@ std::string comparisonToJson(const Comparison& comparison) {
   writeSide("head", *comparison.head, comparison.headTotals, comparison.headPath);
   out.field("build_seconds_change", comparison.buildSecondsChange);
   out.field("longest_path_seconds_change", comparison.pathSecondsChange);
+  out.field("modules_left_out", comparison.head->modulesLeftOut);
   out.field("new_code_heartbeats", comparison.newCodeHeartbeats);
 
   const auto writeOneFinding = [&](const Finding& finding) { writeFinding(out, finding); };

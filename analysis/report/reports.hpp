@@ -21,7 +21,8 @@ struct Options {
   Links links;
   std::string baseLabel = "base";  // Or "merge base".
   std::string headLabel = "PR";
-  size_t maxRows = 20;  // In each table.
+  size_t maxRows = 20;     // In each table.
+  std::string fixCommand;  // Such as "!bench fix". A red or orange report suggests it.
 };
 
 Document describeRun(const Artifact& artifact, const Options& options = {});

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "analysis/report/constants.hpp"
 #include "analysis/report/reports.hpp"
 #include "analysis/report/tables.hpp"
 #include "analysis/report/units.hpp"
@@ -50,6 +51,24 @@ Section lintersSection(const Run& run, const Totals& totals, const Options& opti
   return section;
 }
 
+Section constantsSection(const Artifact& artifact, const Options& options) {
+  std::vector<const Breakdown*> traced;
+  size_t modules = 0;
+  for (const DeepTrace& trace : artifact.evidence.traces) {
+    // Beside a base, only the counts that differ are kept.
+    if (!trace.base.empty() || trace.depth != TraceDepth::steps) continue;
+    ++modules;
+    for (const Breakdown& breakdown : trace.head) traced.push_back(&breakdown);
+  }
+  Section section{"Dearest Constants"};
+  addTable(section, constantsTable(sumOfCounts(traced), &artifact.run, options.links));
+  if (section.blocks.empty()) return section;
+  section.blocks.emplace_back(
+      Paragraph{{fmt::format("These are the constants that Lean used most often in {}.",
+                             counted(modules, "traced module"))}});
+  return section;
+}
+
 void warnOfBlindSpots(Section& section, const Run& run) {
   constexpr size_t kMostNamed = 3;
   if (run.detail == Detail::modules) {
@@ -76,12 +95,12 @@ Document describeRun(const Artifact& artifact, const Options& options) {
   Section opening{.blocks = {describeOrigin(run, totals, options.links)}};
   warnOfBlindSpots(opening, run);
   addTable(opening, totalsTable(totals));
-  Document document{
-      "Benchmark Report",
-      {opening, failureSection(run, options), buildTimesSection(run, options),
-       longestPathSection(path, options, &run), slowestDeclarationsSection(run, options),
-       lintersSection(run, totals, options), nearLimitSection(modulesOf(run), options),
-       benchmarksSection(run, artifact.evidence, options)}};
+  Document document{"Benchmark Report",
+                    {opening, failureSection(run, options), buildTimesSection(run, options),
+                     longestPathSection(path, options, &run),
+                     slowestDeclarationsSection(run, options), lintersSection(run, totals, options),
+                     constantsSection(artifact, options), nearLimitSection(modulesOf(run), options),
+                     benchmarksSection(run, artifact.evidence, options)}};
   std::erase_if(document.sections, [](const Section& section) { return section.blocks.empty(); });
   return document;
 }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "analysis/comparison/notices.hpp"
+#include "analysis/model/contents.hpp"
 #include "analysis/report/units.hpp"
 #include "analysis/statistics/summary.hpp"
 #include "analysis/support/text.hpp"
@@ -51,6 +52,14 @@ Span placeOf(const Location& where, const Links& links) {
               sourceUrl(links.source, where.path, where.line));
 }
 
+Text declarationAt(const Location& where, const Links& links) {
+  Text text{placeOf(where, links)};
+  if (text.front().url.empty() && where.line != 0) {
+    text.emplace_back(fmt::format(" ({}:{})", where.path, where.line));
+  }
+  return text;
+}
+
 void addTable(Section& section, Table table, std::string list) {
   table.list = std::move(list);
   if (!table.rows.empty()) section.blocks.emplace_back(std::move(table));
@@ -94,7 +103,7 @@ Section buildTimesSection(const Run& run, const Options& options) {
     shown.push_back(row.metric);
     columns.push_back({std::string(row.label), true});
   }
-  if (run.format == RunFormat::native) columns.push_back({"Largest part"});
+  if (contentsOf(run).heartbeats) columns.push_back({"Largest part"});
   Section section{"Build Times"};
   addTable(section,
            tableOf(columns, modules, options.maxRows,
@@ -139,7 +148,7 @@ Section longestPathSection(const BuildPath& path, const Options& options, const 
 }
 
 Section slowestDeclarationsSection(const Run& run, const Options& options) {
-  const bool native = run.format == RunFormat::native;
+  const bool hasHeartbeats = contentsOf(run).heartbeats;
   std::vector<RankedDeclaration> ranked;
   size_t count = 0;
   double remainder = 0;
@@ -148,7 +157,8 @@ Section slowestDeclarationsSection(const Run& run, const Options& options) {
     count += module.declarations.size();
     remainder += remainderHeartbeats(module);
     for (const Declaration& declaration : module.declarations) {
-      const double cost = (native ? declaration.heartbeats : declaration.seconds).value_or(0);
+      const double cost =
+          (hasHeartbeats ? declaration.heartbeats : declaration.seconds).value_or(0);
       if (cost > least) ranked.push_back({cost, &module, &declaration});
     }
     if (ranked.size() / 2 <= options.maxRows) continue;
@@ -158,7 +168,7 @@ Section slowestDeclarationsSection(const Run& run, const Options& options) {
   }
   sortDearestFirst(ranked, options.maxRows);
   std::vector<Column> columns{{"Declaration"}, {"Module"}, {"Time", true}};
-  if (native) columns.push_back({"Heartbeats", true});
+  if (hasHeartbeats) columns.push_back({"Heartbeats", true});
   Section section{"Slowest Declarations"};
   Table table = tableOf(columns, ranked, options.maxRows, [&](const RankedDeclaration& entry) {
     Row row{{placeOf(locate(*entry.module, entry.declaration), options.links)},
@@ -170,7 +180,7 @@ Section slowestDeclarationsSection(const Run& run, const Options& options) {
   });
   table.omittedRows = count - table.rows.size();
   addTable(section, std::move(table), "declarations");
-  if (native && !ranked.empty()) {
+  if (hasHeartbeats && !ranked.empty()) {
     section.blocks.emplace_back(Paragraph{
         {fmt::format("≈ marks a time estimated from heartbeats. {} heartbeats belong to no "
                      "declaration and no linter.",
@@ -220,10 +230,6 @@ Section nearLimitSection(const std::vector<const Module*>& modules, const Option
                                 {formatCount(entry.declaration->maxHeartbeats)},
                                 {formatShare(entry.cost)}};
                    }));
-  if (!ranked.empty()) {
-    section.blocks.emplace_back(Paragraph{
-        {"These counts include the profiler's own work, so a plain build uses somewhat less."}});
-  }
   return section;
 }
 

@@ -14,6 +14,9 @@ std::string sourceUrl(const std::string& root, std::string_view path, int line);
 // The declaration's name, or else the module's, as a link to its line.
 Span placeOf(const Location& where, const Links& links);
 
+// The same, but where there is no link to follow, the file and line are spelled out.
+Text declarationAt(const Location& where, const Links& links);
+
 // A row for each of the first `maxRows` items.
 template <typename Item, typename MakeRow>
 Table tableOf(std::vector<Column> columns, const std::vector<Item>& items, size_t maxRows,

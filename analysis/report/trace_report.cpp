@@ -4,6 +4,8 @@
 
 #include <cmath>
 
+#include "analysis/model/trace_json.hpp"
+#include "analysis/report/constants.hpp"
 #include "analysis/report/tables.hpp"
 #include "analysis/report/units.hpp"
 #include "analysis/support/json.hpp"
@@ -47,12 +49,13 @@ Document describeTrace(const TraceView& view) {
         {{formatMetric(metric, cost)}, {formatShare(cost / view.tree.total)}, std::move(step)});
   };
   for (const lean::TraceStep& step : view.tree.steps) {
+    const std::string line = step.line > 0 ? fmt::format(" (line {})", step.line) : "";
     if (step.depth > 0) {
-      addRow(step.cost, {std::string(2 * static_cast<size_t>(step.depth), ' ') + step.text});
+      addRow(step.cost, {std::string(2 * static_cast<size_t>(step.depth), ' ') + step.text + line});
       continue;
     }
     shown += step.cost;
-    addRow(step.cost, {code(step.text), step.line > 0 ? fmt::format(" (line {})", step.line) : ""});
+    addRow(step.cost, {code(step.text), line});
   }
   if (view.tree.total - shown > view.tree.total / 1000) {
     addRow(view.tree.total - shown, {"(declarations under the threshold)"});
@@ -64,11 +67,16 @@ Document describeTrace(const TraceView& view) {
     summary += fmt::format(" Of that, {} is untraced: imports, parsing and the profiler itself.",
                            formatSeconds(untracedSeconds(view)));
   }
-  return {"Trace of " + view.file,
-          {{.blocks = {Paragraph{{summary}}, table}},
-           sharesSection("By tactic", "Activity", metric, view.tree.activities),
-           sharesSection("By Lean's categories, for the whole file", "Category",
-                         Metric::wallSeconds, view.categorySeconds)}};
+  Section constants{"By constant"};
+  addTable(constants, constantsTable(view.tree.constants, nullptr, {}));
+  Document document{"Trace of " + view.file,
+                    {{.blocks = {Paragraph{{summary}}, table}},
+                     sharesSection("By tactic", "Activity", metric, view.tree.activities),
+                     constants,
+                     sharesSection("By Lean's categories, for all that was compiled", "Category",
+                                   Metric::wallSeconds, view.categorySeconds)}};
+  std::erase_if(document.sections, [](const Section& section) { return section.blocks.empty(); });
+  return document;
 }
 
 std::string traceToJson(const TraceView& view) {
@@ -82,6 +90,8 @@ std::string traceToJson(const TraceView& view) {
     out.field("depth", step.depth).field("text", step.text).field("cost", step.cost);
     if (step.line > 0) out.field("line", step.line);
   });
+  out.objects("constants", view.tree.constants,
+              [&](const ConstantCount& constant) { writeConstantCount(out, constant); });
   out.field("activities", view.tree.activities).field("category_seconds", view.categorySeconds);
   return out.endObject().str();
 }

@@ -25,6 +25,25 @@ void addAnnotation(std::vector<Annotation>& annotations, const Location& where, 
                          shorten(message, kMaxAnnotationBytes)});
 }
 
+// The line to mend, if the change touched the culprit, and then the step that grew.
+std::vector<Location> placesToMark(const Finding& finding) {
+  std::vector<Location> places;
+  const Cause* culprit = finding.culprit();
+  if (culprit != nullptr && culprit->edit != ConstantEdit::none) {
+    places.push_back({"", culprit->constant, culprit->range.path, culprit->range.firstLine});
+  }
+  const SourceRange step = finding.causes.empty() ? SourceRange() : finding.causes.front().step;
+  const bool isSpread = finding.scope == Finding::Scope::spread;
+  if (step.firstLine > 0) {
+    const std::string& name =
+        isSpread ? finding.causes.front().activity : finding.where.declaration;
+    places.push_back({finding.where.module, name, step.path, step.firstLine});
+  } else if (places.empty() || !isSpread) {
+    places.push_back(finding.where);
+  }
+  return places;
+}
+
 }  // namespace
 
 std::vector<Annotation> annotate(const Comparison& comparison, bool gateFailed) {
@@ -32,7 +51,9 @@ std::vector<Annotation> annotate(const Comparison& comparison, bool gateFailed) 
   std::vector<Annotation> annotations;
   for (const Finding& finding : comparison.regressions) {
     if (annotations.size() == kMaxAnnotations) break;
-    addAnnotation(annotations, finding.where, level, report::describeFinding(finding));
+    for (const Location& where : placesToMark(finding)) {
+      addAnnotation(annotations, where, level, report::describeFinding(finding));
+    }
   }
   for (const Notice& notice : comparison.notices) {
     if (annotations.size() == kMaxAnnotations) break;

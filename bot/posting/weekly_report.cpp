@@ -6,6 +6,7 @@
 #include <cmath>
 #include <span>
 
+#include "analysis/report/advice_report.hpp"
 #include "analysis/report/tables.hpp"
 #include "analysis/report/units.hpp"
 #include "bot/routes/one_method.hpp"
@@ -16,6 +17,7 @@ namespace {
 
 constexpr size_t kMaxCommitsCompared = 1'000;
 constexpr size_t kCommitsShown = 10;
+constexpr size_t kAdviceShown = 3;
 constexpr size_t kTrendPoints = 30;
 
 // From one measured commit to the next.
@@ -131,7 +133,10 @@ report::Section trendSection(std::span<const HistoryPoint> history) {
 // Where the project stands, under what changed since the week's start if there is one.
 report::Document describeEnd(const Week& week, const report::Options& options) {
   const WorkTurn turn(week.end, week.start);
-  report::Document document = report::describeRun(*week.store.load(week.end), options);
+  const auto end = week.store.load(week.end);
+  report::Document document = report::describeRun(*end, options);
+  document.sections.insert(document.sections.begin() + 1,
+                           report::adviceSection(end->run.advice, kAdviceShown));
   if (week.start) {
     const auto compared = turn.compare(week.store, *week.start, week.end, week.thresholds);
     const report::Document change = report::describeComparison(compared->comparison, options);
@@ -146,6 +151,7 @@ report::Document describeEnd(const Week& week, const report::Options& options) {
 report::Document describeWeek(const Week& week, report::Options options) {
   constexpr size_t kRowsShown = 10;
   options.maxRows = kRowsShown;
+  options.fixCommand.clear();
   options.baseLabel = "last week's";
   const std::vector<HistoryPoint> points = historyUntilEnd(week);
   report::Document document = describeEnd(week, options);

@@ -2,53 +2,102 @@
 
 #include <fmt/format.h>
 
+#include <stdexcept>
+
+#include "analysis/lean/closer_look.hpp"
+#include "analysis/lean/costs.hpp"
+#include "analysis/lean/counts.hpp"
 #include "analysis/lean/messages.hpp"
 #include "analysis/lean/source.hpp"
+#include "analysis/lean/steps.hpp"
 #include "analysis/support/text.hpp"
+#include "runner/measure/plugins.hpp"
+#include "runner/system/progress.hpp"
 
 namespace benchwarmer {
-
 namespace {
 
-ProcessResult runTraced(const LeanCall& shallow) {
-  ProcessResult result = runProcess(shallow.with(lean::tacticFlags()));
-  return result.timedOut ? runProcess(shallow.command) : result;
-}
+// Trying again in another way would only take as long again.
+struct TraceTimedOut : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+class Tracer {
+ public:
+  Tracer(const LeanCall& call, const TraceRequest& request)
+      : call_(call), request_(request), source_(readFile(call.source())) {}
+
+  TracedFile trace(TraceDepth depth) const {
+    std::vector<std::string> flags =
+        call_.profilerFlags(profile_, request_.clock, request_.threshold);
+    const bool hasSteps = depth == TraceDepth::steps;
+    for (std::string& flag : hasSteps ? lean::countingFlags() : lean::tacticFlags()) {
+      flags.push_back(std::move(flag));
+    }
+    // Without the plugin, terms are printed, and short ones are quick to print.
+    flags.push_back(
+        hasSteps
+            ? "--plugin=" +
+                  buildPlugin(call_, lean::kStepsPluginName, lean::stepsPluginSource()).native()
+            : "-Dpp.maxSteps=60");
+    LeanOptions options{.flags = flags, .lastLine = request_.lastLine, .timeout = request_.timeout};
+    if (request_.skipsLinters) options.environment["BENCHWARMER_SKIP_LINTERS"] = "1";
+    // A file that reads its neighbours can be compiled only where it stands.
+    if (source_.find("include_str") == std::string::npos) {
+      return compile(call_.onTolerantCopy(folder_.path()), options, depth);
+    }
+    options.lastLine = 0;
+    options.flags.insert(options.flags.end(), {"-i", ilean_});
+    return compile(call_, options, depth);
+  }
+
+ private:
+  TracedFile compile(const LeanCall& compiled, const LeanOptions& options, TraceDepth depth) const {
+    ProcessResult result = compiled.run(options);
+    TracedFile traced{.depth = depth,
+                      .source = std::string(lean::upToLine(source_, options.lastLine)),
+                      .categorySeconds = lean::takeCategorySeconds(result.err),
+                      .usage = result.usage};
+    const std::string name = call_.source().filename();
+    if (result.timedOut) throw TraceTimedOut(fmt::format("tracing {} took too long", name));
+    if (result.exitCode != 0) {
+      throw std::runtime_error(fmt::format("{} does not compile under the profiler:\n{}{}", name,
+                                           lean::readErrors(result.out, name), trim(result.err)));
+    }
+    const std::string whole = readFile(compiled.source());
+    const std::string_view given = lean::upToLine(whole, options.lastLine);
+    const std::string profile = readFile(profile_);
+    lean::Profile nodes = lean::readProfile(profile, request_.clock);
+    lean::placeSteps(nodes, given);
+    traced.profile = lean::attribute(std::move(nodes), lean::readIlean(readFile(ilean_)),
+                                     {traced.source, given, call_.maxHeartbeats()});
+    traced.breakdowns = lean::breakdownsOf(traced.profile);
+    lean::addCounts(traced.breakdowns, traced.profile, result.out);
+    traced.firefoxProfile =
+        request_.clock == Clock::seconds ? profile : lean::withHeartbeatsAsMilliseconds(profile);
+    return traced;
+  }
+
+  const LeanCall& call_;
+  const TraceRequest& request_;
+  std::string source_;
+  TemporaryDirectory folder_;
+  fs::path profile_ = folder_.path() / "profile.json";
+  fs::path ilean_ = folder_.path() / "index.ilean";
+};
 
 }  // namespace
 
-TracedFile traceDeeply(const LeanCall& call, Clock clock, std::optional<double> threshold) {
-  const TemporaryDirectory folder;
-  const fs::path profile = folder.path() / "profile.json";
-  const fs::path ilean = folder.path() / "index.ilean";
-  const std::string source = readFile(call.source());
-  Command shallow = call.profiled(profile, clock, threshold);
-  shallow.arguments.insert(shallow.arguments.end(), {"-i", ilean});
-  // Short terms are quick to print, but would change the messages that a test expects.
-  if (source.find("#guard_msgs") == std::string::npos) {
-    shallow.arguments.emplace_back("-Dpp.maxSteps=60");
+TracedFile traceDeeply(const LeanCall& call, const TraceRequest& request) {
+  const Tracer tracer(call, request);
+  try {
+    if (!request.threshold) return tracer.trace(TraceDepth::steps);
+  } catch (const TraceTimedOut&) {
+    throw;
+  } catch (const std::exception& error) {
+    detail(fmt::format("Tracing without our plugin: {}", error.what()));
   }
-  LeanCall compiled{shallow};
-  std::optional<ProcessResult> asWritten;
-  if (!lean::guardsADeclaration(source)) asWritten = runTraced(compiled);
-  const bool needsCopy = !asWritten || (asWritten->exitCode != 0 && !asWritten->timedOut);
-  if (needsCopy) compiled = compiled.onTolerantCopy(folder.path());
-  ProcessResult result = needsCopy ? runTraced(compiled) : *asWritten;
-  TracedFile traced{.categorySeconds = lean::takeCategorySeconds(result.err),
-                    .usage = result.usage};
-  if (result.exitCode != 0) {
-    const std::string name = call.source().filename();
-    throw std::runtime_error(
-        result.timedOut ? fmt::format("tracing {} took too long", name)
-                        : fmt::format("{} does not compile under the profiler:\n{}{}", name,
-                                      lean::readErrors(result.out, name), trim(result.err)));
-  }
-  traced.firefoxProfile = readFile(profile);
-  const std::string compiledSource = readFile(compiled.source());
-  traced.profile = lean::attribute(lean::readProfile(traced.firefoxProfile, clock),
-                                   lean::readIlean(readFile(ilean)),
-                                   {source, compiledSource, call.maxHeartbeats()});
-  return traced;
+  return tracer.trace(TraceDepth::activities);
 }
 
 }  // namespace benchwarmer

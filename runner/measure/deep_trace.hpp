@@ -1,23 +1,38 @@
 #pragma once
 
+#include <chrono>
 #include <map>
+#include <optional>
 #include <string>
+#include <vector>
 
 #include "analysis/lean/attribution.hpp"
 #include "runner/measure/lean_call.hpp"
 
 namespace benchwarmer {
 
+struct TraceRequest {
+  Clock clock = Clock::heartbeats;
+  int lastLine = 0;  // As in LeanOptions.
+  bool skipsLinters = false;
+  // Records Lean's inner steps from this cost on, in place of lines and constants.
+  std::optional<double> threshold;
+  std::optional<std::chrono::duration<double>> timeout;
+};
+
 struct TracedFile {
+  TraceDepth depth = TraceDepth::activities;
   lean::AttributedProfile profile;
+  std::vector<Breakdown> breakdowns;
+  std::string source;  // As far as it was traced.
   std::string firefoxProfile;
   std::map<std::string, double> categorySeconds;
   Usage usage;
 };
 
-// Compiles the file once more, recording each tactic, and any inner step that passes `threshold`.
-// If that outlasts the call's timeout, it records only commands, proofs and the kernel's checks.
-// Throws, quoting Lean, if it does not compile.
-TracedFile traceDeeply(const LeanCall& call, Clock clock, std::optional<double> threshold = {});
+// Compiles the file once more, recording each tactic with its place and the constants that it used.
+// With a Lean on which our plugin does not work, it records the tactics alone. Throws, quoting
+// Lean, if the file does not compile.
+TracedFile traceDeeply(const LeanCall& call, const TraceRequest& request);
 
 }  // namespace benchwarmer

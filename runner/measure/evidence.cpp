@@ -5,12 +5,17 @@
 #include <algorithm>
 #include <chrono>
 #include <future>
+#include <set>
+#include <utility>
 
+#include "analysis/comparison/edit_index.hpp"
+#include "analysis/lean/condense.hpp"
 #include "analysis/lean/costs.hpp"
 #include "config/rules.hpp"
 #include "runner/experiments/declared_benchmarks.hpp"
 #include "runner/measure/deep_trace.hpp"
 #include "runner/measure/reruns.hpp"
+#include "runner/measure/weighing.hpp"
 #include "runner/system/progress.hpp"
 #include "runner/system/timings.hpp"
 
@@ -20,11 +25,7 @@ namespace {
 using Seconds = std::chrono::duration<double>;
 
 constexpr size_t kMostModulesForCauses = 5;
-
-double wallSecondsIn(const MeasuredTree& tree, const std::string& module) {
-  const Module* found = findModule(tree.run, module);
-  return found == nullptr ? 0 : found->wallSeconds.value_or(0);
-}
+constexpr size_t kMostDeclarationsTried = 5;
 
 // A second look that fails costs only its own evidence, never the run.
 template <typename Look>
@@ -36,67 +37,133 @@ void attempt(const std::string& module, Look look) {
   }
 }
 
-LeanCall tracingCall(MeasuredTree& tree, const std::string& module) {
-  LeanCall call = tree.callFor(module);
-  call.command.timeout = Seconds(15 + 6 * wallSecondsIn(tree, module));
-  return call;
+// Only a guard against a Lean that hangs, so it allows for a machine that has since become busy.
+Seconds timeAllowedFor(const MeasuredTree& tree, const std::string& module) {
+  const Module* found = findModule(tree.run, module);
+  return Seconds(60 + 10 * (found == nullptr ? 0 : found->wallSeconds.value_or(0)));
 }
 
-struct TracedSide {
-  std::vector<Breakdown> breakdowns;
-  std::string firefoxProfile;
-  bool isShallow = false;  // The deep trace took too long.
+void keepTrace(MeasuredTree& head, DeepTrace trace, TracedFile& traced,
+               const EditIndex& edits = {}) {
+  trace.hasProfile = !hasProfile(head.evidence, trace.module);
+  if (trace.hasProfile) {
+    head.profiles.push_back(
+        {profilePathInArtifact(trace.module), std::move(traced.firefoxProfile)});
+  }
+  lean::condense(trace, [&](const ConstantCount& constant) {
+    return edits.behindConstant(constant) != nullptr;
+  });
+  if (trace.clock == Clock::seconds) {
+    lean::addMeasuredSeconds(*std::ranges::find(head.run.modules, trace.module, &Module::name),
+                             trace.head);
+  }
+  head.evidence.traces.push_back(std::move(trace));
+}
+
+DeepTrace traceOfHead(const std::string& module, Clock clock, const TracedFile& traced) {
+  return {.module = module,
+          .clock = clock,
+          .head = traced.breakdowns,
+          .depth = traced.depth,
+          .headSource = traced.source,
+          .headCategorySeconds = traced.categorySeconds};
+}
+
+// Heartbeats do not mind company, so in them the two sides are traced at once. The first pass has
+// told all about linters that heartbeats can.
+void traceBothSides(MeasuredTree& base, MeasuredTree& head, const std::string& module, Clock clock,
+                    const Inquiry& inquiry) {
+  showProgress("Finding the cause in " + module);
+  const bool inHeartbeats = clock == Clock::heartbeats;
+  const auto requestFor = [&](const MeasuredTree& tree, int lastLine) {
+    return TraceRequest{.clock = clock,
+                        .lastLine = lastLine,
+                        .skipsLinters = inHeartbeats,
+                        .timeout = timeAllowedFor(tree, module)};
+  };
+  const LeanCall headCall = head.callFor(module);
+  std::future<TracedFile> tracingBase;
+  if (base.canBuild() && findModule(base.run, module) != nullptr) {
+    LeanCall baseCall = base.callFor(module);
+    // One Lean needs its plugins built only once.
+    if (base.run.toolchain == head.run.toolchain) baseCall.plugin = headCall.plugin;
+    tracingBase = std::async(inHeartbeats ? std::launch::async : std::launch::deferred, traceDeeply,
+                             baseCall, requestFor(base, inquiry.baseLastLine));
+  }
+  TracedFile after = traceDeeply(headCall, requestFor(head, inquiry.headLastLine));
+  DeepTrace trace = traceOfHead(module, clock, after);
+  if (tracingBase.valid()) {
+    TracedFile before = tracingBase.get();
+    trace.base = std::move(before.breakdowns);
+    trace.depth = std::min(before.depth, after.depth);
+    trace.baseSource = std::move(before.source);
+    trace.baseCategorySeconds = std::move(before.categorySeconds);
+  }
+  const PairedRuns runs(base.run, head.run);
+  keepTrace(head, std::move(trace), after, EditIndex(runs));
+}
+
+// Each step answers one question, and can raise the next by splitting a finding in two.
+class CauseFinder {
+ public:
+  CauseFinder(MeasuredTree& base, MeasuredTree& head) : base_(base), head_(head) {}
+
+  // Returns whether it had anything to do.
+  bool lookInto(const std::vector<Finding>& findings) {
+    for (const Finding& finding : findings) {
+      const std::string module = finding.moduleToTrace();
+      if (module.empty() || finding.metric != Metric::heartbeats) continue;
+      if (traced_.size() < kMostModulesForCauses && traced_.insert(module).second) {
+        attempt(module, [&] {
+          traceBothSides(base_, head_, module, Clock::heartbeats, inquiryInto(module, findings));
+        });
+        return true;
+      }
+      if (!finding.inquiry.toTry.empty() && tried_.size() < kMostDeclarationsTried &&
+          tried_.emplace(module, finding.inquiry.declaration).second) {
+        attempt(module, [&] { runTrials(module, finding.inquiry); });
+        return true;
+      }
+    }
+    return false;
+  }
+
+ private:
+  // Far enough for every finding in the module.
+  static Inquiry inquiryInto(const std::string& module, const std::vector<Finding>& findings) {
+    Inquiry whole;
+    for (const Finding& finding : findings) {
+      if (finding.moduleToTrace() != module) continue;
+      if (finding.inquiry.baseLastLine == 0 || finding.inquiry.headLastLine == 0) return {};
+      whole.baseLastLine = std::max(whole.baseLastLine, finding.inquiry.baseLastLine);
+      whole.headLastLine = std::max(whole.headLastLine, finding.inquiry.headLastLine);
+    }
+    return whole;
+  }
+
+  void runTrials(const std::string& module, const Inquiry& inquiry) {
+    showProgress("Trying edits apart in " + inquiry.declaration);
+    const auto& declarations = findModule(head_.run, module)->declarations;
+    const std::vector<Trial> trials =
+        tryApart(head_.callFor(module),
+                 *std::ranges::find(declarations, inquiry.declaration, &Declaration::name),
+                 inquiry.toTry, timeAllowedFor(head_, module));
+    for (DeepTrace& trace : head_.evidence.traces) {
+      if (trace.module != module || trace.clock != Clock::heartbeats) continue;
+      trace.trials.insert(trace.trials.end(), trials.begin(), trials.end());
+    }
+  }
+
+  MeasuredTree& base_;
+  MeasuredTree& head_;
+  std::set<std::string> traced_;
+  std::set<std::pair<std::string, std::string>> tried_;
 };
 
-TracedSide traceSide(const LeanCall& call, Clock clock) {
-  const auto started = std::chrono::steady_clock::now();
-  TracedFile traced = traceDeeply(call, clock);
-  const double abandoned = secondsSince(started) - traced.usage.wallSeconds;
-  return {lean::breakdownsOf(traced.profile), std::move(traced.firefoxProfile),
-          call.command.timeout <= Seconds(abandoned)};
-}
-
-void traceSeconds(MeasuredTree& head, const std::string& module, MeasuredTree* base) {
-  showProgress("Tracing " + module);
-  TracedSide after = traceSide(tracingCall(head, module), Clock::seconds);
-  DeepTrace trace{module, Clock::seconds, {}, std::move(after.breakdowns)};
-  if (base != nullptr) {
-    trace.base = traceSide(tracingCall(*base, module), Clock::seconds).breakdowns;
-  }
-  lean::addMeasuredSeconds(*std::ranges::find(head.run.modules, module, &Module::name), trace.head);
-  head.evidence.traces.push_back(std::move(trace));
-  head.profiles.push_back({profilePathInArtifact(module), std::move(after.firefoxProfile)});
-}
-
-// Heartbeats do not mind company, so the two sides are traced at once. Returns whether the module
-// could be traced deeply in time.
-bool traceHeartbeats(MeasuredTree& base, MeasuredTree& head, const std::string& module) {
-  showProgress("Finding the cause in " + module);
-  auto tracingBase =
-      std::async(std::launch::async, traceSide, tracingCall(base, module), Clock::heartbeats);
-  TracedSide after = traceSide(tracingCall(head, module), Clock::heartbeats);
-  TracedSide before = tracingBase.get();
-  // Beside a shallow trace, every tactic of a deep one would seem to have come or gone.
-  if (before.isShallow == after.isShallow) {
-    head.evidence.traces.push_back(
-        {module, Clock::heartbeats, std::move(before.breakdowns), std::move(after.breakdowns)});
-  }
-  return !after.isShallow;
-}
-
-void traceRegressions(MeasuredTree& base, MeasuredTree& head,
-                      const std::vector<Finding>& findings) {
-  std::vector<std::string> traced;
-  for (const Finding& finding : findings) {
-    const std::string module = finding.moduleToTrace();
-    if (module.empty() || std::ranges::count(traced, module) > 0) continue;
-    if (traced.size() == kMostModulesForCauses) return;
-    traced.push_back(module);
-    attempt(module, [&] {
-      const bool hasBase = base.canBuild() && findModule(base.run, module) != nullptr;
-      if (hasBase && !traceHeartbeats(base, head, module)) return;
-      if (!hasProfile(head.evidence, module)) traceSeconds(head, module, nullptr);
-    });
+void explainRegressions(MeasuredTree& base, MeasuredTree& head, std::vector<Finding> findings) {
+  const Thresholds thresholds = thresholdsOf(head.project().config);
+  for (CauseFinder finder(base, head); finder.lookInto(findings);) {
+    findings = compareRuns(base.run, head.run, head.evidence, thresholds).regressions;
   }
 }
 
@@ -112,10 +179,10 @@ void gatherEvidence(MeasuredTree& base, MeasuredTree& head) {
   }
   for (const Rerun& rerun : head.evidence.reruns) {
     if (confirmsRise(rerun)) {
-      attempt(rerun.module, [&] { traceSeconds(head, rerun.module, &base); });
+      attempt(rerun.module, [&] { traceBothSides(base, head, rerun.module, Clock::seconds, {}); });
     }
   }
-  traceRegressions(base, head, first.regressions);
+  explainRegressions(base, head, first.regressions);
   DeclaredResults benchmarks = runDeclaredBenchmarks(
       config.benchmarks, head.project().directory,
       base.canBuild() ? std::optional(base.project().directory) : std::nullopt);
@@ -132,7 +199,13 @@ void traceSlowest(MeasuredTree& tree, size_t count) {
   ranked.resize(std::min(count, ranked.size()));
   for (const auto& entry : ranked) {
     if (hasProfile(tree.evidence, entry.second)) continue;
-    attempt(entry.second, [&] { traceSeconds(tree, entry.second, nullptr); });
+    attempt(entry.second, [&] {
+      showProgress("Tracing " + entry.second);
+      TracedFile traced =
+          traceDeeply(tree.callFor(entry.second),
+                      {.clock = Clock::seconds, .timeout = timeAllowedFor(tree, entry.second)});
+      keepTrace(tree, traceOfHead(entry.second, Clock::seconds, traced), traced);
+    });
   }
 }
 

@@ -41,17 +41,6 @@ double LeanCall::maxHeartbeats() const {
   return limit;
 }
 
-Command LeanCall::with(const std::vector<std::string>& flags) const {
-  Command extended = command;
-  extended.arguments.insert(extended.arguments.end(), flags.begin(), flags.end());
-  return extended;
-}
-
-Command LeanCall::profiled(const std::string& outputFile, Clock clock,
-                           std::optional<double> threshold) const {
-  return with(profilerFlags(outputFile, clock, threshold));
-}
-
 std::vector<std::string> LeanCall::profilerFlags(const std::string& outputFile, Clock clock,
                                                  std::optional<double> threshold) const {
   std::vector<std::string> flags = lean::profilerFlags(outputFile, clock, threshold);

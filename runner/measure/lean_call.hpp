@@ -36,10 +36,6 @@ struct LeanCall {
   std::vector<std::string> profilerFlags(const std::string& outputFile, Clock clock,
                                          std::optional<double> threshold = {}) const;
 
-  Command with(const std::vector<std::string>& flags) const;
-  Command profiled(const std::string& outputFile, Clock clock,
-                   std::optional<double> threshold = {}) const;
-
   // The profiler's own allocations can push a proof over its limit, and it swallows the traces that
   // a test may expect. This call compiles a copy in `folder` that has higher limits and accepts any
   // message. It writes only an .ilean file, also in `folder`.

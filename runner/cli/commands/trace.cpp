@@ -1,3 +1,4 @@
+#include "analysis/lean/source.hpp"
 #include "analysis/lean/trace_tree.hpp"
 #include "analysis/report/trace_report.hpp"
 #include "runner/cli/commands.hpp"
@@ -19,9 +20,10 @@ struct TraceOptions {
 
 int traceFile(const TraceOptions& options, const GlobalOptions& global) {
   const Project project = findProject();
-  const fs::path source = locateSource(project, options.file);
   const ProjectLock lock(project);
   const Workspace workspace = prepareWorkspace(project, global.offline, Reach::anyFile);
+  const std::optional<fs::path> ofModule = findSource(workspace.sourceFolders, options.file);
+  const fs::path source = ofModule ? *ofModule : locateSource(project, options.file);
   const TemporaryDirectory captures;
   showProgress("Building what the file imports");
   const LeanCall call = captureLeanCall(workspace, source, captures.path());
@@ -30,13 +32,21 @@ int traceFile(const TraceOptions& options, const GlobalOptions& global) {
   std::optional<double> threshold;
   if (options.threshold > 0) threshold = options.threshold / (options.heartbeats ? 1.0 : 1000.0);
   showProgress("Tracing " + options.file);
-  const TracedFile traced = traceDeeply(call, clock, threshold);
-  const report::TraceView view{
-      .file = options.file,
-      .clock = clock,
-      .tree = lean::buildTraceTree(traced.profile, options.declaration, threshold),
-      .categorySeconds = traced.categorySeconds,
-      .usage = traced.usage};
+  const int lastLine =
+      options.declaration.empty() ? 0 : lean::lastLineFor(readFile(source), options.declaration);
+  const TracedFile traced =
+      traceDeeply(call, {.clock = clock, .lastLine = lastLine, .threshold = threshold});
+  if (traced.depth != TraceDepth::steps && !threshold) {
+    note(
+        "Our plugin does not work on this file with this Lean, so there are no lines or "
+        "constants.");
+  }
+  const report::TraceView view{.file = options.file,
+                               .clock = clock,
+                               .tree = lean::buildTraceTree(traced.profile, traced.breakdowns,
+                                                            options.declaration, threshold),
+                               .categorySeconds = traced.categorySeconds,
+                               .usage = traced.usage};
 
   if (!options.firefoxFile.empty()) writeFile(options.firefoxFile, traced.firefoxProfile);
   if (!options.perfettoFile.empty()) writeFile(options.perfettoFile, report::toChromeTrace(view));
@@ -54,13 +64,13 @@ int traceFile(const TraceOptions& options, const GlobalOptions& global) {
 void addTraceCommand(CommandLine& program) {
   auto options = std::make_shared<TraceOptions>();
   program
-      .command("trace", "Show where one file's time or heartbeats go, down to the tactic",
-               {"trace MyLibrary/Slow.lean",
-                "trace MyLibrary/Slow.lean --declaration mul_spec --heartbeats",
-                "trace MyLibrary/Slow.lean --firefox profile.json"})
-      .argument("FILE", options->file, "A Lean source file of this project")
+      .command(
+          "trace", "Show where one file's time or heartbeats go, by line and by constant",
+          {"trace MyLibrary/Slow.lean", "trace MyLibrary.Slow --declaration mul_spec --heartbeats",
+           "trace MyLibrary/Slow.lean --firefox profile.json"})
+      .argument("FILE", options->file, "A Lean source file of this project, or a module's name")
       .option("--declaration NAME", options->declaration,
-              "Only this one; its namespace may be left out")
+              "Only this one, and stop after it; its namespace may be left out")
       .flag("--heartbeats", options->heartbeats, "Count heartbeats, which repeat, in place of time")
       .option("--threshold N", options->threshold,
               "Show all steps over N milliseconds or heartbeats, Lean's inner ones too. By "

@@ -190,8 +190,7 @@ TEST(Spread, NamesTheDeclarationIfNothingElseUpstreamChanged) {
   const auto after = [](const std::string& low) {
     return Sides("Low f=5,def\nU <Low x=100 y=100", low + " edited\nU <Low x=900 y=900");
   };
-  EXPECT_THAT(after("Low f=5,def rule=5").title(),
-              HasSubstr("The change to `rule` slows 2 proofs"));
+  EXPECT_THAT(after("Low f=5,def rule=5").title(), HasSubstr("`rule` slows 2 proofs"));
   EXPECT_THAT(report::describeFinding(after("Low f=5,def rule=5").compare().regressions.at(0)),
               HasSubstr("After the change to rule (Low.lean:2)."));
   for (const char* low : {"Low f=5,def,edited rule=5", "Low <Lean f=5,def rule=5", "Low rule=5"}) {

@@ -13,10 +13,6 @@
 
 namespace benchwarmer::testing {
 
-inline Fingerprint fingerprintOf(std::string_view text) {
-  return static_cast<Fingerprint>(std::hash<std::string_view>()(text) >> 12) + 1;
-}
-
 // A proof of ten tokens, unless traits follow: "step=50,edited,private,helps=sums".
 inline Declaration declarationFromWord(std::string_view word, int line) {
   const std::vector<std::string_view> traits = split(word, ',');

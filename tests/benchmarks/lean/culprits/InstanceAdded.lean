@@ -1,0 +1,10 @@
+-- expect: usableOfLayers
+-- module Library
+class Layered (n : Nat) : Prop
+class Usable (α : Type) : Prop
+instance stack [Layered n] : Layered (n + 1) := ⟨⟩
+instance usableNat : Usable Nat := ⟨⟩
+-- planted: instance (priority := high) usableOfInhabited [Inhabited α] [Layered 0] : Usable α := ⟨⟩
+-- planted: instance (priority := high) usableOfLayers [Layered 800] : Usable α := ⟨⟩
+-- module Users
+theorem first : Usable Nat := inferInstance

@@ -1,0 +1,9 @@
+-- expect: climb_eq
+-- module Library
+@[simp] def climb : Nat → Nat | 0 => 0 | n + 1 => climb n + 1
+theorem climb_self (n : Nat) : climb n = n := by induction n <;> simp [*]
+@[simp high] theorem climb_eq (n : Nat) : climb n = n := climb_self n -- planted: theorem climb_eq (n : Nat) : climb n = n := climb_self n
+-- module Users
+set_option maxRecDepth 4000
+theorem first : climb 300 = 300 := by simp
+theorem second : climb 200 + 1 = 201 := by simp
