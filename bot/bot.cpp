@@ -25,8 +25,12 @@ Bot::Bot(Services& services) {
     if (context_ == nullptr) return std::nullopt;
     return bot::authoriseUpload(*context_, bearer, owner + "/" + name, commit);
   };
-  services.onUpload = [this](const StoredUpload& upload) {
-    if (context_ != nullptr) bot::handleUpload(*context_, upload);
+  const auto tell = [this](int64_t repositoryId, const std::string& commit) {
+    if (context_ != nullptr) bot::handleUpload(*context_, repositoryId, commit);
+  };
+  services.onPart = tell;
+  services.onUpload = [tell](const StoredUpload& upload) {
+    tell(upload.repository.githubId, upload.run.commit);
   };
   answerPages(services);
   services.app.whenReady(

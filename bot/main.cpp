@@ -13,6 +13,7 @@
 #include "bot/operations/housekeeping.hpp"
 #include "bot/operations/log.hpp"
 #include "bot/operations/request_log.hpp"
+#include "bot/routes/links.hpp"
 #include "bot/routes/services.hpp"
 #include "bot/setup/doctor.hpp"
 #include "bot/setup/setup.hpp"
@@ -69,8 +70,8 @@ void printNextSteps(const ServerSettings& given, const Services& services, int p
         "Next, either\n"
         "  - open the /-/setup link in the log to create the GitHub App, or\n"
         "  - in a Lean project, with BENCH_AUTH_TOKEN set to an upload token, run\n"
-        "      curl -fsSO {0}/-/runner/bench.sh && bash bench.sh LIBRARY {0}\n",
-        url);
+        "      {}\n",
+        uploadCommand(url));
   }
   std::fflush(stdout);
 }

@@ -13,6 +13,7 @@
 #include <sstream>
 
 #include "analysis/model/bounds.hpp"
+#include "analysis/model/part.hpp"
 #include "analysis/support/nearest_word.hpp"
 #include "config/toml.hpp"
 
@@ -22,6 +23,7 @@ namespace {
 // Each dot of a key is a level of recursion in the parser.
 constexpr std::ptrdiff_t kMaxDots = 2'000;
 constexpr const char* kAuto = "auto";
+constexpr int kLongestJobSeconds = 5 * 24 * 3600;
 constexpr int kMinutesPerDay = 24 * 60;
 constexpr std::array kWeekdays = {"Monday", "Tuesday",  "Wednesday", "Thursday",
                                   "Friday", "Saturday", "Sunday"};
@@ -75,11 +77,10 @@ struct TomlSetting {
     return number;
   }
 
-  int count(int least) const {
-    constexpr auto kMost = static_cast<int64_t>(bounds::kSamples);
+  int count(int least, int most = bounds::kSamples) const {
     const int64_t number = value.value_exact<int64_t>().value_or(-1);
-    if (number < least || number > kMost) {
-      expected(fmt::format("a whole number from {} to {}, without quotes", least, kMost));
+    if (number < least || number > most) {
+      expected(fmt::format("a whole number from {} to {}, without quotes", least, most));
     }
     return static_cast<int>(number);
   }
@@ -233,6 +234,9 @@ RepositoryConfig parseRepositoryConfig(std::string_view toml, RepositoryConfig d
        {"every-pull-request", [&](auto& setting) { config.everyPullRequest = setting.flag(); }},
        {"runs-on", [&](auto& setting) { config.runsOn = setting.filledList(); }},
        {"forks-run-on", [&](auto& setting) { config.forksRunOn = setting.filledList(); }},
+       {"max-runners", [&](auto& setting) { config.maxRunners = setting.count(1, kMostShards); }},
+       {"share-after-seconds",
+        [&](auto& setting) { config.shareAfterSeconds = setting.count(1, kLongestJobSeconds); }},
        {"weekly", readWeekly}},
       "The keys are");
   return config;
@@ -259,6 +263,8 @@ std::string formatRepositoryConfig(const RepositoryConfig& config) {
                     {"every-pull-request", config.everyPullRequest},
                     {"runs-on", toTomlList(config.runsOn)},
                     {"forks-run-on", toTomlList(config.forksRunOn)},
+                    {"max-runners", config.maxRunners},
+                    {"share-after-seconds", config.shareAfterSeconds},
                     {"weekly", false}};
   if (config.floorHeartbeats) table.insert_or_assign("floor", *config.floorHeartbeats);
   if (config.budget) table.insert_or_assign("budget", toPercentText(*config.budget));

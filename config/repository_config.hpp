@@ -44,6 +44,8 @@ struct RepositoryConfig {
   bool everyPullRequest = false;  // Measure writers' pull requests unasked.
   std::vector<std::string> runsOn = {"ubuntu-latest"};
   std::vector<std::string> forksRunOn = {"ubuntu-latest"};
+  int maxRunners = 8;                        // That share one measurement.
+  int shareAfterSeconds = 600;               // A job that is expected to take longer is shared.
   std::optional<int> weeklyMinute = 6 * 60;  // Of the week, from Monday 00:00 UTC.
 
   bool operator==(const RepositoryConfig&) const = default;

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Measures the Lake project in this checkout and uploads the run. docs/workflows.md has the settings.
 #
-#   bench.sh LIBRARY ENDPOINT    measure, then upload
+#   bench.sh [LIBRARY] ENDPOINT  measure, then upload
 #   bench.sh measure             only measure
 #   bench.sh upload              only upload what was measured
 set -euo pipefail
@@ -12,6 +12,10 @@ answer=$work/answer
 cache=${GITHUB_WORKSPACE:-$work}/build.cache
 binary=$work/bench/benchwarmer-$(uname -s | tr '[:upper:]' '[:lower:]')-$(uname -m)
 mkdir -p "$work/bench" "$work/result"
+
+# The App says what a job is for as `PURPOSE [K/N [MODULE,...]]`. K/N makes the job one of N shards,
+# and the modules are those of a further round.
+IFS=' ' read -r purpose shard again <<<"${BENCH_MODE:-}"
 
 # The project's code inherits our environment, so the token leaves it first.
 token=${BENCH_AUTH_TOKEN:-}
@@ -135,34 +139,62 @@ cache_key() { echo "benchwarmer/$(repository)/$1"; }
 cache_keys() {
   local digests digest keys=()
   rm -f "$cache"
-  [[ -z ${BENCH_MODE:-} && -n ${BENCH_CACHE_DIGESTS:-} ]] || return 0
+  # Even in a full run, a shard needs the products of the modules that other shards measure.
+  [[ $purpose != @(full|weekly) || -n $shard ]] || return 0
+  [[ -n ${BENCH_CACHE_DIGESTS:-} ]] || return 0
   IFS=, read -ra digests <<<"$BENCH_CACHE_DIGESTS"
   for digest in "${digests[@]:0:9}"; do keys+=("$(cache_key "$digest")"); done
   output best "${keys[0]}"
   output all "$(printf '%s\n' "${keys[@]}")"
 }
 
+# Sets $arguments to the command that serves the job's purpose.
+choose_command() {
+  local targets target
+  read -ra targets <<<"${BENCH_LIBRARY_NAME:-}"
+  arguments=(run "${targets[@]}")
+  case $purpose in
+    "" | changes) ;;
+    reach) arguments+=(--reach) ;;
+    full) arguments+=(--full) ;;
+    weekly) arguments+=(--full --trace-slowest 10) ;;
+    first-look) arguments+=(--first-look) ;;
+    fix)
+      arguments=(fix ${GITHUB_STEP_SUMMARY:+--summary "$GITHUB_STEP_SUMMARY"})
+      for target in "${targets[@]}"; do arguments+=(--target "$target"); done
+      ;;
+    *) die "BENCH_MODE must be full, weekly or empty, not '$purpose'" ;;
+  esac
+  [[ -z $shard ]] || arguments+=(--shard "$shard")
+  [[ -z $again ]] || arguments+=("--again=$again")
+  [[ -z ${BENCH_BASE:-} ]] || arguments+=(--base "$BENCH_BASE")
+}
+
+# Other jobs give a part of a run, or edits, which only the App can use.
+gives_run() { [[ -z $shard && $purpose != @(first-look|fix) ]]; }
+
+saves_cache() { [[ ${BENCH_TRUSTED:-} == true ]] && gives_run; }
+
 # Sets $result to the command's exit code: a partial run fails, yet leaves an artifact to upload.
 measure() {
   local arguments
+  choose_command
   prepare_job
-  read -ra arguments <<<"${BENCH_LIBRARY_NAME:-}"
   if [[ -n ${BENCH_CONFIG+given} ]]; then
     printf '%s\n' "$BENCH_CONFIG" >"$work/benchwarmer.toml"
     arguments+=(--config "$work/benchwarmer.toml")
   fi
-  [[ -z ${BENCH_BASE:-} ]] || arguments+=(--base "$BENCH_BASE")
-  [[ -z ${BENCH_MODE:-} ]] || arguments+=(--full)
-  [[ ${BENCH_MODE:-} != weekly ]] || arguments+=(--trace-slowest 10)
   [[ ! -f $cache || -z ${BENCH_CACHE_DIGESTS:-} ]] ||
     arguments+=(--restore-cache "$cache" --cache-digest "$BENCH_CACHE_DIGESTS")
-  [[ ${BENCH_TRUSTED:-} != true ]] || arguments+=(--save-cache "$cache")
+  if saves_cache; then arguments+=(--save-cache "$cache"); fi
   rm -f "$artifact"
   result=0
-  "$benchwarmer" run "${arguments[@]}" --output "$artifact" || result=$?
+  "$benchwarmer" "${arguments[@]}" --output "$artifact" || result=$?
   [[ -f $artifact ]] || die "measuring failed before it gave any result"
-  [[ ${BENCH_TRUSTED:-} != true || ! -f $cache ]] || output key "$(cache_key "$(sha256sum <"$cache" | head -c 64)")"
-  [[ -z ${GITHUB_STEP_SUMMARY:-} ]] || "$benchwarmer" report "$artifact" --markdown >>"$GITHUB_STEP_SUMMARY" || true
+  if saves_cache && [[ -f $cache ]]; then output key "$(cache_key "$(sha256sum <"$cache" | head -c 64)")"; fi
+  if gives_run && [[ -n ${GITHUB_STEP_SUMMARY:-} ]]; then
+    "$benchwarmer" report "$artifact" --markdown >>"$GITHUB_STEP_SUMMARY" || true
+  fi
 }
 
 require_credentials() {
@@ -185,8 +217,29 @@ is_default_branch_tip() {
   [[ $1 == "${GITHUB_SHA:-}" && ${GITHUB_REF:-} == "refs/heads/$(event .repository.default_branch)" ]]
 }
 
+# The default branch as this clone knows it: origin's, or else a local one of the usual names.
+default_branch() {
+  local ref
+  for ref in refs/remotes/origin/{HEAD,main,master} refs/heads/{main,master}; do
+    git rev-parse --quiet --verify "$ref" 2>/dev/null && return
+  done
+  return 1
+}
+
+# Outside Actions, git tells what belongs in the history. Prints why this commit does not.
+why_not_history() {
+  local tip
+  if ! tip=$(default_branch) && (($(git for-each-ref refs/heads | wc -l) > 1)); then
+    echo "git does not know which branch is the default one"
+  elif [[ -n $tip ]] && ! git merge-base --is-ancestor "$1" "$tip" 2>/dev/null; then
+    echo "it is not on the default branch"
+  elif [[ -n $(git status --porcelain --untracked-files=no) ]]; then
+    echo "files have been edited since it was committed"
+  fi
+}
+
 upload() {
-  local server name sha trusted=${BENCH_TRUSTED:-} headers=()
+  local reason server name sha trusted=${BENCH_TRUSTED:-} headers=()
   server=$(endpoint)
   name=$(repository)
   sha=${BENCH_SHA:-$(git rev-parse HEAD)}
@@ -204,10 +257,17 @@ upload() {
       headers+=(-H "X-Benchwarmer-Parent: $(event .before)" -H "X-Benchwarmer-Commit-Time: $(event .head_commit.timestamp)")
     fi
     [[ -n $trusted ]] || trusted=$(is_default_branch_tip "$sha" && echo true || echo false)
+  else
+    [[ -z ${BENCH_VISIBILITY:-} ]] || headers+=(-H "X-Benchwarmer-Visibility: ${BENCH_VISIBILITY//[[:space:]]/}")
+    if [[ -z $trusted ]] && reason=$(why_not_history "$sha") && [[ -n $reason ]]; then
+      echo "bench.sh: this commit stays out of the history, as $reason. BENCH_TRUSTED=true overrides that." >&2
+      trusted=false
+    fi
   fi
   retry send_artifact "${headers[@]}" -H "X-Benchwarmer-Trusted: $trusted" "$server/$name/$sha" ||
     die "the upload failed: $(refusal)"
   echo "Uploaded the run of $name at $sha."
+  sed -n 's/.*"message":"\([^"]*\)".*/\1\n/p' "$answer"
 }
 
 # For action.yml: judges HEAD against BENCH_BASE, with no server.
@@ -220,8 +280,9 @@ gate() {
 }
 
 case $#:${1:-} in
-  2:*)
-    BENCH_LIBRARY_NAME=$1 BENCH_API_ENDPOINT=$2
+  2:* | 1:http*://*)
+    [[ $# == 1 ]] || BENCH_LIBRARY_NAME=$1
+    BENCH_API_ENDPOINT=${!#}
     require_credentials
     measure
     upload
@@ -239,7 +300,7 @@ case $#:${1:-} in
     "${1//-/_}" "${@:2}"
     ;;
   *)
-    echo "usage: bench.sh LIBRARY ENDPOINT | bench.sh measure | bench.sh upload" >&2
+    echo "usage: bench.sh [LIBRARY] ENDPOINT | bench.sh measure | bench.sh upload" >&2
     exit 2
     ;;
 esac

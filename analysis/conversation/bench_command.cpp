@@ -113,8 +113,10 @@ std::optional<BenchCommand> parseCommandLine(std::string_view line) {
   if (only == "cancel") return BenchCommand{.verb = BenchCommand::Verb::cancel};
   if (only == "help") return BenchCommand{.verb = BenchCommand::Verb::help};
   BenchCommand command;
-  for (size_t i = 1; i < words.size(); ++i) {
-    if (!takeArgument(command, words[i])) {
+  const bool isFix = words.size() > 1 && toLower(words[1]) == "fix";
+  if (isFix) command.verb = BenchCommand::Verb::fix;
+  for (size_t i = isFix ? 2 : 1; i < words.size(); ++i) {
+    if (!takeArgument(command, words[i]) || (isFix && (command.full || !command.base.empty()))) {
       return BenchCommand{.verb = BenchCommand::Verb::help, .misread = words[i]};
     }
   }

@@ -7,7 +7,7 @@
 namespace benchwarmer {
 
 struct BenchCommand {
-  enum class Verb { measure, cancel, help };
+  enum class Verb { measure, cancel, help, fix };
 
   Verb verb = Verb::measure;
   std::string commit;  // Lower-case hex; empty for the head.

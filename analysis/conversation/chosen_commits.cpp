@@ -7,10 +7,14 @@
 
 namespace benchwarmer {
 
-std::string chooseHead(const std::string& head, const std::string& prefix, bool pushedSinceAsked,
+std::string chooseHead(const std::string& head, const BenchCommand& command, bool pushedSinceAsked,
                        const std::function<std::vector<std::string>()>& listCommitsOfPull) {
+  const std::string& prefix = command.commit;
   // A short SHA is easily forged.
-  if (pushedSinceAsked && prefix.size() != head.size()) throw Refusal(replies::pushedSince(head));
+  if (pushedSinceAsked && prefix.size() != head.size()) {
+    const bool isFix = command.verb == BenchCommand::Verb::fix;
+    throw Refusal(replies::pushedSince(head, isFix ? "!bench fix" : "!bench"));
+  }
   if (prefix.empty() || prefix == head) return head;
   const std::vector<std::string> listed = listCommitsOfPull();
   std::set<std::string> matches(listed.begin(), listed.end());

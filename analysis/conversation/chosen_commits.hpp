@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "analysis/conversation/bench_command.hpp"
+
 // Which commits a `!bench` means, given what GitHub says.
 namespace benchwarmer {
 
@@ -13,9 +15,9 @@ struct Refusal : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-// The pull request's `head`, or its one commit that starts with `prefix`. The asker vouched for the
+// The pull request's `head`, or its one commit that the command names. The asker vouched for the
 // code that was there when they wrote, so after a push only a whole SHA is taken. Throws a Refusal.
-std::string chooseHead(const std::string& head, const std::string& prefix, bool pushedSinceAsked,
+std::string chooseHead(const std::string& head, const BenchCommand& command, bool pushedSinceAsked,
                        const std::function<std::vector<std::string>()>& listCommitsOfPull);
 
 // Git allows no other name, and in a URL it would lead elsewhere.

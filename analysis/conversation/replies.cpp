@@ -38,6 +38,7 @@ std::string help() {
 | `!bench SHA` | Measures one of its commits. |
 | `!bench full` | Builds every module afresh, even if the commit was measured before. |
 | `!bench base=REF` | Compares with a branch, tag or commit. |
+| `!bench fix` | Suggests cheaper proofs and imports for its Lean files. |
 | `!bench cancel` | Stops what is being measured here. |
 | `!bench help` | Shows this table. |
 
@@ -59,6 +60,11 @@ std::string disabled() {
   return "Nothing was measured: `benchwarmer.toml` has `enabled = false`.";
 }
 
+std::string fixNeedsApp() {
+  return "`!bench fix` needs the Benchwarmer App. In a checkout of this pull request, "
+         "`benchwarmer fix` finds the same edits.";
+}
+
 std::string configMistake(const std::string& repository, const std::string& url,
                           const std::string& mistake) {
   return fmt::format(
@@ -67,11 +73,11 @@ std::string configMistake(const std::string& repository, const std::string& url,
       code(repository, url), prose(mistake));
 }
 
-std::string pushedSince(const std::string& head) {
+std::string pushedSince(const std::string& head, const std::string& command) {
   return fmt::format(
       "Nothing was measured: there was a push after that comment, and the head is now {}. If you "
-      "are content to run its code, comment `!bench {}`.",
-      commit(head), head);
+      "are content to run its code, comment `{} {}`.",
+      commit(head), command, head);
 }
 
 std::string notOneCommitOfPull(const std::string& prefix) {

@@ -20,10 +20,11 @@ std::string help();
 std::string notUnderstood(const std::string& word);
 std::string noPermission(const std::string& login);
 std::string disabled();
+std::string fixNeedsApp();
 std::string configMistake(const std::string& repository, const std::string& url,
                           const std::string& mistake);
 
-std::string pushedSince(const std::string& head);
+std::string pushedSince(const std::string& head, const std::string& command);
 std::string notOneCommitOfPull(const std::string& prefix);
 std::string unknownBase(const std::string& ref);
 std::string nothingToCompare(const std::string& sha);

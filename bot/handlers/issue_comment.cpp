@@ -40,17 +40,18 @@ void chooseBase(const RepositoryScope& scope, Request& request, const std::strin
 
 Request resolveCommits(const RepositoryScope& scope, Request request, const BenchCommand& command) {
   const json::Document pull = readPull(scope, request.asked.pullRequest);
-  request.head.sha = chooseHead(
-      pull["head"]["sha"].string(), command.commit, wasPushedSince(scope, pull.root(), request),
-      [&] { return listCommitsOfPull(scope, request.asked.pullRequest); });
+  request.head.sha =
+      chooseHead(pull["head"]["sha"].string(), command, wasPushedSince(scope, pull.root(), request),
+                 [&] { return listCommitsOfPull(scope, request.asked.pullRequest); });
   request.fork = isFromFork(scope, pull.root());
   if (command.base.empty()) {
     useMergeBase(scope, pull.root(), request);
   } else {
     chooseBase(scope, request, command.base);
   }
-  if (request.base.sha == request.head.sha)
+  if (request.base.sha == request.head.sha) {
     throw Refusal(replies::nothingToCompare(request.head.sha));
+  }
   return request;
 }
 
@@ -106,6 +107,9 @@ void handleIssueComment(const RepositoryScope& scope, const Delivery& delivery) 
 
   if (!refusal.empty()) return openReply(scope, request, refusal);
   switch (command->verb) {
+    case BenchCommand::Verb::fix:
+      request.kind = Request::Kind::fix;
+      [[fallthrough]];
     case BenchCommand::Verb::measure:
       return measureOnCommand(scope, request, *command, *project);
     case BenchCommand::Verb::cancel:

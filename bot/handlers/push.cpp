@@ -34,7 +34,8 @@ void handlePush(const RepositoryScope& scope, const Delivery& delivery) {
   measurePushedCommit(scope,
                       {push["after"].string(), hasParent ? push["before"].string() : "",
                        parseTimestamp(push["head_commit"]["timestamp"].stringOr()).value_or(0),
-                       push["head_commit"]["message"].stringOr()});
+                       push["head_commit"]["message"].stringOr(), 0,
+                       push["head_commit"]["author"]["name"].stringOr()});
 }
 
 void checkTip(const RepositoryScope& scope) {

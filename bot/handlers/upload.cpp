@@ -7,6 +7,7 @@
 #include "analysis/support/error.hpp"
 #include "analysis/support/text.hpp"
 #include "bot/requests/workflow_runs.hpp"
+#include "bot/state/parts.hpp"
 
 namespace benchwarmer::bot {
 namespace {
@@ -44,9 +45,8 @@ UploadGrant grantFor(BotState& bot, const github::WorkflowIdentity& identity,
     if (toLower(measurement.dispatch.target) != toLower(fullName)) continue;
     const auto repository = bot.ledger.find<InstalledRepository>(measurement.repositoryId);
     if (!repository || !isRunOf(bot, measurement, *repository, identity.runId)) continue;
-    const auto visibility = repository->isPrivate ? Visibility::knownPrivate : Visibility::unknown;
-    return {{repository->owner, repository->name, repository->id, visibility, true},
-            measurement.order.trusted};
+    return {factsForUpload(*repository), measurement.order.trusted,
+            measurement.order.givesRun() ? std::filesystem::path() : partFile(bot, measurement)};
   }
   throw http::Error(403, "this workflow run was not dispatched to measure that commit");
 }
@@ -63,9 +63,9 @@ std::optional<UploadGrant> authoriseUpload(BotState& bot, const std::string& bea
   }
 }
 
-void handleUpload(BotState& bot, const StoredUpload& upload) {
-  for (const Measurement& measurement : bot.ledger.measurementsOf(upload.run.commit)) {
-    if (measurement.ended() || measurement.repositoryId != upload.repository.githubId) continue;
+void handleUpload(BotState& bot, int64_t repositoryId, const std::string& commit) {
+  for (const Measurement& measurement : bot.ledger.measurementsOf(commit)) {
+    if (!measurement.isUnderWay() || measurement.repositoryId != repositoryId) continue;
     bot.nudge(Task::Kind::advanceMeasurement, measurement.repositoryId, measurement.id);
   }
 }

@@ -9,7 +9,7 @@ namespace benchwarmer::bot {
 std::optional<UploadGrant> authoriseUpload(BotState& bot, const std::string& bearer,
                                            const std::string& fullName, const std::string& commit);
 
-// Services::onUpload.
-void handleUpload(BotState& bot, const StoredUpload& upload);
+// Services::onUpload and Services::onPart.
+void handleUpload(BotState& bot, int64_t repositoryId, const std::string& commit);
 
 }  // namespace benchwarmer::bot

@@ -4,6 +4,7 @@
 
 #include "analysis/conversation/replies.hpp"
 #include "analysis/support/error.hpp"
+#include "bot/posting/review.hpp"
 #include "bot/posting/weekly_report.hpp"
 #include "bot/posting/wording.hpp"
 #include "bot/routes/links.hpp"
@@ -21,6 +22,7 @@ struct Brief {
   Thresholds thresholds;
   Gate gate;
   report::Options options;
+  bool mayOfferFix = false;
 };
 
 Brief briefFor(const RepositoryScope& scope, const Request& request, const Thresholds& thresholds,
@@ -37,17 +39,16 @@ Brief briefFor(const RepositoryScope& scope, const Request& request, const Thres
   if (!request.proposesChange()) {
     brief.options.headLabel = "Now";
   } else if (request.kind == Request::Kind::pull) {
-    brief.options.baseLabel =
-        request.base.chosenRef.empty() ? "merge base" : request.base.chosenRef;
+    brief.mayOfferFix = request.base.chosenRef.empty();
+    brief.options.baseLabel = request.baseLabel();
   }
   return brief;
 }
 
 Answer answerWith(const report::Document& document, const Brief& brief) {
-  Answer answer{.markdown = report::toMarkdown(document),
-                .detailsUrl = brief.options.links.details};
-  for (const report::Span& span : report::titleText(document.title)) answer.title += span.text;
-  return answer;
+  return {.title = plainTitleOf(document),
+          .markdown = report::toMarkdown(document),
+          .detailsUrl = brief.options.links.details};
 }
 
 Answer answerOnWeek(const RepositoryScope& scope, const Brief& brief) {
@@ -75,13 +76,25 @@ Answer answerOnChange(RunStore& store, const StoredRun& base, const Brief& brief
     answer.conclusion = whyItFails.empty() ? "success" : "failure";
     answer.markdown += replies::gateResult(brief.gate, whyItFails);
   }
+  const bool isRedOrOrange =
+      comparison.verdict == Verdict::regressed ||
+      (comparison.verdict != Verdict::incomplete && !comparison.notices.empty());
+  if (brief.mayOfferFix && isRedOrOrange) answer.markdown += wording::kFixOffer;
   return answer;
 }
 
 }  // namespace
 
+std::string plainTitleOf(const report::Document& document) {
+  std::string title;
+  for (const report::Span& span : report::titleText(document.title)) title += span.text;
+  return title;
+}
+
 Answer composeAnswer(const RepositoryScope& scope, const Request& request) {
   if (request.kind == Request::Kind::sequence) return {request.outcome.title};
+  if (request.kind == Request::Kind::fix && request.hasReport())
+    return composeFixes(scope, request);
   const RepositoryConfig config = parseRepositoryConfig(request.config);
   // A base that the asker picked says nothing of whether to merge.
   const Gate gate = request.base.chosenRef.empty() ? gateOf(config) : Gate();

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <functional>
 #include <utility>
 
 #include "analysis/support/text.hpp"
@@ -51,6 +52,10 @@ void upsertComment(const RepositoryScope& scope, const Request& request,
                  commentBody(text));
 }
 
+bool isFoldable(const Request& request) {
+  return request.kind == Request::Kind::pull && request.hasReport();
+}
+
 void foldReport(const RepositoryScope& scope, const Request& earlier,
                 const std::vector<OwnComment>& comments) {
   const std::string marker = markerOf(earlier.origin) + "\n";
@@ -75,16 +80,22 @@ bool isOwnPost(const RepositoryScope& scope, json::View post) {
 void postComment(const RepositoryScope& scope, const Request& request,
                  const std::string& markdown) {
   const std::vector<OwnComment> comments = listOwnComments(scope, request.asked.pullRequest);
-  if (!request.hasReport()) {
+  if (!isFoldable(request)) {
     return upsertComment(scope, request, markdown, comments);
   }
   std::vector<Request> reports =
       scope.ledger.requestsOnPull(request.repositoryId, request.asked.pullRequest);
-  std::erase_if(reports, [](const Request& other) { return !other.hasReport(); });
+  std::erase_if(reports, std::not_fn(isFoldable));
   const bool newest = reports.back().id == request.id;
   upsertComment(scope, request, newest ? markdown : wording::folded(markdown), comments);
   for (const Request& other : reports) {
     if (other.id < request.id) foldReport(scope, other, comments);
+  }
+}
+
+void removeComment(const RepositoryScope& scope, const Request& request) {
+  for (const OwnComment& comment : listOwnComments(scope, request.asked.pullRequest)) {
+    if (comment.body.starts_with(markerOf(request.origin))) scope.api.remove(comment.path);
   }
 }
 

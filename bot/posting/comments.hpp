@@ -16,6 +16,8 @@ bool isOwnPost(const RepositoryScope& scope, json::View post);
 // that went unanswered. Of the reports on the pull request, only the newest is left unfolded.
 void postComment(const RepositoryScope& scope, const Request& request, const std::string& markdown);
 
+void removeComment(const RepositoryScope& scope, const Request& request);
+
 void reactToCommand(const RepositoryScope& scope, const Request& request);
 
 }  // namespace benchwarmer::bot

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "bot/state/records.hpp"
@@ -20,15 +21,25 @@ std::string noBaseUrl();
 std::string workflowRefused(const std::string& cause);
 std::string runNeverStarted();
 // An empty conclusion is a run that has vanished.
-std::string runGaveNoResult(const std::string& sha, const std::string& conclusion,
-                            const std::string& logUrl);
+std::string runGaveNoResult(const Measurement& measurement, const std::string& conclusion);
 std::string runTimedOut(const Measurement& measurement, int hours);
+std::string unusablePart(const Measurement& shard, const std::string& cause);
+std::string shardGivenUp(const Measurement& shard, int tries);
 std::string baseFailed(const std::string& failure);
 std::string methodsDiffer(const Request& request);
 std::string unreadableRun(const std::string& cause);
 
 std::string queueHasNoGate();
 std::string leftQueue(const std::string& sha);
+
+inline constexpr const char* kFixOffer =
+    "\nComment `!bench fix` to have cheaper proofs and imports tried and suggested.\n";
+std::string refusedEdits(const std::string& cause);
+std::string madeByForksJob();
+// A code block whose fence is longer than any that the lines could close it with.
+std::string fenced(std::string_view language, const std::string& lines);
+std::string whereEditsAre(size_t suggested, size_t patched, size_t leftOut,
+                          const std::string& patchBlock);
 
 // These are plain text.
 std::string plainText(const std::string& markdown);

@@ -9,6 +9,7 @@
 #include "bot/requests/advance.hpp"
 #include "bot/requests/project.hpp"
 #include "bot/requests/workflow_runs.hpp"
+#include "bot/state/parts.hpp"
 #include "bot/state/runners.hpp"
 
 namespace benchwarmer::bot {
@@ -77,6 +78,7 @@ class MeasurementDriver {
   // A run that names no base is our own job's if that could not build the base. But while our job
   // may still bring evidence, a run that another measurement can have made is not taken.
   bool suitsBase(const StoredRun& run, bool jobIsOver) const {
+    if (run.reachOnly && measurement_.order.work != Order::Work::reach) return false;
     if (measurement_.order.base.empty() || run.comparedWith == measurement_.order.base) return true;
     if (!run.comparedWith.empty()) return false;
     const auto mayHaveMadeIt = [&](const Measurement& other) {
@@ -89,10 +91,15 @@ class MeasurementDriver {
 
   // Whoever uploaded it, a new run of the right kind is the result.
   bool collect(bool jobIsOver) {
-    const bool mustBeFull = measurement_.order.work != Order::Work::incremental;
+    if (!measurement_.order.givesRun()) {
+      if (std::filesystem::exists(partFile(scope_.bot, measurement_))) end(State::uploaded);
+      return measurement_.ended();
+    }
+    const bool mustBeFull = measurement_.order.isFull();
     for (const StoredRun& run : scope_.store.runsOf(scope_.stored(), measurement_.order.sha)) {
-      if (run.number <= measurement_.runsBefore || (measurement_.order.trusted && !run.trusted))
+      if (run.number <= measurement_.runsBefore || (measurement_.order.trusted && !run.trusted)) {
         continue;
+      }
       if ((mustBeFull && !run.full && !run.partial) || !suitsBase(run, jobIsOver)) continue;
       measurement_.run = run.number;
       end(State::uploaded);
@@ -105,7 +112,7 @@ class MeasurementDriver {
     measurement_.state = state;
     measurement_.failure = std::move(failure);
     saveAndTell();
-    if (measurement_.order.trusted) {
+    if (measurement_.order.trusted && measurement_.order.givesRun()) {
       scope_.bot.nudge(Task::Kind::trimCaches, measurement_.dispatch.hostId);
     }
   }
@@ -142,14 +149,17 @@ class MeasurementDriver {
 
   void start() {
     if (!surelyHasNoRun() || isOverdue()) return;
-    if (measurement_.dispatch.count >= kMaxDispatches)
+    if (measurement_.dispatch.count >= kMaxDispatches) {
       return end(State::failed, wording::runNeverStarted());
-    if (scope_.bot.services.settings.baseUrl.empty())
+    }
+    if (scope_.bot.services.settings.baseUrl.empty()) {
       return end(State::failed, wording::noBaseUrl());
+    }
     scope_.confirmIdentity();
     const std::optional<InstalledRepository> host = findWorkflowHost(scope_);
-    if (!host)
+    if (!host) {
       return end(State::failed, wording::missingWorkflow(scope_.repository, scope_.webUrl()));
+    }
     dispatch(*host);
   }
 
@@ -202,7 +212,7 @@ class MeasurementDriver {
     if (!run) scope_.confirmIdentity();
     const std::string conclusion = run ? (*run)["conclusion"].stringOr("failure") : "";
     end(conclusion == "cancelled" ? State::cancelled : State::lost,
-        wording::runGaveNoResult(measurement_.order.sha, conclusion, measurement_.dispatch.logUrl));
+        wording::runGaveNoResult(measurement_, conclusion));
   }
 
   void abandon() {

@@ -4,6 +4,7 @@
 #include "bot/posting/answer.hpp"
 #include "bot/posting/checks.hpp"
 #include "bot/posting/comments.hpp"
+#include "bot/posting/review.hpp"
 #include "bot/posting/weekly_issue.hpp"
 #include "bot/posting/wording.hpp"
 #include "bot/requests/advance.hpp"
@@ -51,7 +52,7 @@ void showWaiting(const RepositoryScope& scope, Request& request) {
   if (request.asked.pullRequest != 0) {
     postUnlessRefused(scope, request, [&] { postComment(scope, request, status); });
   }
-  if (request.shown.status.empty()) {
+  if (request.shown.status.empty() && hasCheck(request)) {
     postUnlessRefused(scope, request, [&] { startCheck(scope, request, status); });
   }
   request.shown.status = status;
@@ -62,17 +63,35 @@ Answer answerOrExplain(const RepositoryScope& scope, Request& request) {
   try {
     return composeAnswer(scope, request);
   } catch (const InputError& error) {
-    request.explain(wording::unreadableRun(error.what()));
+    request.explain(request.kind == Request::Kind::fix ? wording::refusedEdits(error.what())
+                                                       : wording::unreadableRun(error.what()));
     scope.ledger.save(request);
     return composeAnswer(scope, request);
   }
+}
+
+// The review takes the place of the status comment, which holds the patch if GitHub takes no
+// review.
+void answerWithReview(const RepositoryScope& scope, const Request& request, const Answer& answer,
+                      const Review& review) {
+  bool reviewed = false;
+  postUnlessRefused(scope, request, [&] {
+    postReview(scope, request, answer);
+    reviewed = true;
+    removeComment(scope, request);
+  });
+  if (reviewed) return;
+  postUnlessRefused(scope, request,
+                    [&] { postComment(scope, request, review.withoutSuggestions); });
 }
 
 void postOutcome(const RepositoryScope& scope, Request& request) {
   scope.confirmIdentity();
   const Answer answer = answerOrExplain(scope, request);
   acknowledge(scope, request);
-  if (request.asked.pullRequest != 0 && !answer.markdown.empty()) {
+  if (answer.review) {
+    answerWithReview(scope, request, answer, *answer.review);
+  } else if (request.asked.pullRequest != 0 && !answer.markdown.empty()) {
     postUnlessRefused(scope, request, [&] { postComment(scope, request, answer.markdown); });
   }
   if (hasCheck(request)) {

@@ -9,7 +9,8 @@ namespace {
 
 bool canStandFor(const Order& open, const Order& wanted) {
   if (!open.givesRun() || !wanted.givesRun()) return open == wanted;
-  if (wanted.work != Order::Work::incremental && open.work != wanted.work) return false;
+  const bool doesMore = wanted.work == Order::Work::incremental && open.isFull();
+  if (open.work != wanted.work && !doesMore) return false;
   if (!wanted.base.empty() && open.base != wanted.base) return false;
   return wanted.trusted ? open.trusted : open.pullRequest == wanted.pullRequest;
 }

@@ -12,9 +12,16 @@ constexpr auto kWithdrawn = Request::Outcome::Kind::withdrawn;
 
 // Comments can be delivered out of order. Where nothing tells two apart, the earlier is `known`.
 bool wasAskedLater(const Request& known, const Request& request) {
-  if (known.asked.commentId != 0 && request.asked.commentId != 0)
+  if (known.asked.commentId != 0 && request.asked.commentId != 0) {
     return known.asked.commentId > request.asked.commentId;
+  }
   return known.asked.at > request.asked.at;
+}
+
+// Measuring and fixing go on side by side, and a cancellation stops both.
+bool areRivals(const Request& one, const Request& other) {
+  if (other.kind == Kind::reply) return false;
+  return one.kind == other.kind || one.kind == Kind::cancel || other.kind == Kind::cancel;
 }
 
 void withdraw(Request& request, Kind by) {
@@ -29,9 +36,9 @@ int supersede(const RepositoryScope& scope, Request& request) {
   int withdrawn = 0;
   for (Request& other :
        scope.ledger.requestsOnPull(request.repositoryId, request.asked.pullRequest)) {
-    if (other.id == request.id || other.kind == Kind::reply) continue;
+    if (other.id == request.id || !areRivals(request, other)) continue;
     if (wasAskedLater(other, request)) {
-      if (request.kind == Kind::pull) withdraw(request, other.kind);
+      if (request.kind != Kind::cancel) withdraw(request, other.kind);
     } else if (other.isWaiting()) {
       withdraw(other, request.kind);
       scope.ledger.save(other);
@@ -67,16 +74,21 @@ void admitRequest(const RepositoryScope& scope, Request& request,
 void openRequest(const RepositoryScope& scope, Request request, const ProjectSettings& project,
                  Effort effort) {
   request.config = formatRepositoryConfig(project.config);
-  const Planner planner(scope, request);
+  Planner planner(scope, request);
+  if (project.mistake.empty() && request.isWaiting()) planner.lookAhead(effort);
   admitRequest(scope, request, [&] {
     if (!project.mistake.empty()) {
       request.explain(project.mistake);
       // The file may set a gate, which a neutral check would open.
       if (request.kind == Kind::pull) request.kind = Kind::reply;
-    } else if (request.kind == Kind::pull) {
+    } else if (request.asked.pullRequest != 0) {
       supersede(scope, request);
     }
     if (!request.isWaiting()) return;
+    if (request.kind == Kind::fix) {
+      require(scope, request, Need::Role::head, orderFor(request, Order::Work::fix));
+      return;
+    }
     planner.planBase();
     planner.planHead(effort);
   });

@@ -14,7 +14,8 @@ const char* causeOf(const Request& request) {
   using Kind = Request::Kind;
   if (request.origin.starts_with("rerun-")) return "re-run";
   if (request.origin.starts_with(kBaseOriginPrefix)) return "base of a pull request";
-  if (request.origin.starts_with(kBisectionOriginPrefix)) return "search for a commit";
+  if (request.origin.starts_with(kBisectionOriginPrefix) || request.origin.starts_with("found-"))
+    return "search for a commit";
   if (request.kind == Kind::sequence) return "backfill";
   if (request.kind == Kind::weekly) return "weekly report";
   if (request.kind == Kind::mergeQueue) return "merge queue";
@@ -28,13 +29,14 @@ RequestSummary::State stateOf(const Request& request, const std::vector<Need>& n
   const auto isIn = [&](Measurement::State state) {
     return std::ranges::any_of(needs, [&](const Need& n) { return n.measurement.state == state; });
   };
-  if (request.isWaiting())
+  if (request.isWaiting()) {
     return isIn(Measurement::State::running) ? State::running : State::queued;
+  }
   if (request.outcome.kind == Outcome::withdrawn) return State::cancelled;
   if (request.outcome.kind != Outcome::explanation) return State::reported;
   const bool wasCancelled = std::ranges::any_of(needs, [&](const Need& need) {
     return need.measurement.state == Measurement::State::cancelled &&
-           need.measurement.failure == request.outcome.explanation;
+           request.outcome.explanation.starts_with(need.measurement.failure);
   });
   return wasCancelled ? State::cancelled : State::failed;
 }
@@ -49,8 +51,9 @@ std::string logOf(const Request& request, const std::vector<Need>& needs) {
         request.outcome.explanation.starts_with(failure)) {
       return measurement.dispatch.logUrl;
     }
-    if (role != Need::Role::base && role != Need::Role::firstLook)
+    if (role != Need::Role::base && role != Need::Role::firstLook) {
       url = measurement.dispatch.logUrl;
+    }
   }
   return url;
 }

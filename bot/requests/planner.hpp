@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/sharing/plan.hpp"
 #include "bot/state/bot_state.hpp"
 
 namespace benchwarmer::bot {
@@ -22,17 +23,26 @@ inline std::string queueOriginOf(const std::string& sha) {
 }
 
 // Finds each side of a request a stored run, or else a measurement to wait for. Make it outside the
-// ledger's transaction, and call it inside the one that saves the request.
+// ledger's transaction, and plan inside the one that saves the request.
 class Planner {
  public:
   // Only stored runs of `method` are used.
   Planner(const RepositoryScope& scope, Request& request, int method = kMethod);
 
+  // Asks GitHub what it takes to choose among ways to measure. Without it, each side is one job.
+  void lookAhead(Effort effort);
+
   void planBase() const;
   void planHead(Effort effort) const;
 
  private:
-  bool isUsable(const StoredRun& run) const { return !run.partial && run.method == method_; }
+  bool isUsable(const StoredRun& run) const {
+    return !run.partial && !run.reachOnly && run.method == method_;
+  }
+  const StoredRun* findTrustedBaseline(const std::vector<StoredRun>& runs) const;
+  int runThatAnswers(Effort effort) const;
+  Order orderForHead(Effort effort) const;
+  bool takeOverShards(const Order& order) const;
   Order orderForBase(bool trusted) const;
   void planTrustedBase() const;
   void planUntrustedBase() const;
@@ -42,6 +52,8 @@ class Planner {
   int method_;
   std::vector<StoredRun> headRuns_;
   std::vector<StoredRun> baseRuns_;
+  JobPlan jobs_;
+  bool headBringsBase_ = false;
 };
 
 }  // namespace benchwarmer::bot

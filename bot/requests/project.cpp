@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "analysis/conversation/replies.hpp"
+#include "analysis/support/error.hpp"
 #include "analysis/support/text.hpp"
 
 namespace benchwarmer::bot {
@@ -76,6 +77,19 @@ std::optional<ProjectSettings> surveyRepository(const RepositoryScope& scope) {
       .hasWorkflow = workflowMatters && findContents(scope, own.fullName(), kWorkflowPath)};
   scope.ledger.save(survey);
   return project;
+}
+
+bool hasOwnCache(const RepositoryScope& scope, const RepositoryConfig& config) try {
+  if (!config.prepare.empty()) return true;
+  const auto path =
+      (std::filesystem::path(config.project) / "lake-manifest.json").lexically_normal();
+  const auto file =
+      findContents(scope, scope.repository.fullName(), percentEncode(path.string(), "/"));
+  if (!file) return false;
+  const json::Document manifest(github::decodeBase64((*file)["content"].stringOr()));
+  return manifest["name"].stringOr() == "mathlib";
+} catch (const InputError&) {
+  return false;  // The job will say what is wrong with the manifest.
 }
 
 std::optional<InstalledRepository> possibleSharedHost(Ledger& ledger,

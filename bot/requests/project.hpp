@@ -21,6 +21,10 @@ std::optional<ProjectSettings> readProject(const RepositoryScope& scope);
 // The same, and notes in the ledger what the default branch holds.
 std::optional<ProjectSettings> surveyRepository(const RepositoryScope& scope);
 
+// Whether a job may be able to fetch the project's own products rather than build them: from
+// Mathlib's cache if it is Mathlib, or by a `prepare` step.
+bool hasOwnCache(const RepositoryScope& scope, const RepositoryConfig& config);
+
 // The owner's .github repository, if a workflow there would serve this one.
 std::optional<InstalledRepository> possibleSharedHost(Ledger& ledger,
                                                       const InstalledRepository& own);

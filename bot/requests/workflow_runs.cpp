@@ -2,15 +2,22 @@
 
 #include <fmt/format.h>
 
+#include <array>
+
 #include "analysis/support/text.hpp"
 #include "bot/state/runners.hpp"
 
 namespace benchwarmer::bot {
 namespace {
 
-const char* modeInput(const Order& order) {
-  if (order.work == Order::Work::incremental) return "";
-  return order.work == Order::Work::full ? "full" : "weekly";
+// `WORK [K/N [MODULE,...]]`, which bench.sh turns into flags. An ordinary job has no mode.
+std::string modeInput(const Order& order) {
+  // In the order of Order::Work.
+  constexpr std::array kWords = {"changes", "full", "weekly", "first-look", "fix", "reach"};
+  const char* work = kWords.at(static_cast<size_t>(order.work));
+  if (order.shards == 0) return order.work == Order::Work::incremental ? "" : work;
+  const std::string shard = fmt::format("{} {}/{}", work, order.shard, order.shards);
+  return order.again.empty() ? shard : shard + " " + order.again;
 }
 
 }  // namespace
@@ -18,7 +25,7 @@ const char* modeInput(const Order& order) {
 std::string dispatchBody(const RepositoryScope& scope, const Measurement& measurement,
                          const InstalledRepository& host) {
   const std::vector<std::string> digests =
-      scope.store.trustedCacheDigests(scope.stored(), measurement.order.base);
+      scope.store.trustedCacheDigests(scope.stored(), startOf(measurement.order));
   json::Writer body;
   body.beginObject().field("ref", host.defaultBranch).field("return_run_details", true);
   body.key("inputs")

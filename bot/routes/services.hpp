@@ -21,7 +21,8 @@ struct RepositoryScope;
 // The bot's leave for one upload.
 struct UploadGrant {
   RepositoryFacts repository;
-  bool trusted = false;  // The job's own header can lower this, but not raise it.
+  bool trusted = false;            // The job's own header can lower this, but not raise it.
+  std::filesystem::path partFile;  // Where to keep the upload as it is, if it is no run.
 };
 
 struct StoredUpload {
@@ -48,6 +49,8 @@ struct Services {
 
   // Called when a run is durable, before the upload is answered. If it throws, the answer is 500.
   std::function<void(const StoredUpload&)> onUpload;
+  // The same for an upload that was kept in its grant's `partFile`.
+  std::function<void(int64_t repositoryId, const std::string& commit)> onPart;
 
   // These are empty without an App, and never call GitHub. Repositories go by GitHub's id.
   // A repository's requests, the newest first.

@@ -7,6 +7,7 @@
 #include "analysis/support/text.hpp"
 #include "bot/operations/log.hpp"
 #include "bot/operations/metrics.hpp"
+#include "bot/routes/links.hpp"
 #include "bot/routes/routes.hpp"
 #include "storage/system/files.hpp"
 
@@ -61,10 +62,11 @@ Upload statedUpload(const http::IncomingRequest& request) {
   return upload;
 }
 
-void authorise(const Services& services, const http::IncomingRequest& request, Upload& upload) {
+// Gives the file in which to keep it, if it is a part of a run rather than a run.
+fs::path authorise(const Services& services, const http::IncomingRequest& request, Upload& upload) {
   if (const UploadToken* token = services.access.tokenOf(request)) {
     upload.scope = token->scope;
-    if (covers(upload.scope, upload.repository)) return;
+    if (covers(upload.scope, upload.repository)) return {};
     throw http::Error(403, "this token may not upload to " + upload.repository.fullName());
   }
   const auto grant = services.authoriseUpload
@@ -73,7 +75,11 @@ void authorise(const Services& services, const http::IncomingRequest& request, U
                          : std::nullopt;
   if (!grant) throw http::Error(401, "the token is not valid");
   upload.repository = grant->repository;
+  if (!grant->partFile.empty() && grant->trusted && !upload.trusted) {
+    throw http::Error(400, "a part of a trusted run cannot be untrusted");
+  }
   upload.trusted &= grant->trusted;
+  return grant->partFile;
 }
 
 void spoolBody(const http::IncomingRequest& request, const fs::path& path) {
@@ -97,17 +103,43 @@ void spoolBody(const http::IncomingRequest& request, const fs::path& path) {
   require(std::fflush(file.get()) == 0);
 }
 
+http::Response keepPart(const Services& services, const Upload& upload, const fs::path& file) {
+  fs::create_directories(file.parent_path());
+  syncToDisk(upload.file);
+  fs::rename(upload.file, file);
+  syncToDisk(file.parent_path());
+  services.onPart(upload.repository.githubId, upload.commit.sha);
+  json::Writer out;
+  out.beginObject().field("repository", upload.repository.fullName());
+  out.field("commit", upload.commit.sha).field("part", true);
+  out.field("message", "The App takes it from here.");
+  return http::jsonResponse(out.endObject().str());
+}
+
+// bench.sh prints it as it is, so it has no quotes and no backslashes.
+std::string describeWhereRunIs(const std::string& url, const Repository& repository,
+                               const StoredRun& run) {
+  std::string text = fmt::format("The run is at <{}>.", url);
+  if (!run.trusted) text += " It is untrusted, so it stays out of the history.";
+  if (repository.visibility == Visibility::knownPublic || repository.installed) return text;
+  return text +
+         " Its pages are private, so sign in there with an upload token to see them. To publish "
+         "them, upload a commit of the default branch with BENCH_VISIBILITY=public, which sends "
+         "the header X-Benchwarmer-Visibility: public.";
+}
+
 http::Response receiveUpload(Services& services, const http::IncomingRequest& request) {
   if (request.bearerToken().empty()) {
     throw http::Error(401, "an upload needs the header Authorization: Bearer TOKEN");
   }
   Upload upload = statedUpload(request);
-  authorise(services, request, upload);
+  const fs::path partFile = authorise(services, request, upload);
   services.store.conceal(upload);  // Before the body, which the disk may have no room for.
 
   const TemporaryDirectory spool(spoolDirectory(services.settings.dataDirectory));
   upload.file = spool.path() / "upload";
   spoolBody(request, upload.file);
+  if (!partFile.empty()) return keepPart(services, upload, partFile);
   const auto [repository, run] = services.store.add(upload);
 
   logInfo("stored a run", {{"request", request.id}, {"file", run.archive.native()}});
@@ -118,6 +150,10 @@ http::Response receiveUpload(Services& services, const http::IncomingRequest& re
   json::Writer out;
   out.beginObject().field("repository", repository.fullName()).field("commit", run.commit);
   out.field("run", run.number).field("trusted", run.trusted).field("modules", run.totals.modules);
+  const std::string url =
+      fmt::format("{}/{}/{}", serverUrl(services, request), repository.fullName(), run.commit);
+  out.field("url", url).field("public", repository.visibility == Visibility::knownPublic);
+  out.field("message", describeWhereRunIs(url, repository, run));
   return http::jsonResponse(out.endObject().str());
 }
 

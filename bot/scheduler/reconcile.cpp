@@ -10,6 +10,7 @@
 #include "bot/operations/log.hpp"
 #include "bot/operations/metrics.hpp"
 #include "bot/operations/pause.hpp"
+#include "bot/state/parts.hpp"
 
 namespace benchwarmer::bot {
 namespace {
@@ -42,6 +43,7 @@ void makePass(BotState& bot, int64_t number) {
     bot.nudge(Task::Kind::startWeekly, branch.id);
   }
   bot.nudgeSurveys();
+  pruneParts(bot);
   setGauge({"bot_open_requests", "Requests not yet answered."},
            static_cast<double>(requests.size()));
 }

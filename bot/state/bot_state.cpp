@@ -67,6 +67,11 @@ Repository RepositoryScope::stored() const {
   throw std::runtime_error("the repository is no longer known");
 }
 
+StoredRun RepositoryScope::addRun(const std::string& sha, const std::filesystem::path& archive,
+                                  bool trusted) const {
+  return store.add({factsForUpload(repository), {sha}, trusted, archive}).second;
+}
+
 bool RepositoryScope::mayWrite(const std::string& login) const {
   const auto answer = api.find(path("/collaborators/" + percentEncode(login) + "/permission"));
   const std::string permission = answer ? (*answer)["permission"].string() : "";

@@ -38,6 +38,9 @@ struct RepositoryScope {
   std::string path(std::string_view below = "") const;  // In the API.
   std::string webUrl() const;
   Repository stored() const;
+  // Stores a run that the bot has made of uploads. The archive must be in the spool.
+  StoredRun addRun(const std::string& sha, const std::filesystem::path& archive,
+                   bool trusted) const;
   bool mayWrite(const std::string& login) const;
 
   // Call before posting or dispatching. GitHub is addressed by name, and after a rename that the

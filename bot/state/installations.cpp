@@ -7,6 +7,11 @@
 
 namespace benchwarmer::bot {
 
+RepositoryFacts factsForUpload(const InstalledRepository& repository) {
+  const auto visibility = repository.isPrivate ? Visibility::knownPrivate : Visibility::unknown;
+  return {repository.owner, repository.name, repository.id, visibility, true};
+}
+
 bool describesAsKnown(json::View object, const InstalledRepository& known) {
   return object["id"].integer() == known.id && object["full_name"].view() == known.fullName() &&
          object["private"].boolean() == known.isPrivate &&

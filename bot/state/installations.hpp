@@ -45,6 +45,9 @@ class Installations {
   std::map<int64_t, Clock::time_point> notedPrivateAt_;
 };
 
+// An upload can make it private, but only GitHub's word makes it public.
+RepositoryFacts factsForUpload(const InstalledRepository& repository);
+
 // Whether a repository object from GitHub has the id, name, visibility and state that we know.
 bool describesAsKnown(json::View object, const InstalledRepository& known);
 

@@ -10,7 +10,14 @@ namespace benchwarmer::bot {
 
 // What one workflow run is told to do.
 struct Order {
-  enum class Work { incremental, full, weekly, firstLook, fix };
+  enum class Work {
+    incremental,
+    full,
+    weekly,
+    firstLook,
+    fix,
+    reach,  // Only the modules that the change reaches, on both sides.
+  };
 
   std::string sha;
   std::string base;  // What the job reruns and traces against.
@@ -25,8 +32,14 @@ struct Order {
 
   // Otherwise its upload is a part: it is kept for the requests that need it, and for nothing else.
   bool givesRun() const { return shards == 0 && work != Work::firstLook && work != Work::fix; }
+  bool isFull() const { return work == Work::full || work == Work::weekly; }
   bool operator==(const Order&) const = default;
 };
+
+// The commit whose build cache the job should start from.
+inline std::string startOf(const Order& order) {
+  return order.work == Order::Work::weekly ? order.sha : order.base;
+}
 
 // How the order was sent to GitHub, and the workflow run that came of it.
 struct Dispatch {

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string>
 #include <tuple>
+#include <utility>
 #include <vector>
 
 #include "bot/state/measurement.hpp"
@@ -61,6 +62,8 @@ struct Request {
   bool hasReport() const { return outcome.kind == Outcome::Kind::report; }
   // Its head is not yet merged, so it is measured untrusted, and its check says whether it may be.
   bool proposesChange() const { return kind == Kind::pull || kind == Kind::mergeQueue; }
+
+  std::string baseLabel() const { return base.chosenRef.empty() ? "merge base" : base.chosenRef; }
 
   void decide(Outcome::Kind how, std::string explanation = "") {
     state = State::decided;

@@ -79,7 +79,7 @@ Commits findCommits(const ActionsJob& job, const BenchCommand& command) try {
   const bool pushedSince =
       commits.fork && parseTimestamp(source["pushed_at"].stringOr()) >
                           parseTimestamp(job.event["comment"]["created_at"].view());
-  commits.head = chooseHead(pull["head"]["sha"].string(), command.commit, pushedSince, [&] {
+  commits.head = chooseHead(pull["head"]["sha"].string(), command, pushedSince, [&] {
     std::vector<std::string> listed;
     job.relay.forEachOnGitHub(path + "/commits", "",
                               [&](json::View commit) { listed.push_back(commit["sha"].string()); });
@@ -163,6 +163,8 @@ std::string planPull(const ActionsJob& job) try {
   if (command->verb == BenchCommand::Verb::measure) return startMeasuring(job, *command);
   if (command->verb == BenchCommand::Verb::help) {
     job.say(command->misread.empty() ? replies::help() : replies::notUnderstood(command->misread));
+  } else if (command->verb == BenchCommand::Verb::fix) {
+    job.say(replies::fixNeedsApp());
   } else if (isFirstWorkflow()) {
     job.say(fmt::format("`!bench cancel` {}", kNeedsNewerWorkflow));
   } else if (withdrawEarlierRequests(job, replies::cancelled) == 0) {

@@ -2,9 +2,11 @@
 // GitHub. Without arguments, the project is the example, and its pull request slows one proof.
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <optional>
 
+#include "analysis/support/text.hpp"
 #include "tests/fake_github/example_project.hpp"
 #include "tests/support/programs.hpp"
 #include "tests/support/server_process.hpp"
@@ -15,10 +17,12 @@ namespace {
 constexpr const char* kUsage = R"(Usage: bench-conversation [PROJECT BASE HEAD] [OPTION...]
 
 Pushes the commit BASE of the git repository PROJECT to the default branch, opens a pull request
-of HEAD, and comments !bench. Each job starts from an empty folder below TMPDIR.
+of HEAD, and comments !bench. Each job starts from an empty folder below TMPDIR. To see a first
+look and shards on a small project, give it a low share-after-seconds with --config.
 
   --config FILE      Settings to lay under the project's own benchwarmer.toml
   --env NAME=VALUE   A variable for every step; may be repeated
+  --lose-shard K     Let the first job for shard K die
   --keep DIR         Where to leave the server's data and the jobs' logs; it must not exist
 )";
 constexpr const char* kRepository = "acme/project";
@@ -28,6 +32,7 @@ struct Arguments {
   std::vector<std::string> operands;
   std::string config;
   fake::Strings environment;
+  int lostShard = 0;
   fs::path keep;
 };
 
@@ -44,6 +49,8 @@ std::optional<Arguments> parseArguments(const std::vector<std::string>& words) {
       arguments.config = readFile(*word);
     } else if (const size_t equals = word->find('='); option == "--env" && equals != word->npos) {
       arguments.environment[word->substr(0, equals)] = word->substr(equals + 1);
+    } else if (option == "--lose-shard" && parseNumber(*word) >= 1) {
+      arguments.lostShard = std::stoi(*word);
     } else if (option == "--keep" && !fs::exists(*word)) {
       arguments.keep = fs::absolute(*word);
     } else {
@@ -60,6 +67,8 @@ class Conversation {
     github.edit([&](fake::State& state) {
       state.runsWorkflows = true;
       state.runnerEnvironment = arguments.environment;
+      if (arguments.lostShard != 0)
+        state.modeThatDies = fmt::format("changes {}/", arguments.lostShard);
     });
     for (const auto& [name, value] : github.serverEnvironment()) server_.environment[name] = value;
     if (!keep_.empty()) server_.environment["BENCHWARMER_DATA_DIR"] = keep_ / "data";
@@ -74,20 +83,17 @@ class Conversation {
 
   void hold(const fs::path& project, const std::string& base, const std::string& head) {
     fmt::print("| Run | Job | Result | Seconds |\n|---|---|---|--:|\n");
-    awaitRun("push", github.pushTreeFromGit(kRepository, project, base, "main"));
+    awaitRuns("push", github.pushTreeFromGit(kRepository, project, base, "main"));
     const std::string sha = github.pushTreeFromGit(kRepository, project, head, "change");
     const int pull = github.openPull(kRepository, {.branch = "change"});
     github.comment(kRepository, pull, "maintainer", "!bench");
-    awaitRun("pull", sha);
-    github.waitUntil(
-        "the check of the pull request",
-        [&](const fake::State& state) {
-          return std::ranges::any_of(state.checks, [&](const fake::CheckRun& check) {
-            return check.sha == sha && check.status == "completed";
-          });
-        },
-        std::chrono::minutes(10));
-    fmt::print("\n{}\n", github.botComments(kRepository, pull).at(0).body);
+    awaitRuns("pull", sha);
+    const fake::Comment comment = github.botComments(kRepository, pull).at(0);
+    const auto look = std::ranges::find_if(comment.earlierBodies, [](const std::string& body) {
+      return body.find("provisional") != std::string::npos;
+    });
+    if (look != comment.earlierBodies.end()) fmt::print("\n{}\n", *look);
+    fmt::print("\n{}\n", comment.body);
     server_.stop();
     keep("server.log", server_.log());
   }
@@ -95,16 +101,26 @@ class Conversation {
   fake::FakeGitHub github;
 
  private:
-  void awaitRun(const std::string& name, const std::string& sha) {
-    const int64_t id = github.awaitDispatch(sha).id;
+  // The fake takes runs in turn, where GitHub would run a first look and shards side by side.
+  void awaitRuns(const std::string& name, const std::string& sha) {
+    github.awaitCheckOf(sha, kLongestJob);
     github.awaitRuns(kLongestJob);
-    const fake::WorkflowRun run = github.state().runs.at(id);
-    for (const fake::JobRecord& job : run.jobs) {
-      fmt::print("| {} | {} | {} | {:.1f} |\n", name, job.name, job.result, job.seconds);
+    std::string log;
+    bool lastFailed = false;
+    for (const auto& [id, run] : github.state().runs) {
+      if (run.inputs.at("sha") != sha) continue;
+      const std::string& mode = run.inputs.at("mode");
+      const std::string label = mode.empty() ? name : name + ", " + shorten(mode, 40);
+      if (run.jobs.empty()) fmt::print("| {} | none | {} | |\n", label, run.conclusion);
+      for (const fake::JobRecord& job : run.jobs) {
+        fmt::print("| {} | {} | {} | {:.1f} |\n", label, job.name, job.result, job.seconds);
+      }
+      log += run.log;
+      lastFailed = run.conclusion != "success";
     }
     std::fflush(stdout);
-    keep(name + ".log", run.log);
-    if (run.conclusion != "success") throw std::runtime_error("the workflow failed:\n" + run.log);
+    keep(name + ".log", log);
+    if (lastFailed) throw std::runtime_error("the workflow failed:\n" + log);
   }
 
   void keep(const std::string& file, const std::string& text) const {

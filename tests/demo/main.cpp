@@ -18,6 +18,11 @@ void announce(const std::string& step) {
   fmt::print(stderr, "==> {}\n", step);
 }
 
+void show(const std::string& markdown) {
+  fmt::print("{}\n\n", markdown);
+  std::fflush(stdout);
+}
+
 void awaitSuccess(fake::FakeGitHub& github, const std::string& sha) {
   const int64_t id = github.awaitDispatch(sha).id;
   github.awaitRuns();
@@ -45,7 +50,7 @@ void pushHistory(fake::FakeGitHub& github, fake::ExampleProject& project) {
   push("Reword a comment");
 }
 
-std::string benchSlowPull(fake::FakeGitHub& github, fake::ExampleProject& project) {
+int benchSlowPull(fake::FakeGitHub& github, fake::ExampleProject& project) {
   announce(
       fmt::format("Open a pull request that makes {} slower", fake::ExampleProject::kSlowProof));
   project.startBranch("shorter-proof");
@@ -56,7 +61,25 @@ std::string benchSlowPull(fake::FakeGitHub& github, fake::ExampleProject& projec
   announce("Comment !bench");
   github.comment(kRepository, number, "maintainer", "!bench");
   awaitSuccess(github, head);
-  return github.awaitComment(kRepository, number, fake::ExampleProject::kSlowProof).body;
+  announce("The bot's comment:\n");
+  show(github.awaitComment(kRepository, number, fake::ExampleProject::kSlowProof).body);
+  return number;
+}
+
+void fixSlowPull(fake::FakeGitHub& github, int number) {
+  announce("Comment !bench fix");
+  github.comment(kRepository, number, "maintainer", "!bench fix");
+  awaitSuccess(github, github.head(kRepository, number));
+  github.waitUntil("the review", [](const fake::State& state) { return !state.reviews.empty(); });
+  const fake::Review review = github.state().reviews.front();
+  announce("The bot's review:\n");
+  show(review.body);
+  if (review.comments.empty()) throw std::runtime_error("the review has no suggestion");
+  for (const fake::ReviewComment& suggestion : review.comments) {
+    announce(
+        fmt::format("Its suggestion for {}, line {}:\n", suggestion.path, suggestion.startLine));
+    show(suggestion.body);
+  }
 }
 
 void keepData(const fs::path& from, const fs::path& to) {
@@ -85,10 +108,7 @@ void runDemo(const fs::path& data) {
   fake::ExampleProject project(github, kRepository,
                                {{fake::kWorkflowPath, fake::shippedWorkflow()}});
   pushHistory(github, project);
-  const std::string comment = benchSlowPull(github, project);
-  announce("The bot's comment:\n");
-  fmt::print("{}\n\n", comment);
-  std::fflush(stdout);
+  fixSlowPull(github, benchSlowPull(github, project));
   server.stop();
   keepData(server.dataDirectory(), data);
 }

@@ -133,8 +133,8 @@ Response movedReply(const Exchange& exchange, const std::string& path) {
 const std::vector<Route>& apiRoutes() {
   static const std::vector<Route> kRoutes = [] {
     std::vector<Route> routes;
-    for (const auto& more :
-         {appRoutes(), issueRoutes(), actionsRoutes(), historyRoutes(), codeRoutes()}) {
+    for (const auto& more : {appRoutes(), issueRoutes(), reviewRoutes(), actionsRoutes(),
+                             historyRoutes(), codeRoutes()}) {
       routes.insert(routes.end(), more.begin(), more.end());
     }
     return routes;

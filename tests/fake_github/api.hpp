@@ -73,10 +73,15 @@ Response reply(const Json& body, int status = 200);
 std::string roleOf(const Repository& repository, const std::string& login);
 bool covers(const World& world, const Token& token, const Repository& repository);
 
+const Issue& pullInPath(const Exchange& exchange);
+// The `body` of a comment, an issue or a review, if GitHub would take it.
+std::string checkedBody(json::View post);
+
 std::vector<Route> appRoutes();
 std::vector<Route> codeRoutes();
 std::vector<Route> historyRoutes();
 std::vector<Route> issueRoutes();
+std::vector<Route> reviewRoutes();
 std::vector<Route> actionsRoutes();
 std::vector<Route> webRoutes();
 

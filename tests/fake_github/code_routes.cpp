@@ -3,6 +3,7 @@
 #include "analysis/support/text.hpp"
 #include "storage/system/digest.hpp"
 #include "tests/fake_github/api.hpp"
+#include "tests/fake_github/diffs.hpp"
 
 // A repository's files, commits and collaborators.
 namespace benchwarmer::fake {
@@ -102,6 +103,7 @@ Response compareCommits(Exchange& exchange) {
                               {"status", status},
                               {"base_commit", show(base)},
                               {"merge_base_commit", show(shared)},
+                              {"files", changedFilesJson(world, shared, head)},
                               {"commits", Json::raw(response.body)}})
                       .text;
   return response;

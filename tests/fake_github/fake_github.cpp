@@ -161,6 +161,15 @@ void FakeGitHub::awaitRuns(std::chrono::seconds patience) const {
   waitUntil("the workflow runs to end", allCompleted, patience);
 }
 
+void FakeGitHub::awaitCheckOf(const std::string& sha, std::chrono::seconds patience) const {
+  const auto isChecked = [&](const State& state) {
+    return std::ranges::any_of(state.checks, [&](const CheckRun& check) {
+      return check.sha == sha && check.status == "completed";
+    });
+  };
+  waitUntil("the check of " + sha, isChecked, patience);
+}
+
 void FakeGitHub::saveCache(const std::string& repository, const std::string& key) {
   const Turn world(*world_);
   world->addCache(world->repository(repository).id, key);

@@ -119,6 +119,9 @@ class FakeGitHub {
   WorkflowRun awaitDispatch(const std::string& sha = "");
   // Waits until no workflow run is queued or in progress.
   void awaitRuns(std::chrono::seconds patience = std::chrono::minutes(8)) const;
+  // Waits until the commit has a completed check, however many runs that takes.
+  void awaitCheckOf(const std::string& sha,
+                    std::chrono::seconds patience = std::chrono::minutes(8)) const;
   // As a job would, but with no content.
   void saveCache(const std::string& repository, const std::string& key);
 

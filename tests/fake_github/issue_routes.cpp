@@ -8,15 +8,6 @@ namespace {
 // GitHub measures more leniently than it says. This holds to what it says, and counts bytes.
 constexpr size_t kMaxBodyBytes = 65536;
 
-std::string checkedBody(const Exchange& exchange) {
-  std::string body = exchange.body["body"].string();
-  if (body.size() > kMaxBodyBytes) {
-    throw Refusal(422, "Body is too long (maximum is 65536 characters)");
-  }
-  if (trim(body).empty()) throw Refusal(422, "Body cannot be blank");
-  return body;
-}
-
 Issue& issueInPath(const Exchange& exchange) {
   for (Issue& issue : exchange.world.issues) {
     if (issue.repositoryId == exchange.repository->id && issue.number == exchange.number()) {
@@ -24,12 +15,6 @@ Issue& issueInPath(const Exchange& exchange) {
     }
   }
   throw Refusal();
-}
-
-const Issue& pullInPath(const Exchange& exchange) {
-  const Issue& issue = issueInPath(exchange);
-  if (!issue.pull) throw Refusal();
-  return issue;
 }
 
 Response getPull(Exchange& exchange) {
@@ -80,7 +65,7 @@ Response listIssues(Exchange& exchange) {
 
 Response createIssue(Exchange& exchange) {
   if (!exchange.repository->hasIssues) throw Refusal(410, "Issues are disabled for this repo");
-  const std::string body = checkedBody(exchange);
+  const std::string body = checkedBody(exchange.body);
   Issue& issue = exchange.world.addIssue(*exchange.repository, exchange.token.login,
                                          exchange.body["title"].string());
   issue.body = body;
@@ -92,7 +77,7 @@ Response createIssue(Exchange& exchange) {
 
 Response updateIssue(Exchange& exchange) {
   Issue& issue = issueInPath(exchange);
-  if (exchange.body["body"]) issue.body = checkedBody(exchange);
+  if (exchange.body["body"]) issue.body = checkedBody(exchange.body);
   if (exchange.body["state"]) issue.open = exchange.body["state"].view() == "open";
   return reply(issueJson(exchange.world, issue));
 }
@@ -114,13 +99,13 @@ Response createComment(Exchange& exchange) {
   if (issue.locked) throw Refusal(403, "Unable to create comment because issue is locked.");
   World& world = exchange.world;
   return reply(
-      commentJson(world, world.addComment(issue, exchange.token.login, checkedBody(exchange))),
+      commentJson(world, world.addComment(issue, exchange.token.login, checkedBody(exchange.body))),
       201);
 }
 
 Response updateComment(Exchange& exchange) {
   Comment& comment = exchange.byId(exchange.world.comments);
-  comment.earlierBodies.push_back(std::exchange(comment.body, checkedBody(exchange)));
+  comment.earlierBodies.push_back(std::exchange(comment.body, checkedBody(exchange.body)));
   return reply(commentJson(exchange.world, comment));
 }
 
@@ -144,6 +129,21 @@ Response react(Exchange& exchange) {
 }
 
 }  // namespace
+
+std::string checkedBody(json::View post) {
+  std::string body = post["body"].string();
+  if (body.size() > kMaxBodyBytes) {
+    throw Refusal(422, "Body is too long (maximum is 65536 characters)");
+  }
+  if (trim(body).empty()) throw Refusal(422, "Body cannot be blank");
+  return body;
+}
+
+const Issue& pullInPath(const Exchange& exchange) {
+  const Issue& issue = issueInPath(exchange);
+  if (!issue.pull) throw Refusal();
+  return issue;
+}
 
 std::vector<Route> issueRoutes() {
   constexpr std::string_view kRead = "issues|pull_requests:read";

@@ -108,6 +108,24 @@ struct Comment {
   UnixTime createdAt = 0;
 };
 
+// On these lines of the new file.
+struct ReviewComment {
+  std::string path;
+  int startLine = 0;
+  int line = 0;
+  std::string body;
+};
+
+struct Review {
+  int64_t id = 0;
+  int64_t repositoryId = 0;
+  int number = 0;
+  std::string author;
+  std::string sha;
+  std::string body;
+  std::vector<ReviewComment> comments;
+};
+
 struct Annotation {
   std::string path;
   int64_t line = 0;
@@ -215,6 +233,7 @@ struct State {
   std::map<std::string, Commit> commits;
   std::vector<Issue> issues;  // Pull requests too.
   std::vector<Comment> comments;
+  std::vector<Review> reviews;
   std::vector<CheckRun> checks;
   std::map<int64_t, WorkflowRun> runs;
   std::vector<Delivery> deliveries;
@@ -234,6 +253,7 @@ struct State {
   int headLag = 0;                         // The reads of a pull request that miss a push to it.
   int workflowLag = 0;                     // The dispatches that miss a workflow just pushed.
   int64_t cacheBytes = 1'000'000;          // The size that a cache saved from now on reports.
+  std::string modeThatDies;                // The next run whose mode starts so loses its runner.
   Strings runnerEnvironment;               // What every step finds set on its machine.
 
   // By "owner/name" in any letter case. These throw std::out_of_range.

@@ -306,6 +306,12 @@ void runQueuedWorkflows(World& world) {
     if (world.stopping) return;
     WorkflowRun& run = *nextToRun(world);
     world.setRunStatus(run, "in_progress");
+    if (!world.modeThatDies.empty() && lookUp(run.inputs, "mode").starts_with(world.modeThatDies)) {
+      world.modeThatDies.clear();
+      run.log = "The runner has received a shutdown signal.\n";
+      world.setRunStatus(run, "completed", "failure");
+      continue;
+    }
     Execution execution(world, run);
     lock.unlock();
     const WorkflowRun finished = execution.perform();

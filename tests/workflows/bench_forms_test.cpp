@@ -86,6 +86,7 @@ TEST_F(BenchForms, OnlyACommandFromAWriterCounts) {
   EXPECT_THAT(ask("@benchwarmer **!bench help**"), HasSubstr("`!bench cancel`"));
   EXPECT_THAT(ask("! bench fast"), HasSubstr("did not understand `fast`"));
   EXPECT_THAT(ask("!bench base=nowhere"), HasSubstr("no branch, tag or commit `nowhere`"));
+  EXPECT_THAT(ask("!bench fix"), HasSubstr("needs the Benchwarmer App"));
   EXPECT_THAT(ask("!bench 1234567"), HasSubstr("does not name one commit"));
   EXPECT_THAT(measured(), IsEmpty());
 }

@@ -6,12 +6,16 @@
 #include "storage/system/digest.hpp"
 #include "tests/fake_github/wire.hpp"
 #include "tests/support/programs.hpp"
+#include "tests/support/server_samples.hpp"
 #include "tests/workflows/workflow_fixture.hpp"
 
 namespace benchwarmer::testing {
 namespace {
 
+using fake::lookUp;
+using ::testing::AllOf;
 using ::testing::HasSubstr;
+using ::testing::Not;
 
 struct BenchScript : WorkflowTest {
   BenchScript() {
@@ -171,6 +175,42 @@ TEST_F(BenchScript, InAClassicWorkflowOnlyTheDefaultBranchsTipIsTrusted) {
   EXPECT_EQ(headersIn("refs/heads/other", sha).at("x-benchwarmer-trusted"), "false");
   EXPECT_EQ(headersIn("refs/heads/main", std::string(40, 'a')).at("x-benchwarmer-trusted"),
             "false");
+}
+
+TEST_F(BenchScript, OutsideActionsOnlyAnUneditedCommitOfTheDefaultBranchEntersTheHistory) {
+  const auto isTrusted = [&](const fake::Strings& settings = {}) {
+    return lookUp(uploadTo({200}, settings).at(0).headers, "x-benchwarmer-trusted") != "false";
+  };
+  EXPECT_TRUE(isTrusted());
+  project.startBranch("feature");
+  EXPECT_TRUE(isTrusted()) << "it is still main's commit";
+  project.makeProofSlow();
+  EXPECT_FALSE(isTrusted());
+  EXPECT_THAT(result.out, HasSubstr("files have been edited"));
+  commitAll(project.path(), "Try something");
+  EXPECT_FALSE(isTrusted());
+  EXPECT_THAT(result.out, HasSubstr("not on the default branch"));
+  EXPECT_TRUE(isTrusted({{"BENCH_TRUSTED", "true"}}));
+
+  git(project.path(), {"branch", "--move", "main", "trunk"});
+  EXPECT_FALSE(isTrusted());
+  git(project.path(), {"update-ref", "refs/remotes/origin/trunk", "HEAD"});
+  git(project.path(), {"remote", "set-head", "origin", "trunk"});
+  EXPECT_TRUE(isTrusted());
+}
+
+TEST_F(BenchScript, TheAnswerSaysWhereTheRunIsAndHowToPublishIt) {
+  server.start();
+  writeFile(project.path() / ".git/benchwarmer/result/run.tar.gz", archiveOf(sampleRun()));
+  const std::string page = "/acme/example/" + project.push();
+  fake::Strings settings{{"BENCH_API_ENDPOINT", server.url()}, {"BENCH_AUTH_TOKEN", kUploadToken}};
+  EXPECT_THAT(bench({"upload"}, settings).out,
+              AllOf(HasSubstr(server.url(page)), HasSubstr("BENCH_VISIBILITY=public")));
+  EXPECT_EQ(server.get(page).status, 404);
+  settings["BENCH_VISIBILITY"] = "public";
+  EXPECT_THAT(bench({"upload"}, settings).out,
+              AllOf(HasSubstr(server.url(page)), Not(HasSubstr("private"))));
+  EXPECT_EQ(server.get(page).status, 200);
 }
 
 TEST_F(BenchScript, ACommandThatDoesNotMatchItsChecksumIsNotRun) {

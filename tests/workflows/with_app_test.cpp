@@ -1,8 +1,14 @@
+#include <fmt/format.h>
+
+#include "tests/support/server_samples.hpp"
 #include "tests/workflows/workflow_fixture.hpp"
 
 namespace benchwarmer::testing {
 namespace {
 
+using ::testing::AllOf;
+using ::testing::AnyOf;
+using ::testing::Contains;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::Not;
@@ -57,6 +63,58 @@ TEST_F(WithApp, BenchOnAPrivatePullNamesTheSlowProofAndRebuildsOnlyWhatChanged) 
   EXPECT_EQ(jobOf(asked, "upload").permissions, (fake::Strings{{"id-token", "write"}}));
   EXPECT_THAT(rebuiltIn(storedRun(kExample, head)), ElementsAre("Example", "Example.Sums"));
   EXPECT_EQ(github.state().cacheKeys.at(pushed.repositoryId).size(), 1);
+}
+
+TEST_F(WithApp, ALongJobGetsAFirstLookAndShardsAndOutlastsOneThatDies) {
+  fake::Files files = withWorkflow;
+  files["benchwarmer.toml"] = "max-runners = 3\n";
+  files["Example.lean"] = "";
+  constexpr int kUsers = 6;
+  for (int i = 1; i <= kUsers; ++i) {
+    files[fmt::format("Example/Use{}.lean", i)] =
+        fmt::format("import Example.Sums\ntheorem use{0} : sumTo {0} = sumTo {0} := rfl\n", i);
+    files["Example.lean"] += fmt::format("import Example.Use{}\n", i);
+  }
+  fake::ExampleProject project(github, kExample, files);
+  const std::string base = project.push();
+  runFor(base);
+  // The plan follows from the base's seconds, so these stand in for a large project's.
+  benchwarmer::Run slow = storedRun(kExample, base);
+  slow.machine.cores = 1;
+  for (Module& module : slow.modules) {
+    if (module.name.starts_with("Example.Use")) module.wallSeconds = module.cpuSeconds = 200;
+  }
+  ASSERT_EQ(server.upload("/acme/example/" + base, archiveOf(slow)).status, 200);
+
+  project.startBranch("slow");
+  project.makeProofSlow();
+  const std::string head = project.push();
+  const int number = github.openPull(kExample, {.branch = "slow"});
+  github.edit([](fake::State& state) { state.modeThatDies = "changes 2/3"; });
+  github.comment(kExample, number, "maintainer", "!bench");
+  github.awaitCheckOf(head);
+
+  const std::vector<fake::Comment> comments = github.botComments(kExample, number);
+  ASSERT_EQ(comments.size(), 1);
+  EXPECT_THAT(comments[0].earlierBodies, Contains(HasSubstr("provisional")));
+  EXPECT_THAT(comments[0].body, AllOf(HasSubstr("🔴"), HasSubstr(fake::ExampleProject::kSlowProof),
+                                      Not(HasSubstr("provisional"))));
+  std::vector<std::string> jobs;
+  for (const auto& [id, run] : github.state().runs) {
+    if (run.inputs.at("sha") != head) continue;
+    jobs.push_back(run.inputs.at("mode"));
+    EXPECT_THAT(run.log, AnyOf(HasSubstr("Cache restored"), HasSubstr("shutdown signal")));
+  }
+  ASSERT_GE(jobs.size(), 5);
+  EXPECT_THAT(
+      std::vector(jobs.begin(), jobs.begin() + 5),
+      ElementsAre("first-look", "changes 1/3", "changes 2/3", "changes 3/3", "changes 2/3"));
+  EXPECT_THAT(jobs, Not(Contains(""))) << "no ordinary job was needed";
+  const benchwarmer::Run merged = storedRun(kExample, head);
+  ASSERT_EQ(merged.modules.size(), slow.modules.size());
+  EXPECT_EQ(rebuiltIn(merged).size(), merged.modules.size());
+  EXPECT_EQ(findModule(merged, "Example.Use1")->declarations.size(), 1);
+  EXPECT_EQ(github.state().cacheKeys.at(comments[0].repositoryId).size(), 1);
 }
 
 TEST_F(WithApp, APullThatDoesNotBuildGetsLeansError) {

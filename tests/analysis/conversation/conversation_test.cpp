@@ -33,6 +33,8 @@ TEST(BenchCommand, TakesItsArgumentsInAnyOrder) {
   EXPECT_EQ(parseBenchCommand("!bench ABCDEF1 full base=Release/1"), all);
   EXPECT_EQ(parseBenchCommand("!bench Base = Release/1  FULL `abcdef1`"), all);
   EXPECT_EQ(parseBenchCommand("!bench Cancel").value().verb, BenchCommand::Verb::cancel);
+  EXPECT_EQ(parseBenchCommand("**!Bench Fix** ABCDEF1"),
+            (BenchCommand{.verb = BenchCommand::Verb::fix, .commit = "abcdef1"}));
   EXPECT_EQ(parseBenchCommand("!bench help"), BenchCommand{.verb = BenchCommand::Verb::help});
 }
 
@@ -42,6 +44,8 @@ TEST(BenchCommand, ATypoIsNamed) {
                                                     {"!bench abc", "abc"},
                                                     {"!bench base=", "base="},
                                                     {"!bench cancel full", "cancel"},
+                                                    {"!bench fix full", "full"},
+                                                    {"!bench fix base=a", "base=a"},
                                                     {"!bench base=a base=b", "base=b"}};
   for (const auto& [comment, word] : typos) {
     EXPECT_EQ(parseBenchCommand(comment),
@@ -77,7 +81,7 @@ TEST(ChosenHead, IsOneCommitOfThePullAndAfterAPushOnlyAWholeSha) {
   const std::string head(40, 'a');
   const std::string first = "bbbbbbb1" + std::string(32, '0');
   const auto choose = [&](const std::string& prefix, bool pushed) {
-    return chooseHead(head, prefix, pushed, [&] {
+    return chooseHead(head, {.commit = prefix}, pushed, [&] {
       return std::vector{first, "bbbbbbb2" + std::string(32, '0'), head};
     });
   };

@@ -21,6 +21,8 @@ enabled = false
 every-pull-request = true
 runs-on = ["self-hosted", "big"]
 forks-run-on = "sandboxed"
+max-runners = 20
+share-after-seconds = 300
 weekly = "fri 17:30 UTC"
 
 [[benchmark]]
@@ -52,6 +54,8 @@ TEST(RepositoryConfig, ReadsEveryKey) {
                                   .everyPullRequest = true,
                                   .runsOn = {"self-hosted", "big"},
                                   .forksRunOn = {"sandboxed"},
+                                  .maxRunners = 20,
+                                  .shareAfterSeconds = 300,
                                   .weeklyMinute = (4 * 24 + 17) * 60 + 30};
   EXPECT_EQ(parseRepositoryConfig(kEveryKey), expected);
   EXPECT_EQ(parseRepositoryConfig(formatRepositoryConfig(expected)), expected);
@@ -95,6 +99,7 @@ TEST(RepositoryConfig, MistakesAreNamedWithTheirLine) {
       {"targets = [\n'A',\n3]", "line 3: 'targets' must be text"},
       {"runs-on = []", "at least one"},
       {"project = '../other'", "a folder of the repository"},
+      {"max-runners = 0", "from 1 to 256"},
       {"weekly = 'Monday 25:00'", "a day and a time"},
       {"weekly = 'Monday 6:00 pm'", "a day and a time"},
       {"[benchmark]\nname = 'a'", "double brackets"},
