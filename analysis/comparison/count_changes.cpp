@@ -1,11 +1,13 @@
 #include "analysis/comparison/count_changes.hpp"
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <string>
 #include <utility>
 
 #include "analysis/formats/declaration_names.hpp"
+#include "analysis/formats/source_tokens.hpp"
 
 namespace benchwarmer {
 namespace {
@@ -39,19 +41,26 @@ std::vector<CountChange> countChangesIn(const TracedWork& traced) {
   return changes;
 }
 
+bool isMachinery(const ConstantCount& constant) {
+  constexpr std::array<std::string_view, 6> kNames{"rec", "recOn", "casesOn", "brecOn", "outParam", "semiOutParam"};
+  const std::string_view last = splitOutsideQuotes(constant.name, '.').back();
+  const bool isUnfolded = constant.role == ConstantRole::unfolded || constant.role == ConstantRole::kernelUnfolded;
+  return isUnfolded && (last.starts_with('_') || last.starts_with("match_") || std::ranges::count(kNames, last) > 0);
+}
+
 const CountChange* constantThatGrew(const std::vector<CountChange>& changes,
                                     std::string_view activity, const Run& head) {
   constexpr double kLeastGrowth = 10;
   constexpr double kLeastShareOfLargest = 0.1;
   const CountChange* largest = nullptr;
   for (const CountChange& change : changes) {
-    if (!servesActivity(change.head.role, activity) ||
+    if (!servesActivity(change.head.role, activity) || isMachinery(change.head) ||
         change.growth() < std::max(kLeastGrowth, change.baseCount / 2)) {
       continue;
     }
     if (largest == nullptr) largest = &change;
     if (change.growth() < largest->growth() * kLeastShareOfLargest) break;
-    // `Nat.rec` and its like lead most counts. A constant of the project's own says more.
+    // A constant of the project's own is one that its author can do something about.
     if (findModule(head, change.head.module) != nullptr) return &change;
   }
   return largest;

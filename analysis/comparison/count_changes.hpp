@@ -19,6 +19,10 @@ struct CountChange {
 // The largest growth first.
 std::vector<CountChange> countChangesIn(const TracedWork& traced);
 
+// Whether Lean made it for its own purposes, as it does recursors and matchers. They lead most
+// counts of unfolding, and tell an author nothing.
+bool isMachinery(const ConstantCount& constant);
+
 // The constant that best shows what grew within an activity. Null if none grew by much.
 const CountChange* constantThatGrew(const std::vector<CountChange>& changes,
                                     std::string_view activity, const Run& head);

@@ -70,7 +70,9 @@ Table constantsTable(const std::vector<ConstantCount>& largestFirst, const Run* 
   std::map<ConstantRole, std::vector<const ConstantCount*>> byRole;
   for (const ConstantCount& constant : largestFirst) {
     std::vector<const ConstantCount*>& shown = byRole[constant.role];
-    if (shown.size() < kRowsOfARole && constant.count >= kLeastCount) shown.push_back(&constant);
+    if (shown.size() < kRowsOfARole && constant.count >= kLeastCount && !isMachinery(constant)) {
+shown.push_back(&constant);
+}
   }
   Table table{{{"Constant"}, {"Kind"}, {"Use"}}};
   for (const auto& [role, shown] : byRole) {

@@ -17,7 +17,8 @@ TEST(NamingTheCulprit, TriesTwoNewLemmasApartAndFindsTheCaseOfAnEditedProof) {
   const auto users = [](const char* tactic) {
     return fmt::format(
         "import Demo.Low\r\n"
-        "theorem user (a b : Nat) : score a + score b + 0 = score a + score b := by simp\r\n"
+        "theorem user (a b : Nat) : score a + score b + 0 = score a + score b ∧ "
+"score 1 * score 2 + 0 = score 1 * score 2 := by simp\r\n"
         "theorem split (wide : Bool) : ∀ a b : Fin (cond wide 14 2), a.val + b = b + a := by\r\n"
         "  cases wide <;> {}\r\n"
         "theorem afterwards : True := trivial\r\n",
@@ -31,7 +32,7 @@ TEST(NamingTheCulprit, TriesTwoNewLemmasApartAndFindsTheCaseOfAnEditedProof) {
   project.write(
       "Demo/Low.lean",
       std::string(kScores) +
-          R"(@[simp] theorem harmless (n : Nat) (h : n = 1) : score n = 2 := by subst h; rfl
+          R"(@[simp] theorem harmless (n : Nat) (h : n = 9) : score n = 18 := by subst h; rfl
 @[simp] theorem harmful (n : Nat) (_ : never 90 = true) (h : n = 0) : score n = 0 := by subst h; rfl
 )");
   const ProcessResult result =
@@ -53,8 +54,8 @@ TEST(NamingTheCulprit, TraceTakesAModuleShowsLinesAndConstantsAndStopsEarly) {
   const ProcessResult result =
       project.command({"trace", "Demo.A", "--heartbeats", "--declaration", "slow"});
   EXPECT_EQ(result.exitCode, 0) << result.err;
-  EXPECT_THAT(result.out, AllOf(HasSubstr("simp (line 4)"), HasSubstr("never.eq_2"),
-                                HasSubstr("applied 90 times")));
+  EXPECT_THAT(result.out, AllOf(HasSubstr("simp (line 4)"), HasSubstr("never (in Demo.A)"),
+                                HasSubstr("applied 91 times")));
 }
 
 // Lean itself is the judge: the proof fits a limit 3% above the figure, and not one 3% below it.
