@@ -105,6 +105,8 @@ class Investigation {
         candidates_.push_back(candidate);
       }
     }
+    // These cannot be switched off, and an edited proof is cleared only by a trial.
+    if (!victim_.isUntouched) return;
     for (const ChangedDeclaration* changed : edits_.behindStep(finding_.causes.front())) {
       const bool reaches = (runs_.ownEditOf(*changed->pair) & reachingEdits()).any();
       if (reaches && !own.contains(changed->head) && seen_.insert(changed).second)

@@ -34,12 +34,13 @@ class Tracer {
     for (std::string& flag : hasSteps ? lean::countingFlags() : lean::tacticFlags()) {
       flags.push_back(std::move(flag));
     }
-    // Without the plugin, terms are printed, and short ones are quick to print.
-    flags.push_back(
-        hasSteps
-            ? "--plugin=" +
-                  buildPlugin(call_, lean::kStepsPluginName, lean::stepsPluginSource()).native()
-            : "-Dpp.maxSteps=60");
+    if (hasSteps) {
+      const fs::path plugin = buildPlugin(call_, lean::kStepsPluginName, lean::stepsPluginSource());
+      flags.push_back("--plugin=" + plugin.native());
+    } else if (source_.find("#guard_msgs") == std::string::npos) {
+      // Short terms are quick to print, but would change the messages that a test expects.
+      flags.emplace_back("-Dpp.maxSteps=60");
+    }
     LeanOptions options{.flags = flags, .lastLine = request_.lastLine, .timeout = request_.timeout};
     if (request_.skipsLinters) options.environment["BENCHWARMER_SKIP_LINTERS"] = "1";
     // A file that reads its neighbours can be compiled only where it stands.

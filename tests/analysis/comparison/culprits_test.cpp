@@ -176,6 +176,29 @@ TEST(Culprits, DetailsPastTheirBoundAreDroppedAndTheRunIsKept) {
   EXPECT_EQ(traces.back().head[0].activities.at("simp"), 1800);
 }
 
+TEST(Culprits, ARunsReportRanksTheConstantsOfItsTracedModules) {
+  const ConstantCount recursor{ConstantRole::unfolded, "Nat.rec", "Init.Prelude", 9999};
+  Artifact artifact{Sides::runOf("head", "Low f=5,def old=5\nU <Low x=200 y=100")};
+  artifact.evidence.traces = {{.module = "U",
+                               .head = {simpProof("x", 1, {triedLemma("old", 600), recursor}),
+                                        simpProof("y", 1, {triedLemma("old", 400)})},
+                               .depth = TraceDepth::steps}};
+  EXPECT_THAT(report::toMarkdown(report::describeRun(artifact, {.links = {.source = "https://h.example/"}})),
+              AllOf(HasSubstr("| [`old`](https://h.example/Low.lean#L2) | simp lemma | tried 1,000 times"),
+                    Not(HasSubstr("Nat.rec"))));
+}
+
+TEST(FixHint, IsInRedAndOrangeReportsOnly) {
+  const auto suggestsIt = [](const char* head) {
+    const Sides sides("A x=1000", head);
+    return report::toMarkdown(report::describeComparison(sides.compare(), {.fixCommand = "!bench fix"}))
+               .find("`!bench fix`") != std::string::npos;
+  };
+  EXPECT_TRUE(suggestsIt("A x=2000 edited"));
+  EXPECT_TRUE(suggestsIt("A x=1000 table=20000 edited"));
+  EXPECT_FALSE(suggestsIt("A x=1000 y=10 edited"));
+}
+
 TEST(PartialSides, RunsOfOnlyTheModulesReachedSaySoAndMatchNoOthers) {
   Sides sides("A x=1000", "A x=1010 edited");
   sides.head.modulesLeftOut = 7;

@@ -56,6 +56,14 @@ TEST(NamingTheCulprit, TraceTakesAModuleShowsLinesAndConstantsAndStopsEarly) {
   EXPECT_EQ(result.exitCode, 0) << result.err;
   EXPECT_THAT(result.out, AllOf(HasSubstr("simp (line 4)"), HasSubstr("never (in Demo.A)"),
                                 HasSubstr("applied 91 times")));
+
+  // With nowhere to build the plugin, the tactic is still found.
+  fs::remove_all(project.root() / ".lake/build/benchwarmer/plugins");
+  project.write(".lake/build/benchwarmer/plugins", "");
+  const ProcessResult plain =
+      project.command({"trace", "Demo.A", "--heartbeats", "--declaration", "slow"});
+  EXPECT_THAT(plain.out, AllOf(HasSubstr("    simp"), Not(HasSubstr("(line 4)"))));
+  EXPECT_THAT(plain.err, HasSubstr("no lines or constants"));
 }
 
 // Lean itself is the judge: the proof fits a limit 3% above the figure, and not one 3% below it.
