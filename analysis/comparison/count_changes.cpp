@@ -42,10 +42,13 @@ std::vector<CountChange> countChangesIn(const TracedWork& traced) {
 }
 
 bool isMachinery(const ConstantCount& constant) {
-  constexpr std::array<std::string_view, 6> kNames{"rec", "recOn", "casesOn", "brecOn", "outParam", "semiOutParam"};
+  constexpr std::array<std::string_view, 6> kNames{"rec",    "recOn",    "casesOn",
+                                                   "brecOn", "outParam", "semiOutParam"};
   const std::string_view last = splitOutsideQuotes(constant.name, '.').back();
-  const bool isUnfolded = constant.role == ConstantRole::unfolded || constant.role == ConstantRole::kernelUnfolded;
-  return isUnfolded && (last.starts_with('_') || last.starts_with("match_") || std::ranges::count(kNames, last) > 0);
+  const bool isUnfolded =
+      constant.role == ConstantRole::unfolded || constant.role == ConstantRole::kernelUnfolded;
+  return isUnfolded && (last.starts_with('_') || last.starts_with("match_") ||
+                        std::ranges::count(kNames, last) > 0);
 }
 
 const CountChange* constantThatGrew(const std::vector<CountChange>& changes,

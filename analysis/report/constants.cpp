@@ -71,8 +71,8 @@ Table constantsTable(const std::vector<ConstantCount>& largestFirst, const Run* 
   for (const ConstantCount& constant : largestFirst) {
     std::vector<const ConstantCount*>& shown = byRole[constant.role];
     if (shown.size() < kRowsOfARole && constant.count >= kLeastCount && !isMachinery(constant)) {
-shown.push_back(&constant);
-}
+      shown.push_back(&constant);
+    }
   }
   Table table{{{"Constant"}, {"Kind"}, {"Use"}}};
   for (const auto& [role, shown] : byRole) {

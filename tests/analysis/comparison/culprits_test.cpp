@@ -183,15 +183,18 @@ TEST(Culprits, ARunsReportRanksTheConstantsOfItsTracedModules) {
                                .head = {simpProof("x", 1, {triedLemma("old", 600), recursor}),
                                         simpProof("y", 1, {triedLemma("old", 400)})},
                                .depth = TraceDepth::steps}};
-  EXPECT_THAT(report::toMarkdown(report::describeRun(artifact, {.links = {.source = "https://h.example/"}})),
-              AllOf(HasSubstr("| [`old`](https://h.example/Low.lean#L2) | simp lemma | tried 1,000 times"),
-                    Not(HasSubstr("Nat.rec"))));
+  EXPECT_THAT(
+      report::toMarkdown(
+          report::describeRun(artifact, {.links = {.source = "https://h.example/"}})),
+      AllOf(HasSubstr("| [`old`](https://h.example/Low.lean#L2) | simp lemma | tried 1,000 times"),
+            Not(HasSubstr("Nat.rec"))));
 }
 
 TEST(FixHint, IsInRedAndOrangeReportsOnly) {
   const auto suggestsIt = [](const char* head) {
     const Sides sides("A x=1000", head);
-    return report::toMarkdown(report::describeComparison(sides.compare(), {.fixCommand = "!bench fix"}))
+    return report::toMarkdown(
+               report::describeComparison(sides.compare(), {.fixCommand = "!bench fix"}))
                .find("`!bench fix`") != std::string::npos;
   };
   EXPECT_TRUE(suggestsIt("A x=2000 edited"));

@@ -96,7 +96,9 @@ for name in "${cases[@]}"; do
   idle=$(cpu_of_comparison --config "$scratch/blind.toml")
   busy=$(cpu_of_comparison)
   grep '^{' "$scratch/log" >"$scratch/report"
-  mkdir -p "$scratch/plugins" && cp -a .lake/build/benchwarmer/{plugins,toolchain,*.so} "$scratch/plugins"
+  mkdir -p "$scratch/plugins"
+  find .lake/build/benchwarmer -mindepth 1 -maxdepth 1 \( -name plugins -o -name toolchain -o -name '*.so' \) \
+    -exec cp -a -t "$scratch/plugins" {} +
   build=$(timed lake lean Planted/Users.lean | cut -d' ' -f2)
 
   named=$(named_first "$line")

@@ -18,7 +18,7 @@ TEST(NamingTheCulprit, TriesTwoNewLemmasApartAndFindsTheCaseOfAnEditedProof) {
     return fmt::format(
         "import Demo.Low\r\n"
         "theorem user (a b : Nat) : score a + score b + 0 = score a + score b ∧ "
-"score 1 * score 2 + 0 = score 1 * score 2 := by simp\r\n"
+        "score 1 * score 2 + 0 = score 1 * score 2 := by simp\r\n"
         "theorem split (wide : Bool) : ∀ a b : Fin (cond wide 14 2), a.val + b = b + a := by\r\n"
         "  cases wide <;> {}\r\n"
         "theorem afterwards : True := trivial\r\n",

@@ -5,5 +5,5 @@ inductive Turn : Nat → Prop
   | right (n : Nat) (h : n % 4 = 3) : Turn n
 -- planted: attribute [grind cases] Turn
 -- module Users
-theorem first (a b c d e : Nat) (_ : Turn a) (_ : Turn b) (_ : Turn c) (_ : Turn d) (_ : Turn e)
-    (p q : Prop) (_ : p ∨ q) (_ : p ∨ ¬q) (_ : ¬p ∨ q) (_ : ¬p ∨ ¬q) : False := by grind
+theorem first (a b c d e : Nat) (p q : Prop) (_ : p ∨ q) (_ : p ∨ ¬q) (_ : ¬p ∨ q) (_ : ¬p ∨ ¬q)
+    (_ : Turn a) (_ : Turn b) (_ : Turn c) (_ : Turn d) (_ : Turn e) : False := by grind
