@@ -1,3 +1,4 @@
+#include <optional>
 #include <utility>
 
 #include "analysis/report/findings.hpp"
@@ -62,6 +63,14 @@ Listing noticeListing(const RepositoryUrls& urls, const ComparisonSubject& subje
       .sortedBy("");
 }
 
+// A module that one side lacks costs nothing there.
+Value heartbeatDifference(const Comparison& comparison, const ModuleChange& change) {
+  const auto costOf = [](const Module* side) { return side != nullptr ? side->heartbeats : 0; };
+  const std::optional<double> base = costOf(change.base);
+  const std::optional<double> head = costOf(change.head);
+  return comparison.comparable && base && head ? Value(*head - *base) : Value();
+}
+
 report::Text moduleLinks(const RepositoryUrls& urls, const ComparisonSubject& subject,
                          const ModuleChange& change) {
   if (!isOfModule(change)) return {};
@@ -102,6 +111,8 @@ Listing stepChangeListing(const RepositoryUrls& urls, const ComparisonSubject& s
         .add("head_" + key, "Head " + label, unitOf(metric), shown,
              [=](const Row& change) { return figure(change.head, metric); });
     if (!counts) continue;
+    listing.add("heartbeats_difference", "Difference", Unit::difference, Shown::onPagesOnly,
+    [&](const Row& change) { return heartbeatDifference(comparison, change); });
     listing.add(
         "heartbeats_change", "Change", Unit::change, Shown::always,
         [=, comparable = comparison.comparable](const Row& change) -> std::optional<double> {
@@ -116,7 +127,7 @@ Listing stepChangeListing(const RepositoryUrls& urls, const ComparisonSubject& s
              return comparable && row.head ? Value(row.steadySeconds) : Value();
            })
       .addLinks("More", [&](const Row& row) { return moduleLinks(urls, subject, row); })
-      .sortedBy(byHeartbeats ? "heartbeats_change" : "head_seconds");
+      .sortedBy(byHeartbeats ? "heartbeats_difference" : "head_seconds");
 }
 
 Listing codeChangeListing(const RepositoryUrls& urls, const ComparisonSubject& subject) {

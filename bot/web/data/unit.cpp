@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "analysis/report/units.hpp"
 #include "analysis/support/time.hpp"
 
@@ -36,6 +38,9 @@ std::string formatFigure(Unit unit, std::optional<double> number) {
       return fmt::format("#{:.0f}", *number);
     case Unit::integer:
       return fmt::format("{:.0f}", *number);
+    case Unit::difference:
+      if (std::abs(*number) < 1) return "0";
+      return (*number > 0 ? "+" : "-") + report::formatCount(std::abs(*number));
     case Unit::seconds:
       return report::formatSeconds(number);
     case Unit::bytes:

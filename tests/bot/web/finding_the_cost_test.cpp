@@ -143,6 +143,7 @@ struct FindingTheCost : Served {
     EXPECT_THAT(browser.texts(".more:not(:has(a))"), IsEmpty());
     browser.follow("#build-times .more a");
     EXPECT_THAT(browser.text(".tabs [aria-current]"), HasSubstr("Modules"));
+    EXPECT_THAT(browser.text("#list tbody tr"), AllOf(HasSubstr("Lib.Core"), HasSubstr("+80,000")));
 
     open(2);
     EXPECT_THAT(browser.texts(".more:not(:has(a))"), IsEmpty());
