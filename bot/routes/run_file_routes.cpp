@@ -1,6 +1,8 @@
 // A run's archive, its trace and its profiles, and the ways into the viewers of those.
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "analysis/formats/chrome_trace.hpp"
 #include "analysis/support/text.hpp"
 #include "bot/routes/links.hpp"
@@ -34,9 +36,12 @@ class ViewerFiles {
   http::Response trace(const http::IncomingRequest& request) {
     const StoredRun run = runWithPassOrAccess(services_, request, Access::Purpose::classicRoute);
     return cached(run, "lakeprof.trace_event", [&](const std::string& path) {
-      auto uploaded = run.format == RunFormat::classic ? readArtifactFile(soundArchive(run), path)
-                                                       : std::nullopt;
-      return uploaded ? std::move(*uploaded) : toChromeTrace(services_.store.load(run)->run);
+      // A timeline follows from the imports. An archive that lacks them may bring its own.
+      const auto artifact = services_.store.load(run);
+      const bool hasImports = std::ranges::any_of(
+          artifact->run.modules, [](const Module& module) { return !module.imports.empty(); });
+      auto uploaded = hasImports ? std::nullopt : readArtifactFile(soundArchive(run), path);
+      return uploaded ? std::move(*uploaded) : toChromeTrace(artifact->run);
     });
   }
 

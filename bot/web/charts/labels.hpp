@@ -15,8 +15,9 @@ inline Html shortLabel(std::string_view name) {
   const size_t facet = std::min(name.find(':'), name.size());  // As in `Main:c.o`.
   const std::vector<std::string_view> parts = split(name.substr(0, facet), '.');
   const std::string_view folder = parts.size() > 1 ? parts[parts.size() - 2] : "";
-  return fill("label", {{"folder", shorten(folder, kMaxPartBytes)},
-                        {"name", shorten(name.substr(facet - parts.back().size()), kMaxPartBytes)}});
+  return fill("label",
+              {{"folder", shorten(folder, kMaxPartBytes)},
+               {"name", shorten(name.substr(facet - parts.back().size()), kMaxPartBytes)}});
 }
 
 }  // namespace benchwarmer::web

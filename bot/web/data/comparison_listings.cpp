@@ -112,7 +112,7 @@ Listing stepChangeListing(const RepositoryUrls& urls, const ComparisonSubject& s
              [=](const Row& change) { return figure(change.head, metric); });
     if (!counts) continue;
     listing.add("heartbeats_difference", "Difference", Unit::difference, Shown::onPagesOnly,
-    [&](const Row& change) { return heartbeatDifference(comparison, change); });
+                [&](const Row& change) { return heartbeatDifference(comparison, change); });
     listing.add(
         "heartbeats_change", "Change", Unit::change, Shown::always,
         [=, comparable = comparison.comparable](const Row& change) -> std::optional<double> {

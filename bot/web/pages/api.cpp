@@ -60,11 +60,14 @@ void addRepositoryRoute(const Site& site, const std::string& path, RepositoryHan
 }
 
 void addHistoryApi(const Site& site) {
-  addRepositoryRoute(site, "/commits",
-                     [&](const http::IncomingRequest& request, const auto& where) {
-                       const auto history = site.services.store.history(where.repository);
-                       return exported(site, request, commitListing(where.urls, history));
-                     });
+  addRepositoryRoute(site, "/commits", [&](const auto& request, const auto& where) {
+    const auto history = site.services.store.history(where.repository);
+    return exported(site, request, commitListing(where.urls, history));
+  });
+  addRepositoryRoute(site, "/all-commits", [&](const auto& request, const auto& where) {
+    const auto history = site.services.store.historyWithFailures(where.repository);
+    return exported(site, request, commitListing(where.urls, history));
+  });
   addRepositoryRoute(site, "/history",
                      [&](const http::IncomingRequest& request, const auto& where) {
                        const auto costs = requestedCosts(site, request, where.repository);

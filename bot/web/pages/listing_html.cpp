@@ -98,7 +98,7 @@ http::IncomingRequest withKnownQueries(const http::IncomingRequest& request) {
   http::IncomingRequest known;
   for (const char* name :
        {"base", "base_run", "commits", "declaration", "floor", "head", "threshold", "module",
-        "order", "page", "per_page", "q", "run", "sort", "view"}) {
+        "order", "page", "per_page", "q", "run", "seconds", "sort", "view"}) {
     if (!request.query(name).empty()) known.queries[name] = request.query(name);
   }
   return known;

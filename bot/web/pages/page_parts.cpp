@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "analysis/report/units.hpp"
+#include "bot/routes/history_notes.hpp"
 #include "bot/routes/links.hpp"
 #include "bot/routes/query.hpp"
 
@@ -50,11 +51,7 @@ PageView viewIfAny(const char* name, std::string_view title, size_t count) {
 report::Text describeCommit(const RepositoryUrls& urls, const CommitFacts& commit) {
   report::Text text = {
       report::code(report::shortSha(commit.sha), urls.onGitHub("/commit/" + commit.sha))};
-  // GitHub ends a squashed commit's title with the number that is linked below.
-  std::string_view title = commit.title;
-  const std::string number = fmt::format(" (#{})", commit.pullRequest);
-  if (title.ends_with(number)) title.remove_suffix(number.size());
-  if (!title.empty()) text.emplace_back(fmt::format(" {}", title));
+  if (!commit.title.empty()) text.emplace_back(" " + titleWithoutPull(commit));
   if (commit.pullRequest > 0) {
     text.emplace_back(" · ");
     text.push_back(report::link(fmt::format("#{}", commit.pullRequest),

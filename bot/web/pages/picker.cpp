@@ -104,8 +104,13 @@ Html runPicker(const Site& site, const RepositorySubject& where, const Compariso
   }
   if (runs.size() < 2) return {};
   const std::vector<RunChoice> choices = runChoices(site, where.repository, runs);
-  const StoredRun& head = shown != nullptr ? shown->head : choices[0].run;
-  const StoredRun& base = shown != nullptr ? shown->base : choices[1].run;
+  // Unless a pair is shown, it offers the latest two of the default branch that built.
+  std::vector<RunChoice> offered = choices;
+  std::stable_partition(offered.begin(), offered.end(), [](const RunChoice& choice) {
+    return choice.run.trusted && !choice.run.partial;
+  });
+  const StoredRun& head = shown != nullptr ? shown->head : offered[0].run;
+  const StoredRun& base = shown != nullptr ? shown->base : offered[1].run;
   return fill("picker", {{"home", where.urls.home()},
                          {"bases", optionsOf(choices, base)},
                          {"heads", optionsOf(choices, head)},

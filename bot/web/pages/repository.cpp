@@ -93,7 +93,7 @@ Page repositoryPage(const Site& site, const http::IncomingRequest& request) {
     page.body += totalsCharts(request, urls, history);
     if (!history.empty()) {
       page.body += runPicker(site, subject);
-      page.body += listingCard(commitListing(urls, history), request, urls.api("/commits"));
+      page.body += listingCard(commitListing(urls, history), request, urls.api("/all-commits"));
     }
     page.body += backfillCard(site, request, subject, history.empty());
     page.body +=

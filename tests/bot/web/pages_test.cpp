@@ -168,7 +168,7 @@ TEST_F(Pages, EachListHasTheFieldsThatTheOpenApiFileGivesIt) {
   *head.modules[0].heartbeats += 20'000;
   store(at(5), archiveOf(head), isPublic);
   const json::Document description(server.get("/-/api/openapi.json").body);
-  ASSERT_EQ(description["paths"].members().size(), 18U);
+  ASSERT_EQ(description["paths"].members().size(), 19U);
   for (const auto& [pattern, operations] : description["paths"].members()) {
     if (pattern.ends_with("/requests")) continue;  // It takes an App to have any.
     const std::string path =
