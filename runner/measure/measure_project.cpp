@@ -12,6 +12,7 @@
 #include "analysis/support/text.hpp"
 #include "runner/measure/compiler_steps.hpp"
 #include "runner/measure/helpers.hpp"
+#include "runner/measure/known_run.hpp"
 #include "runner/measure/lean_wrapper.hpp"
 #include "runner/measure/records.hpp"
 #include "runner/measure/toolchain_check.hpp"
@@ -166,6 +167,7 @@ Run ProjectBuild::wholeRun() {
   run_.failure = describeFailure(run_, log_, unmeasured_);
   if (run_.failure.empty()) run_.unbuiltSources = findUnbuiltSources(workspace_.project, run_);
   std::ranges::move(steps_.collect(), std::back_inserter(run_.modules));
+  rememberRun(workspace_, run_);
   return finish();
 }
 

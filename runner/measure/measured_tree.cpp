@@ -6,6 +6,7 @@
 #include <set>
 #include <utility>
 
+#include "runner/measure/known_run.hpp"
 #include "runner/measure/measure_project.hpp"
 #include "runner/measure/records.hpp"
 #include "runner/project/checkout.hpp"
@@ -50,6 +51,16 @@ bool isBump(const Project& base, const Project& head) {
          readManifest(base).revisions != readManifest(head).revisions;
 }
 
+// After a bump, a base may have to give up its packages, so it is not left to be prepared later.
+std::unique_ptr<MeasuredTree> recallCheckout(const Project& copy, const Project& project,
+                                             bool offline) {
+  std::optional<Run> run = isBump(copy, project) ? std::nullopt : recallRun(copy, project);
+  if (!run) return nullptr;
+  return std::make_unique<MeasuredTree>(copy, std::move(*run), [=] {
+    return prepareWorkspace(copy, offline);
+  });
+}
+
 void handOver(const Project& base, const Project& project, bool full) {
   handPackagesOver(base, project);
   // After a bump, the base's products would fit the working tree worse than any that it has.
@@ -91,13 +102,18 @@ MeasuredTree::MeasuredTree(const Project& project, const std::string& cause) : w
 MeasuredTree::MeasuredTree(Workspace workspace, Run measured)
     : Artifact{std::move(measured)}, workspace_(std::move(workspace)) {}
 
+MeasuredTree::MeasuredTree(const Project& project, Run recalled, std::function<Workspace()> prepare)
+    : Artifact{std::move(recalled)}, workspace_{project}, prepare_(std::move(prepare)) {}
+
 bool MeasuredTree::canBuild() const {
-  return holdsPackages(project());
+  return prepare_ || holdsPackages(project());
 }
 
 const LeanCall& MeasuredTree::callFor(const std::string& module) {
   if (!canBuild()) throw std::runtime_error("there was no room to keep its dependencies");
   if (const auto known = calls_.find(module); known != calls_.end()) return known->second;
+  if (prepare_) workspace_ = prepare_();
+  prepare_ = nullptr;
   const fs::path source = project().repository / findModule(run, module)->path;
   const fs::path folder = captures_.path() / std::to_string(calls_.size());
   return calls_.emplace(module, captureLeanCall(workspace_, source, folder)).first->second;
@@ -118,13 +134,18 @@ std::unique_ptr<MeasuredTree> measureRevision(const Project& project, const std:
 std::unique_ptr<MeasuredTree> measureBaseOf(const Project& project, const std::string& revision,
                                             bool full, bool offline) {
   const Project copy = checkOutBase(project, revision);
-  std::unique_ptr<MeasuredTree> base = measureCheckout(copy, offline);
+  std::unique_ptr<MeasuredTree> base = recallCheckout(copy, project, offline);
+  if (!base) base = measureCheckout(copy, offline);
   handOver(copy, project, full);
   return base;
 }
 
 MeasuredChange measureReachOf(const Project& project, const std::string& revision, bool offline) {
   const Project copy = checkOutBase(project, revision);
+  if (std::unique_ptr<MeasuredTree> known = recallCheckout(copy, project, offline)) {
+    handOver(copy, project, false);
+    return {std::move(known), nullptr};
+  }
   // A bump reaches every module.
   const OwnCache own = isBump(copy, project) ? OwnCache::ignore : OwnCache::fetch;
   const Workspace before = prepareWorkspace(copy, offline, Reach::targets, own);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -21,6 +22,8 @@ class MeasuredTree : public Artifact {
 
   // One that was measured in that workspace.
   MeasuredTree(Workspace workspace, Run measured);
+  // One that is known from its records. Its workspace is not loaded until `callFor` needs it.
+  MeasuredTree(const Project& project, Run recalled, std::function<Workspace()> prepare);
 
   const Workspace& workspace() const { return workspace_; }
   const Project& project() const { return workspace_.project; }
@@ -37,6 +40,7 @@ class MeasuredTree : public Artifact {
 
  private:
   Workspace workspace_;
+  std::function<Workspace()> prepare_;
   TemporaryDirectory captures_;
   std::map<std::string, LeanCall> calls_;
 };

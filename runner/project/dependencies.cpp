@@ -101,6 +101,23 @@ void fetchMathlibCache(const Workspace& workspace, const std::vector<std::string
                    report::counted(gap.modules.size(), "module")));
 }
 
+// Spares asking Lake. If it is wrong, a dependency is built beside the project's modules. That
+// would do for any but Mathlib, which must be fetched.
+bool seemsReady(const Workspace& workspace) {
+  if (!workspace.hasSameLayout || readManifest(workspace.project).usesMathlib()) return false;
+  std::vector<fs::path> files;
+  for (const fs::path& olean : builtModules(workspace)) {
+    const auto source = findSource(workspace.sourceFolders, moduleNameAt(olean, workspace.library));
+    if (source) files.push_back(*source);
+  }
+  const auto isBuilt = [&](const std::string& module) {
+    return std::ranges::any_of(workspace.dependencyLibraries, [&](const fs::path& library) {
+      return fs::exists(library / (lean::relativePathOf(module) + ".olean"));
+    });
+  };
+  return !files.empty() && std::ranges::all_of(importedDependencies(workspace, files), isBuilt);
+}
+
 }  // namespace
 
 void fetchCacheForAllFiles(const Workspace& workspace) try {
@@ -134,7 +151,7 @@ void fetchOwnCache(const Workspace& workspace) {
 }
 
 void prepareDependencies(const Workspace& workspace, bool offline) {
-  if (workspace.dependencySourceFolders.empty()) return;
+  if (workspace.dependencySourceFolders.empty() || seemsReady(workspace)) return;
   const LakeLog survey = surveyTargets(workspace, workspace.project.config.targets);
   // Lake's list stops at a library that waits for some other job, so the headers are read too.
   std::vector<fs::path> files;

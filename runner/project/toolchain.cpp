@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <future>
 #include <system_error>
 #include <vector>
 
@@ -73,9 +74,11 @@ std::string pinnedToolchain(fs::path folder) {
 
 Toolchain findToolchain(const Project& project) {
   leaveOuterToolchain();
+  // Alone, since elan may have to install the toolchain first.
   Toolchain toolchain{fs::canonical(askLean(project, "--print-prefix"))};
+  auto commit = std::async(std::launch::async, askLean, project, "--githash");
   const std::string version = askLean(project, "--short-version");
-  toolchain.name = fmt::format("Lean {} ({:.7})", version, askLean(project, "--githash"));
+  toolchain.name = fmt::format("Lean {} ({:.7})", version, commit.get());
   const std::string pin = pinnedToolchain(project.directory);
   if (!leanIsElan() && !namesVersion(pin, version)) toolchain.unmetPin = shorten(pin, 200);
   return toolchain;

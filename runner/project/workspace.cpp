@@ -13,6 +13,7 @@
 #include "runner/project/toolchain.hpp"
 #include "runner/system/progress.hpp"
 #include "runner/system/timings.hpp"
+#include "storage/system/digest.hpp"
 
 namespace benchwarmer {
 namespace {
@@ -43,19 +44,50 @@ bool belongsToDependency(const Project& project, const Manifest& manifest, const
   });
 }
 
+// Of all that tells Lake where things are.
+std::string digestOfLayout(const Workspace& workspace) {
+  const fs::path& project = workspace.project.directory;
+  const Manifest manifest = readManifest(workspace.project);
+  std::vector<fs::path> packages = manifest.localFolders;
+  packages.emplace_back(".");
+  for (const auto& [name, clone] : manifest.clones) {
+    packages.push_back(manifest.packagesFolder / clone);
+  }
+  std::string layout = fmt::format("{} {}", project.native(), workspace.sysroot.native());
+  for (const fs::path& package : packages) {
+    for (const char* name : {"lakefile.lean", "lakefile.toml", "lake-manifest.json"}) {
+      const fs::path file = project / package / name;
+      layout += fs::exists(file) ? readFile(file) : "-";
+    }
+  }
+  return sha256(layout);
+}
+
+// Loading a project takes Lake most of a second, so its answer is kept.
+std::string askLakeForPaths(Workspace& workspace) {
+  const fs::path kept = workspace.project.directory / ".lake/benchwarmer.paths";
+  const std::string known = fs::exists(kept) ? readFile(kept) : "";
+  workspace.hasSameLayout = known.starts_with(digestOfLayout(workspace));
+  if (workspace.hasSameLayout) return known;
+  Command ask = lakeCommand(workspace, {"env", "printenv", "LEAN_PATH", "LEAN_SRC_PATH"});
+  ask.environment = {{"LEAN_PATH", std::nullopt}, {"LEAN_SRC_PATH", std::nullopt}};
+  std::string output = outputOf(ask);
+  writeFile(kept, digestOfLayout(workspace) + "\n" + output);
+  return output;
+}
+
 Workspace loadWorkspace(const Project& project) {
   const PhaseTimer timer(Phase::environment);
   const Toolchain toolchain = findToolchain(project);
   Workspace workspace{project, toolchain.sysroot, toolchain.name, toolchain.unmetPin};
-  Command ask = lakeCommand(workspace, {"env", "printenv", "LEAN_PATH", "LEAN_SRC_PATH"});
-  ask.environment = {{"LEAN_PATH", std::nullopt}, {"LEAN_SRC_PATH", std::nullopt}};
-  const std::string output = outputOf(ask);
+  const std::string output = askLakeForPaths(workspace);
   const std::vector<std::string_view> lines = splitLines(output);
   const std::vector<fs::path> libraries =
       readSearchPath(workspace, lines.size() < 2 ? "" : lines[lines.size() - 2]);
   if (libraries.empty()) throw std::runtime_error("Lake named no build folder");
   // Lake lists the dependencies first.
   workspace.library = libraries.back();
+  workspace.dependencyLibraries.assign(libraries.begin(), libraries.end() - 1);
   const Manifest manifest = readManifest(project);
   for (const fs::path& folder : readSearchPath(workspace, lines.back())) {
     const bool foreign = belongsToDependency(project, manifest, folder);

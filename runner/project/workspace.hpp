@@ -18,6 +18,8 @@ struct Workspace {
   fs::path library;            // Where the project's own .olean files go.
   std::vector<fs::path> sourceFolders;  // Of libraries. An executable's root may lie elsewhere.
   std::vector<fs::path> dependencySourceFolders;
+  std::vector<fs::path> dependencyLibraries;
+  bool hasSameLayout = false;  // No lakefile, manifest or toolchain changed since it was last loaded.
 };
 
 // What the caller is going to build, and so how much of Mathlib's cache it needs.

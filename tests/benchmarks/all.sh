@@ -13,10 +13,13 @@ wanted() {
 }
 
 if wanted overhead; then "$here/lean/overhead.sh" "$@"; fi
-if wanted pr-cost; then "$here/lean/pr-cost.sh" "${@: -1}"; fi
 if wanted false-alarms; then "$here/lean/false-alarms.sh" "$1"; fi
 if wanted planted; then "$here/lean/planted.sh"; fi
-if [[ -n ${COMMITS:-} || ${ONLY:-} == *replay* ]] && wanted replay; then "$here/lean/replay.sh" "${@: -1}"; fi
+# These need a project with a history.
+if [[ -n ${COMMITS:-}${ONLY:-} ]]; then
+  if wanted pr-cost; then "$here/lean/pr-cost.sh" "${@: -1}"; fi
+  if wanted replay; then "$here/lean/replay.sh" "${@: -1}"; fi
+fi
 for source in "$here"/*.cpp; do
   name=$(basename "$source" .cpp)
   if wanted "$name"; then "$bin/bench-$name"; fi

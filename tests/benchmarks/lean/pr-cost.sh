@@ -1,44 +1,83 @@
 #!/usr/bin/env bash
-# What a pull request's job costs, from checkout to report, against a plain full build.
-# shellcheck source=common.sh
-source "$(dirname "$0")/common.sh"
+# What each of a project's last commits costs to judge, against Lake's own rebuild of it.
+# usage: pr-cost.sh LAKE_PROJECT
+#
+#   COMMITS, TOUCHING and TARGETS are as commits.sh describes.
+#   BUSY    If set, the first base is measured under load.
+#   SHARDS  If set, the first commit also gets a first look, and is measured in this many shards.
+# shellcheck source=commits.sh
+source "$(dirname "$0")/commits.sh"
 
-# Gives the module's first tactic proof some work that it does not need.
-slow_down_a_proof() {
-  local line
-  line=$(awk '/^(private |public )?theorem /{ inside = 1 } /^$/{ inside = 0 } inside && /:= by$/{ print NR; exit }' "$1")
-  sed -i "${line}a\\  have wasted : ∀ a b : Fin 20, a.val + b.val = b.val + a.val := by decide\\n  clear wasted" "$1"
-}
+wall_seconds() { timed "$@" | cut -d' ' -f1; }
 
+# As in a job, there is a measured build of the base and nothing else.
 job() {
-  git clone --quiet --branch "$1" "$origin" "$scratch/$1"
-  (cd "$scratch/$1" && benchwarmer run --restore-cache "$scratch/cache.tar" --base origin/main --json >"$scratch/$1.json")
+  rm -rf .lake/benchwarmer
+  wall_seconds benchwarmer run "${targets[@]}" --base "$parent" "$@"
 }
 
-enter_copy "$1"
-origin=$PWD
-read -r plain _ < <(timed lake build)
-timed benchwarmer run --save-cache "$scratch/cache.tar" >/dev/null
+time_lake() {
+  enter plain "$parent"
+  timed lake build "${targets[@]}" >/dev/null
+  enter plain "$commit"
+  wall_seconds lake build "${targets[@]}"
+}
 
-# Near the leaves: the third of the modules with tactic proofs that is cheapest to edit. The median one is taken.
-mapfile -t candidates < <(
-  jq --raw-output --slurp '(.[0].modules | INDEX(.name)) as $run | .[1].modules | sort_by(.edit_rebuilds_seconds)[] | $run[.name].path' \
-    <(benchwarmer report 1 --json 2>/dev/null) <(benchwarmer graph 1 --json 2>/dev/null) |
-    while read -r path; do
-      if grep -Pzq '\n(private |public )?theorem (.+\n)*?.*:= by\n  \w' "$path"; then echo "$path"; fi
-    done
-)
-file=${candidates[${#candidates[@]} / 6]}
+measure_base() {
+  enter measured "$parent"
+  [[ -z ${BUSY:-} || $entry != "${history[0]}" ]] || start_load
+  timed benchwarmer run "${targets[@]}" --output "$scratch/base.tar.gz" >/dev/null
+  stop_load
+}
 
-echo "A plain build took $plain s. The edits are to $file."
-printf '\n| Pull request | Modules rebuilt | Report | Cost | Goal |\n|---|--:|---|--:|--:|\n'
-for entry in add_comments:0.1 add_unrelated_lemma:0.1 slow_down_a_proof:0.3; do
-  edit=${entry%:*}
-  git switch --quiet --create "$edit" main
-  "$edit" "$file" 1
-  git commit --quiet --all --message "$edit"
-  read -r seconds _ < <(timed job "$edit")
-  jq --raw-output --arg edit "${edit//_/ }" --arg goal "${entry#*:}" --argjson cost "$(jq -n "$seconds / $plain")" \
-    '"| \($edit) | \(.head.totals.rebuilt_modules) | \(.headline) \(.regressions[0].cause // "") | \($cost * 1000 | round / 1000)× | \($goal)× |"' \
-    "$scratch/$edit.json"
+# Shards run in turn, each with the whole machine, as each would have a runner.
+share_first_commit() {
+  local shard
+  job --first-look --json --output "$scratch/look.tar.gz" >"$scratch/look.seconds"
+  grep '^{' "$scratch/log" >"$scratch/look.json"
+  for shard in $(seq "$SHARDS"); do
+    job --shard "$shard/$SHARDS" --output "$scratch/part-$shard.tar.gz"
+  done >"$scratch/shards.seconds"
+  wall_seconds benchwarmer merge "$scratch"/part-*.tar.gz --output "$scratch/merged.tar.gz" >"$scratch/merge.seconds"
+}
+
+describe_sharing() {
+  local name
+  for name in merged head; do benchwarmer report "$scratch/$name.tar.gz" --json 2>/dev/null >"$scratch/$name.json"; done
+  jq --null-input --raw-output --argjson lake "$lake" --arg commit "${commit:0:9}" \
+    --slurpfile shards "$scratch/shards.seconds" --slurpfile merge "$scratch/merge.seconds" \
+    --slurpfile lookSeconds "$scratch/look.seconds" --slurpfile look "$scratch/look.json" \
+    --slurpfile merged "$scratch/merged.json" --slurpfile head "$scratch/head.json" '
+    def figure: . * 100 | round / 100;
+    ($head[0].modules | INDEX(.name)) as $ordinary |
+    ([$merged[0].modules[] | select(.heartbeats > 0) | .heartbeats / $ordinary[.name].heartbeats - 1 | fabs] | max) as $worst |
+    "| \($commit) | Figure |\n|---|---|",
+    "| A rebuild by Lake | \($lake | figure) s |",
+    "| The slowest of \($shards | length) shards | \($shards | max | figure) s, \($lake / ($shards | max) | figure) times sooner; the quickest \($shards | min | figure) s |",
+    "| Merging | \($merge[0] | figure) s |",
+    "| Heartbeats, merged and ordinary | \($merged[0].totals.heartbeats | round) and \($head[0].totals.heartbeats | round); a module differs by at most \($worst * 1e6 | round / 1e4)% |",
+    "| First look | \($lookSeconds[0] | figure) s, with \([$look[0].downstream[] | select(.sampled)] | length) of \($look[0].downstream | length) modules sampled |",
+    "| Its estimate of the heartbeats | \($look[0].estimated_heartbeats // 0 | round), within \($look[0].interval // [] | map(round) | join(" to ")) |"'
+}
+
+printf '| Commit | Modules rebuilt | Rerun or traced | Lake | Ours | Ratio | Title |\n|---|--:|--:|--:|--:|--:|---|\n'
+for entry in "${history[@]}"; do
+  read -r commit parent _ <<<"$entry"
+  lake=$(time_lake)
+  measure_base
+  enter measured "$commit"
+  [[ -z ${SHARDS:-} || $entry != "${history[0]}" ]] || share_first_commit
+  ours=$(job --json --output "$scratch/head.tar.gz")
+  looks=$(tar --extract --to-stdout --file "$scratch/head.tar.gz" benchwarmer/run.jsonl |
+    jq --null-input '[inputs][0] | [.reruns[], .traces[] | .module] | unique | length')
+  grep '^{' "$scratch/log" | jq --compact-output --argjson lake "$lake" --argjson ours "$ours" --argjson looks "$looks" \
+    --arg commit "${commit:0:9}" '{$commit, $lake, $ours, $looks, headline, rebuilt: .head.totals.rebuilt_modules}' |
+    tee --append "$scratch/rows" | jq --raw-output 'def figure: . * 100 | round / 100;
+      "| \(.commit) | \(.rebuilt) | \(.looks) | \(.lake | figure) s | \(.ours | figure) s | \(.ours / .lake | figure)× | \(.headline | gsub("\\|"; "\\|")) |"'
+  [[ -z ${SHARDS:-} || $entry != "${history[0]}" ]] || describe_sharing >"$scratch/sharing"
 done
+jq --slurp --raw-output 'def figure: . * 100 | round / 100;
+  map(select(.rebuilt > 0)) | (map(.ours / .lake) | sort) as $ratios | length as $count | select($count > 0) |
+  "\nOf the \($count) commits that rebuild anything, the median costs \(($ratios[($count - 1) / 2 | floor] + $ratios[$count / 2 | floor]) / 2 | figure) rebuilds by Lake, and the worst \($ratios[-1] | figure). Together they cost \((map(.ours) | add) / (map(.lake) | add) | figure).\n"' \
+  "$scratch/rows"
+[[ -z ${SHARDS:-} ]] || cat "$scratch/sharing"
