@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "analysis/model/contents.hpp"
 #include "analysis/report/findings.hpp"
 #include "analysis/report/tables.hpp"
 #include "analysis/report/units.hpp"
@@ -37,7 +38,7 @@ std::string whatWasMeasured(const FirstLook& look) {
 }  // namespace
 
 bool hasFirstLook(const Run& base, const FirstLook& look) {
-  return compareRuns(base, look.run).comparable && base.format == RunFormat::native;
+  return compareRuns(base, look.run).comparable && contentsOf(base).heartbeats;
 }
 
 Document describeFirstLook(const Run& base, const FirstLook& look, const Thresholds& thresholds,

@@ -8,6 +8,7 @@
 #include "analysis/sharing/plan.hpp"
 #include "runner/ahead/speculation.hpp"
 #include "runner/experiments/declared_benchmarks.hpp"
+#include "runner/fix/imports.hpp"
 #include "runner/measure/evidence.hpp"
 #include "runner/measure/measure_project.hpp"
 #include "runner/project/lake.hpp"
@@ -72,6 +73,9 @@ class PartMeasurer {
     part.run = run;
     part.run.modules.clear();
     part.run.benchmarks = head.run.benchmarks;
+    if (request_.advise && request_.shard.number == 1 && run.failure.empty()) {
+      part.run.advice = fix::adviseOnImports(head.workspace(), run);
+    }
     part.evidence = std::move(head.evidence);
     part.sources = speculation_.shadow().sourcesDigest();
     profiles = std::move(head.profiles);

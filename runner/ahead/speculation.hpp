@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "runner/ahead/shadow.hpp"
+#include "runner/measure/shadow.hpp"
 #include "runner/measure/measure_module.hpp"
 
 namespace benchwarmer {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "analysis/fix/check/selection.hpp"
-#include "runner/ahead/shadow.hpp"
+#include "runner/measure/shadow.hpp"
 #include "runner/fix/scope.hpp"
 #include "runner/fix/surveyor.hpp"
 #include "runner/measure/measured_tree.hpp"

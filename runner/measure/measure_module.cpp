@@ -8,6 +8,7 @@
 #include "analysis/lean/source.hpp"
 #include "analysis/support/text.hpp"
 #include "runner/measure/helpers.hpp"
+#include "runner/measure/weighing.hpp"
 #include "runner/project/products.hpp"
 
 namespace benchwarmer {
@@ -85,6 +86,7 @@ class ModuleBuild {
         references, {source_, compiled, call_.maxHeartbeats()});
     lean::addHeartbeats(module_, attributed);
     lean::markSorries(module_, lean::linesWithSorry(built.out));
+    measureLimitsExactly(call_, module_);
     saveUses(place_.olean,
              lean::usesIn(module_, attributed, references, [&](const std::string& name) {
                return fs::exists(place_.library / (lean::relativePathOf(name) + ".olean"));

@@ -15,6 +15,7 @@
 #include "runner/cli/run_reference.hpp"
 #include "runner/cli/views/project_runs.hpp"
 #include "runner/experiments/declared_benchmarks.hpp"
+#include "runner/fix/imports.hpp"
 #include "runner/measure/evidence.hpp"
 #include "runner/project/build_cache.hpp"
 #include "runner/project/lock.hpp"
@@ -34,6 +35,7 @@ struct RunOptions {
   std::string saveCache;
   std::string restoreCache;
   std::string cacheDigests;
+  bool advise = false;
   bool reach = false;
   bool firstLook = false;
   std::string shard;
@@ -113,6 +115,9 @@ int measureWhole(const Project& project, const fs::path& output, const RunOption
     head->run.benchmarks = runDeclaredBenchmarks(project.config.benchmarks, project.directory).head;
   }
   traceSlowest(*head, options.traceSlowest);
+  if (options.advise && head->run.failure.empty()) {
+    head->run.advice = fix::adviseOnImports(head->workspace(), head->run);
+  }
   if (!options.saveCache.empty()) {
     head->run.cacheDigest = saveBuildCache(project, options.saveCache);
   }
@@ -150,7 +155,8 @@ int measureShard(const Project& project, const RunOptions& options, const Global
   PartRequest request{.shard = parseShard(options.shard),
                       .full = options.full,
                       .offline = global.offline,
-                      .traceSlowest = options.traceSlowest};
+                      .traceSlowest = options.traceSlowest,
+ .advise = options.advise};
   std::set<std::string> again;
   for (const std::string& list : options.again) {
     for (std::string& name : splitCommas(list)) again.insert(std::move(name));
@@ -236,6 +242,7 @@ void addRunCommand(CommandLine& program) {
               "For a further round of shards, as `merge` asks")
       .option("--trace-slowest N", options->traceSlowest,
               "Trace the slowest modules, to give their declarations measured seconds")
+      .flag("--advise", options->advise, "Also work out how the longest path could be shortened")
       .option("--save-cache FILE", options->saveCache, "Afterwards, pack the build into this file")
       .option("--restore-cache FILE", options->restoreCache, "Start from the build in this file")
       .option("--cache-digest HEX,...", options->cacheDigests,

@@ -1,4 +1,4 @@
-#include "runner/ahead/shadow.hpp"
+#include "runner/measure/shadow.hpp"
 
 #include <system_error>
 
