@@ -14,7 +14,7 @@ struct PartRequest {
   bool full = false;
   bool offline = false;
   int traceSlowest = 0;  // Of the whole run.
-  bool advise = false;  // The first shard does it for all.
+  bool advise = false;   // The first shard does it for all.
 };
 
 // Measures one shard's share of the working tree, with evidence against `base` unless that is null,

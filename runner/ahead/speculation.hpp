@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "runner/measure/shadow.hpp"
 #include "runner/measure/measure_module.hpp"
+#include "runner/measure/shadow.hpp"
 
 namespace benchwarmer {
 

@@ -5,10 +5,10 @@
 #include <vector>
 
 #include "analysis/fix/check/selection.hpp"
-#include "runner/measure/shadow.hpp"
 #include "runner/fix/scope.hpp"
 #include "runner/fix/surveyor.hpp"
 #include "runner/measure/measured_tree.hpp"
+#include "runner/measure/shadow.hpp"
 
 namespace benchwarmer::fix {
 

@@ -50,7 +50,8 @@ std::optional<Run> readNote(const fs::path& file, const Project& checkout) try {
       run.toolchain != findToolchain(checkout).name) {
     return std::nullopt;
   }
-  const Workspace built{.project = checkout, .library = checkout.directory / note["library"].view()};
+  const Workspace built{.project = checkout,
+                        .library = checkout.directory / note["library"].view()};
   for (const auto& [name, inputs] : note["inputs"].members()) {
     std::optional<Record> record = carriedRecord(built, std::string(name));
     // A file that git ignores may have been a module, or an input of one.

@@ -56,9 +56,8 @@ std::unique_ptr<MeasuredTree> recallCheckout(const Project& copy, const Project&
                                              bool offline) {
   std::optional<Run> run = isBump(copy, project) ? std::nullopt : recallRun(copy, project);
   if (!run) return nullptr;
-  return std::make_unique<MeasuredTree>(copy, std::move(*run), [=] {
-    return prepareWorkspace(copy, offline);
-  });
+  return std::make_unique<MeasuredTree>(copy, std::move(*run),
+                                        [=] { return prepareWorkspace(copy, offline); });
 }
 
 void handOver(const Project& base, const Project& project, bool full) {

@@ -19,7 +19,8 @@ struct Workspace {
   std::vector<fs::path> sourceFolders;  // Of libraries. An executable's root may lie elsewhere.
   std::vector<fs::path> dependencySourceFolders;
   std::vector<fs::path> dependencyLibraries;
-  bool hasSameLayout = false;  // No lakefile, manifest or toolchain changed since it was last loaded.
+  bool hasSameLayout =
+      false;  // No lakefile, manifest or toolchain changed since it was last loaded.
 };
 
 // What the caller is going to build, and so how much of Mathlib's cache it needs.

@@ -2,7 +2,6 @@
 #include <fmt/format.h>
 
 #include <cstdlib>
-#include <queue>
 
 #include "analysis/graph/schedule.hpp"
 #include "analysis/statistics/summary.hpp"
@@ -76,7 +75,8 @@ void resampleRealCommits(const fs::path& folder, std::mt19937& random) {
       chooseSample(look.downstream, base, sampleBudgetSeconds(base, 4), trial + random() % 1000);
       SimulatedLook result{estimateTotal(base, look), truth};
       for (const Downstream& entry : look.downstream) {
-        if (entry.sampled) result.sampledSeconds += findModule(base, entry.module)->cpuSeconds.value_or(0);
+        if (entry.sampled)
+          result.sampledSeconds += findModule(base, entry.module)->cpuSeconds.value_or(0);
       }
       if (result.estimate.interval) tally.add(result, base);
     }
@@ -87,15 +87,9 @@ void resampleRealCommits(const fs::path& folder, std::mt19937& random) {
 // Longest first, as a shard takes them.
 double secondsOnCores(std::vector<double> jobs, int cores) {
   std::ranges::sort(jobs, std::greater());
-  std::priority_queue<double, std::vector<double>, std::greater<>> ends(std::greater<>(),
-                                                                        std::vector<double>(cores));
-  double last = 0;
-  for (const double seconds : jobs) {
-    last = std::max(last, ends.top() + seconds);
-    ends.push(ends.top() + seconds);
-    ends.pop();
-  }
-  return last;
+  std::vector<double> ends(cores);
+  for (const double seconds : jobs) *std::ranges::min_element(ends) += seconds;
+  return std::ranges::max(ends);
 }
 
 void simulateShards(std::mt19937& random) {
@@ -109,9 +103,10 @@ void simulateShards(std::mt19937& random) {
   const double lake = kSetUpSeconds + simulateBuildSeconds(base, cores);
   std::vector<bool> edited(base.modules.size());
   edited[0] = true;
-  fmt::print("\n| {:.1f} CPU-hours, all downstream of one edit | Until the slowest ends | Against Lake |\n"
-             "|---|--:|--:|\n| Lake, on one runner | {:.0f} s | |\n",
-             secondsOfAll(base) / 3600, lake);
+  fmt::print(
+      "\n| {:.1f} CPU-hours, all downstream of one edit | Until the slowest ends | Against Lake |\n"
+      "|---|--:|--:|\n| Lake, on one runner | {:.0f} s | |\n",
+      secondsOfAll(base) / 3600, lake);
   for (const int maxRunners : {8, 20}) {
     const int runners =
         planJobs(base, {.editedPaths = {base.modules[0].path}, .maxRunners = maxRunners}).runners;
@@ -125,7 +120,8 @@ void simulateShards(std::mt19937& random) {
     for (const auto& share : jobs) slowest = std::max(slowest, secondsOnCores(share, cores));
     slowest += kSetUpSeconds + base.modules[0].wallSeconds.value_or(0) * kProfiler +
                kSecondsToPutOff * static_cast<double>(base.modules.size()) / cores;
-    fmt::print("| {} shards | {:.0f} s | {:.1f} times sooner |\n", runners, slowest, lake / slowest);
+    fmt::print("| {} shards | {:.0f} s | {:.1f} times sooner |\n", runners, slowest,
+               lake / slowest);
   }
 }
 
@@ -135,8 +131,9 @@ void simulateShards(std::mt19937& random) {
 int main() try {
   using namespace benchwarmer::testing;
   std::mt19937 random(2027);
-  fmt::print("| Modules | What changes | Intervals that hold the total | Median interval | "
-             "Largest sample, in builds |\n|--:|---|--:|--:|--:|\n");
+  fmt::print(
+      "| Modules | What changes | Intervals that hold the total | Median interval | "
+      "Largest sample, in builds |\n|--:|---|--:|--:|--:|\n");
   simulateFirstLooks(random);
   if (const char* kept = std::getenv("KEEP")) resampleRealCommits(kept, random);
   simulateShards(random);

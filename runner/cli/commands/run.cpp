@@ -156,7 +156,7 @@ int measureShard(const Project& project, const RunOptions& options, const Global
                       .full = options.full,
                       .offline = global.offline,
                       .traceSlowest = options.traceSlowest,
- .advise = options.advise};
+                      .advise = options.advise};
   std::set<std::string> again;
   for (const std::string& list : options.again) {
     for (std::string& name : splitCommas(list)) again.insert(std::move(name));

@@ -21,7 +21,8 @@ void suggestTrace(const Location& where) {
 }
 
 report::Document comparisonDocument(const Comparison& comparison) {
-  return report::describeComparison(comparison, {.headLabel = "Head", .maxRows = 10, .fixCommand = "benchwarmer fix"});
+  return report::describeComparison(
+      comparison, {.headLabel = "Head", .maxRows = 10, .fixCommand = "benchwarmer fix"});
 }
 
 }  // namespace

@@ -128,6 +128,17 @@ TEST_F(Shards, ShareAFullRunOfAPlainBuild) {
   EXPECT_EQ(readPart(partFile(1)).run.modules.size() + readPart(partFile(2)).run.modules.size(), 5);
 }
 
+TEST_F(Shards, TimeTheCompilingOfCodeThatChangedDownstream) {
+  project.write("lakefile.toml",
+                "name = 'demo'\ndefaultTargets = ['Demo:static']\n"
+                "[[lean_lib]]\nname = 'Demo'\nglobs = ['Demo.Middle', 'Demo.Low']\n");
+  project.measure();
+  edit("Demo/Low.lean", "41", "42");
+  runShards();
+  EXPECT_THAT(merge().err, HasSubstr(kMeasuredAgain));
+  EXPECT_THAT(rebuiltIn(readArtifact(mergedFile()).run), ::testing::Contains("Demo.Middle:c.o"));
+}
+
 TEST_F(Shards, AFirstLookSaysThatItIsProvisional) {
   project.measure();
   edit("Demo/Low.lean", "n + n\n", "n + n + 0\n");
@@ -145,7 +156,7 @@ TEST_F(Shards, AComparisonSparesWhatTheChangeDoesNotReach) {
   edit("Demo/Middle.lean", "def value", "def other := 2\ndef value");
   const ProcessResult result = project.command({"run", "--base", "HEAD"});
   EXPECT_EQ(result.exitCode, 0) << result.err;
-  EXPECT_THAT(result.out, HasSubstr("Only the 2 modules that the change reaches"));
+  EXPECT_THAT(result.out, HasSubstr("2 of 5 modules measured"));
   const fs::path artifact = project.root() / ".lake/benchwarmer/latest.tar.gz";
   for (const auto& run : {readArtifact(artifact).run, readOwnBase(artifact).value()}) {
     EXPECT_THAT(rebuiltIn(run), ElementsAre("Demo.Middle", "Demo.Top"));

@@ -160,7 +160,8 @@ TEST(Measuring, AProofThatOnlyTheProfilerPushesOverItsLimitIsStillMeasuredAndTra
   const benchwarmer::Run run = project.measure({"--trace-slowest", "1"});
   const auto& declarations = run.modules.at(0).declarations;
   ASSERT_EQ(declarations.size(), 2);
-  EXPECT_THAT(limitShareOf(declarations[0]), ::testing::AllOf(::testing::Gt(0.5), ::testing::Lt(1)));
+  EXPECT_THAT(limitShareOf(declarations[0]),
+              ::testing::AllOf(::testing::Gt(0.5), ::testing::Lt(1)));
   EXPECT_EQ(declarations[0].maxHeartbeats, 580);
   EXPECT_EQ(declarations[1].maxHeartbeats, 581);
   EXPECT_EQ(readArtifact(project.outside("run.tar.gz")).evidence.traces.size(), 1);
