@@ -129,9 +129,7 @@ TEST_F(Shards, ShareAFullRunOfAPlainBuild) {
 }
 
 TEST_F(Shards, TimeTheCompilingOfCodeThatChangedDownstream) {
-  project.write("lakefile.toml",
-                "name = 'demo'\ndefaultTargets = ['Demo:static']\n"
-                "[[lean_lib]]\nname = 'Demo'\nglobs = ['Demo.Middle', 'Demo.Low']\n");
+  project.write("benchwarmer.toml", "targets = ['+Demo.Middle:o']\n");
   project.measure();
   edit("Demo/Low.lean", "41", "42");
   runShards();
