@@ -9,6 +9,7 @@
 #include "analysis/report/advice_report.hpp"
 #include "analysis/report/tables.hpp"
 #include "analysis/report/units.hpp"
+#include "bot/routes/history_notes.hpp"
 #include "bot/routes/one_method.hpp"
 #include "bot/routes/workroom.hpp"
 
@@ -24,6 +25,7 @@ constexpr size_t kTrendPoints = 30;
 struct CommitStep {
   std::string from;
   CommitFacts to;
+  std::string span;
   double heartbeats = 0;
   std::optional<Finding> largest;
   size_t findings = 0;
@@ -40,13 +42,13 @@ std::vector<HistoryPoint> historyUntilEnd(const Week& week) {
   return points;
 }
 
-CommitStep stepBetween(const Week& week, const HistoryPoint& before, const HistoryPoint& after) {
+CommitStep commitStepBetween(const Week& week, const HistoryPoint& before, const HistoryPoint& after) {
   const WorkTurn turn(after.run, before.run);
   const auto compared = turn.compare(week.store, before.run, after.run, week.thresholds);
   const Comparison& comparison = compared->comparison;
-  CommitStep step{before.commit.sha, after.commit};
-  if (before.run.totals.heartbeats && after.run.totals.heartbeats) {
-    step.heartbeats = *after.run.totals.heartbeats - *before.run.totals.heartbeats;
+  CommitStep step{before.commit.sha, after.commit, describeSpan(after)};
+  if (before.steady.heartbeats && after.steady.heartbeats) {
+    step.heartbeats = *after.steady.heartbeats - *before.steady.heartbeats;
   }
   step.findings = comparison.regressions.size() + comparison.improvements.size();
   if (!comparison.improvements.empty()) step.largest = comparison.improvements.front();
@@ -68,7 +70,7 @@ report::Row describeStep(const Week& week, const CommitStep& step) {
   if (step.largest) effect = {describeFinding(*step.largest)};
   if (step.findings > 1) effect.emplace_back(fmt::format(" And {} more.", step.findings - 1));
   const char* sign = step.heartbeats < 0 ? "-" : "+";
-  return {{code(shortSha(commit.sha), changes), " " + commit.title},
+  return {{code(shortSha(commit.sha), changes), " " + commit.title, step.span.empty() ? "" : " (" + step.span + ")"},
           pull,
           {sign + formatCount(std::abs(step.heartbeats))},
           effect};
@@ -88,8 +90,8 @@ report::Section commitsSection(const Week& week, const std::string& start,
            ", so that commit is not compared with the one before."}});
       continue;
     }
-    CommitStep step = stepBetween(week, before, after);
-    const double total = after.run.totals.heartbeats.value_or(0);
+    CommitStep step = commitStepBetween(week, before, after);
+    const double total = after.steady.heartbeats.value_or(0);
     // Heartbeats repeat to a part in ten thousand.
     const double least = std::max(week.thresholds.floorFor(total), total * 1e-4);
     if (step.largest || std::abs(step.heartbeats) > least) steps.push_back(std::move(step));
@@ -110,7 +112,7 @@ report::Section trendSection(std::span<const HistoryPoint> history) {
   for (const MetricRow& row : kMetrics) {
     std::vector<double> values;
     for (const HistoryPoint& point : points) {
-      if (const std::optional<double> value = point.run.totals[row.metric]) {
+      if (const std::optional<double> value = point.steady[row.metric]) {
         values.push_back(*value);
       }
     }
@@ -130,8 +132,27 @@ report::Section trendSection(std::span<const HistoryPoint> history) {
   return section;
 }
 
+// The week's times are those of the charts, and not those of the machine that measured its start.
+Comparison inSteadySeconds(Comparison comparison, const std::vector<HistoryPoint>& points) {
+  const auto start = std::ranges::find_if(points, [&](const HistoryPoint& point) {
+    return point.commit.sha == comparison.base->commit;
+  });
+  if (start == points.end() || points.back().commit.sha != comparison.head->commit ||
+      !std::all_of(start + 1, points.end(), [](auto& point) { return point.timesAreLinked; })) {
+    return comparison;
+  }
+  const auto changeIn = [&](Metric metric) {
+    return points.back().steady[metric].value_or(0) - start->steady[metric].value_or(0);
+  };
+  comparison.baseTotals.wallSeconds = start->steady.wallSeconds;
+  comparison.baseTotals.longestPathSeconds = start->steady.longestPathSeconds;
+  comparison.buildSecondsChange = changeIn(Metric::wallSeconds);
+  comparison.pathSecondsChange = changeIn(Metric::longestPathSeconds);
+  return comparison;
+}
+
 // Where the project stands, under what changed since the week's start if there is one.
-report::Document describeEnd(const Week& week, const report::Options& options) {
+report::Document describeEnd(const Week& week, const std::vector<HistoryPoint>& points, const report::Options& options) {
   const WorkTurn turn(week.end, week.start);
   const auto end = week.store.load(week.end);
   report::Document document = report::describeRun(*end, options);
@@ -139,7 +160,7 @@ report::Document describeEnd(const Week& week, const report::Options& options) {
                            report::adviceSection(end->run.advice, kAdviceShown));
   if (week.start) {
     const auto compared = turn.compare(week.store, *week.start, week.end, week.thresholds);
-    const report::Document change = report::describeComparison(compared->comparison, options);
+    const report::Document change = report::describeComparison(inSteadySeconds(compared->comparison, points), options);
     document.title = change.title + " since last week";
     document.sections.front() = change.sections.front();
   }
@@ -154,7 +175,7 @@ report::Document describeWeek(const Week& week, report::Options options) {
   options.fixCommand.clear();
   options.baseLabel = "last week's";
   const std::vector<HistoryPoint> points = historyUntilEnd(week);
-  report::Document document = describeEnd(week, options);
+  report::Document document = describeEnd(week, points, options);
   std::vector<report::Section>& sections = document.sections;
   sections.insert(sections.begin() + 1, trendSection(points));
   if (week.start) {

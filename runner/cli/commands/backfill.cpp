@@ -122,7 +122,7 @@ class Backfill {
     filled.measured = !stored;
     const Artifact artifact = filled.measured ? measure(commit) : Artifact{std::move(*stored)};
     filled.run =
-        filled.measured ? history_->latestRuns(std::nullopt, 1).at(0).id : reusable_[commit];
+        filled.measured ? addProjectRun(*history_, artifact) : reusable_[commit];
     filled.uploaded = server_ && !onServer_.contains(commit);
     if (filled.uploaded) server_->upload(artifact);
 
@@ -146,9 +146,6 @@ class Backfill {
       tree->run.benchmarks =
           runDeclaredBenchmarks(project_.config.benchmarks, tree->project().directory).head;
     }
-    const fs::path file = project_.scratch() / "backfill.tar.gz";
-    tree->writeArtifactTo(file);
-    storeProjectRun(global_, *tree, file);
     return {tree->run};
   }
 

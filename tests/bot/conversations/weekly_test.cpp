@@ -2,6 +2,7 @@
 
 #include "bot/requests/calendar.hpp"
 #include "tests/bot/conversations/conversation.hpp"
+#include "tests/support/history_samples.hpp"
 #include "tests/support/server_samples.hpp"
 
 namespace benchwarmer::testing {
@@ -65,6 +66,24 @@ TEST_F(WeeklyIssue, TheIssueNamesWhatChangedAndThePullRequestThatDidIt) {
   settle();
   EXPECT_THAT(issues(), SizeIs(1));
   EXPECT_THAT(github.state().runs, SizeIs(4));
+}
+
+TEST_F(WeeklyIssue, ItsTimesAreTheSteadyOnesOfTheCharts) {
+  const auto pushOn = [&](const std::string& text, double cost, double slowness) {
+    const std::string sha = github.push(kRepo, {{"README", text}});
+    const fake::WorkflowRun job = github.awaitDispatch(sha);
+    github.finish(job, artifactFrom(job, runOfCommit(1, cost, slowness)));
+    awaitCheck(sha);
+    return sha;
+  };
+  const std::string start = pushOn("first", 10'000, 1);
+  server.upload("/" + kRepo + "/" + start, archiveOf(runOfCommit(1, 10'000, 2)));
+  pushOn("second", 10'000, 3);
+  pushOn("third", 20'000, 2);
+  letWeeksPass(3);
+  github.finish(awaitWeeklyRun(), archiveOf(runOfCommit(1, 20'000, 3)));
+  EXPECT_THAT(awaitIssue(1).body, AllOf(HasSubstr("| Build time | 14.0s | 19.0s | +5."),
+                                        HasSubstr("▁▁█ | 14.0s | 19.0s |")));
 }
 
 TEST_F(WeeklyIssue, TheNextIssueKeepsItsConfiguredDayAndClosesTheLast) {
