@@ -42,7 +42,8 @@ std::vector<HistoryPoint> historyUntilEnd(const Week& week) {
   return points;
 }
 
-CommitStep commitStepBetween(const Week& week, const HistoryPoint& before, const HistoryPoint& after) {
+CommitStep commitStepBetween(const Week& week, const HistoryPoint& before,
+                             const HistoryPoint& after) {
   const WorkTurn turn(after.run, before.run);
   const auto compared = turn.compare(week.store, before.run, after.run, week.thresholds);
   const Comparison& comparison = compared->comparison;
@@ -70,7 +71,8 @@ report::Row describeStep(const Week& week, const CommitStep& step) {
   if (step.largest) effect = {describeFinding(*step.largest)};
   if (step.findings > 1) effect.emplace_back(fmt::format(" And {} more.", step.findings - 1));
   const char* sign = step.heartbeats < 0 ? "-" : "+";
-  return {{code(shortSha(commit.sha), changes), " " + commit.title, step.span.empty() ? "" : " (" + step.span + ")"},
+  return {{code(shortSha(commit.sha), changes), " " + commit.title,
+           step.span.empty() ? "" : " (" + step.span + ")"},
           pull,
           {sign + formatCount(std::abs(step.heartbeats))},
           effect};
@@ -152,7 +154,8 @@ Comparison inSteadySeconds(Comparison comparison, const std::vector<HistoryPoint
 }
 
 // Where the project stands, under what changed since the week's start if there is one.
-report::Document describeEnd(const Week& week, const std::vector<HistoryPoint>& points, const report::Options& options) {
+report::Document describeEnd(const Week& week, const std::vector<HistoryPoint>& points,
+                             const report::Options& options) {
   const WorkTurn turn(week.end, week.start);
   const auto end = week.store.load(week.end);
   report::Document document = report::describeRun(*end, options);
@@ -160,7 +163,8 @@ report::Document describeEnd(const Week& week, const std::vector<HistoryPoint>& 
                            report::adviceSection(end->run.advice, kAdviceShown));
   if (week.start) {
     const auto compared = turn.compare(week.store, *week.start, week.end, week.thresholds);
-    const report::Document change = report::describeComparison(inSteadySeconds(compared->comparison, points), options);
+    const report::Document change =
+        report::describeComparison(inSteadySeconds(compared->comparison, points), options);
     document.title = change.title + " since last week";
     document.sections.front() = change.sections.front();
   }

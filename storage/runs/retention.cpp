@@ -103,8 +103,9 @@ size_t RunStore::thinTrusted(UnixTime uploadedBefore, const std::stop_token& sto
     const std::vector<HistoryPoint> points = history({{}, key});
     const std::set<int64_t> kept = lastRunOfEachWeek(points);
     std::erase_if(old, [&](const StoredRun& run) { return kept.contains(run.id); });
-    for (const HistoryPoint* point : pointsWhoseStepsNeed(old, points))
+    for (const HistoryPoint* point : pointsWhoseStepsNeed(old, points)) {
       state_->keepStep(point->run);
+    }
     const size_t before = thinned;
     for (const StoredRun& run : old) {
       if (!stop.stop_requested() && state_->thin(run)) ++thinned;

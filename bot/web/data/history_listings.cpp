@@ -252,8 +252,9 @@ std::vector<CostPoint> requestedCosts(const Site& site, const http::IncomingRequ
   auto costs = site.services.store.costHistory(repository, request.query("module"), declaration);
   for (CostPoint& cost : costs) {
     // Where a declaration has heartbeats, its seconds are only estimated from them.
-    if (!declaration.empty() && cost.heartbeats)
+    if (!declaration.empty() && cost.heartbeats) {
       cost.wallSeconds = cost.steady.wallSeconds = std::nullopt;
+    }
   }
   return costs;
 }

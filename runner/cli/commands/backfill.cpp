@@ -121,8 +121,7 @@ class Backfill {
     if (reusable_.contains(commit)) stored = runStoredWith(*history_, reusable_[commit]);
     filled.measured = !stored;
     const Artifact artifact = filled.measured ? measure(commit) : Artifact{std::move(*stored)};
-    filled.run =
-        filled.measured ? addProjectRun(*history_, artifact) : reusable_[commit];
+    filled.run = filled.measured ? addProjectRun(*history_, artifact) : reusable_[commit];
     filled.uploaded = server_ && !onServer_.contains(commit);
     if (filled.uploaded) server_->upload(artifact);
 

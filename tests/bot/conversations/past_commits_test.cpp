@@ -70,8 +70,9 @@ struct PastCommits : Conversation {
   std::vector<std::string> listed(const std::string& field) {
     const json::Document list(server.get("/-/api/repositories/" + kRepo + "/commits").body);
     std::vector<std::string> values;
-    for (const json::View commit : list["items"].items())
+    for (const json::View commit : list["items"].items()) {
       values.push_back(commit[field].stringOr());
+    }
     return values;
   }
 };
@@ -129,8 +130,9 @@ TEST_F(PastCommits, APushThatMovesTheTotalIsSearchedUntilTheCommitIsNamed) {
   pushMeasured();
   const std::vector<std::string> commits = addCommits(15, true);
   std::map<std::string, double> costs;
-  for (size_t i = 0; i < commits.size(); ++i)
+  for (size_t i = 0; i < commits.size(); ++i) {
     costs[commits[i]] = i < 10 ? kUsualCost : 3 * kUsualCost;
+  }
   costs[commits[7]] = 0;  // The first that the search tries does not build.
   measureUntilNamed(costs, commits[10], commits[9]);
   EXPECT_THAT(awaitCheck(commits[10]).title, HasSubstr(kSlower));

@@ -32,8 +32,9 @@ struct HistoryInABrowser : Served {
 };
 
 TEST_F(HistoryInABrowser, TimesAreSteadyAndOnlyTheNewestCommitsRealRiseIsMarked) {
-  for (int commit = 1; commit <= 20; ++commit)
+  for (int commit = 1; commit <= 20; ++commit) {
     upload(runOfCommit(commit, 10'000, commit > 10 ? 2 : 1));
+  }
   open();
   EXPECT_EQ(browser.text(chart("Build time") + "strong"), "14.0s");
   EXPECT_EQ(browser.text(chart("Longest build path") + "strong"), "8.00s");
@@ -110,8 +111,9 @@ TEST_F(HistoryInABrowser, WithoutTheAppCommitsHaveGitsFactsAndOrder) {
 }
 
 TEST_F(HistoryInABrowser, AMarkIsHitByANearTapAndReachedByTheKeyboard) {
-  for (int commit = 1; commit <= 40; ++commit)
+  for (int commit = 1; commit <= 40; ++commit) {
     upload(runOfCommit(commit, commit < 25 ? 10'000 : 20'000));
+  }
   const std::string comparison = shaOf(25) + "?base=" + shaOf(24);
   browser.setWidth(360);
   for (const int side : {-1, 1}) {
@@ -126,8 +128,9 @@ TEST_F(HistoryInABrowser, AMarkIsHitByANearTapAndReachedByTheKeyboard) {
     EXPECT_THAT(browser.url(), HasSubstr(comparison));
   }
   open();
-  for (int presses = 0; presses < 30 && count("a.change:focus") == 0; ++presses)
+  for (int presses = 0; presses < 30 && count("a.change:focus") == 0; ++presses) {
     browser.press(kTabKey);
+  }
   EXPECT_THAT(browser.text(".chart output"), HasSubstr("From 18,000 to 28,000"));
   browser.press(kEnterKey);
   EXPECT_THAT(browser.text("main:has(.tabs a[href*=findings])"), HasSubstr("slow"));

@@ -46,7 +46,8 @@ TEST_F(SteadyHistory, TimesFollowTheCodeWhateverTheMachinesAndTheOrderOfUploads)
   std::vector<std::pair<int, double>> commits;
   std::vector<double> expected;
   for (int commit = 0; commit < 20; ++commit) {
-    const double cost = commit > 0 && random() % 3 == 0 ? 1000 * static_cast<double>(5 + random() % 30) : 10'000;
+    const double cost =
+        commit > 0 && random() % 3 == 0 ? 1000 * static_cast<double>(5 + random() % 30) : 10'000;
     commits.emplace_back(commit, cost);
     expected.push_back(9 + cost / 2000);
   }
