@@ -59,13 +59,13 @@ Document describeRemedies(const Remedies& remedies, const Options& options) {
   section.blocks.emplace_back(describeCheck(remedies));
   const auto rowFor = [&](const Edit& edit) {
     const std::string place = fmt::format("{}:{}", edit.path, edit.line);
-    return Row{{code(edit.declaration.empty() ? place : edit.declaration,
-                     sourceUrl(options.links.source, edit.path, edit.line))},
+    return Row{{code(place, sourceUrl(options.links.source, edit.path, edit.line))},
+               {edit.declaration.empty() ? Span("") : code(edit.declaration)},
                {describeSaving(edit.saving)},
                titleText(edit.reason)};
   };
   addTable(section,
-           tableOf({{"Where"}, {"Saves"}, {"Edit"}}, remedies.edits, options.maxRows, rowFor));
+           tableOf({{"Where"}, {"Declaration"}, {"Saves"}, {"Edit"}}, remedies.edits, options.maxRows, rowFor));
   for (const std::string& note : remedies.notes) {
     section.blocks.emplace_back(Paragraph{titleText(note)});
   }

@@ -67,10 +67,11 @@ std::vector<PathAdvice> adviseOnImports(const Workspace& workspace, const Run& r
   if (path.size() < 2) return {};
   const std::vector<Subject> subjects = chooseSubjects(workspace.project, run, path);
   const ImportFacts facts = gatherImportFacts(workspace, run, subjects, path);
-  ImportNarrower narrower(run, facts);
+  const ImportNarrower untouched(run, facts);
   std::vector<Proposal> narrowings;
   for (const Subject& subject : subjects) {
-    std::ranges::move(narrower.propose(*subject.module, subject.source),
+    // No module's gain should assume that the advice on another was taken.
+    std::ranges::move(ImportNarrower(untouched).propose(*subject.module, subject.source),
                       std::back_inserter(narrowings));
   }
   return adviseOnPath(run, facts.survey, narrowings);

@@ -14,6 +14,7 @@ struct Fault {
   int line = 0;             // Of the patched file; 0 if unknown.
   std::string declaration;  // Empty if unknown.
   std::string what;
+  bool coversFallbacks = false;  // The edits that wait behind the one at fault would have it too.
 };
 
 // Modules that failed, and those that take clearly more heartbeats than they did.

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <functional>
+#include <numeric>
+#include <optional>
 #include <tuple>
 #include <utility>
 
@@ -63,6 +65,10 @@ std::vector<Proposal> Selection::active() const {
 
 std::vector<size_t> Selection::pinnedBy(const Fault& fault) const {
   std::vector<size_t> indices = activeIndices();
+  if (fault.coversFallbacks) {
+    indices.resize(proposals_.size());
+    std::iota(indices.begin(), indices.end(), 0);
+  }
   std::erase_if(indices, [&](size_t index) { return proposals_[index].module != fault.module; });
   std::ranges::sort(indices, {}, [&](size_t index) { return proposals_[index].edit.line; });
   int line = fault.line;  // Becomes that of the unedited file.
@@ -134,7 +140,8 @@ std::vector<Fault> Selection::idleEdits(const Run& after) const {
   std::vector<Fault> faults;
   for (const Proposal& proposal : active()) {
     if (isOfProof(proposal) && savingIn(proposal, after).heartbeats() < kLeastHeartbeats) {
-      faults.push_back({proposal.module, 0, proposal.edit.declaration, "it saves too little"});
+      faults.push_back({proposal.module, 0, proposal.edit.declaration, "it saves too little",
+                        !proposal.replacesWholeProof});
     }
   }
   return faults;

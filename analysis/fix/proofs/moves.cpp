@@ -86,7 +86,7 @@ MovedCall afterSimp(TacticCall call, const Clues&) {
 
 // Each of its solvers takes in every term that it meets, whether or not the proof then needs it.
 void addGrindMoves(std::vector<Move>& moves) {
-  const std::string solvers = "without solvers that it does not need";
+  const std::string solvers = "with fewer solvers";
   const std::string shallower = "with a shallower search";
   moves.push_back(withOptions(1, solvers, "grind", {"-order"}));
   moves.push_back(withOptions(2, solvers, "grind", {"-ring"}));

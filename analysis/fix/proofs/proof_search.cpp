@@ -109,10 +109,10 @@ std::optional<StepRange> ProofSearch::parentOf(StepRange step) const {
 std::vector<Proposal> ProofSearch::proposals() const {
   std::vector<Proposal> proposals;
   for (const StepSearch& search : searches_) {
-    std::optional<StepRemedy> remedy = search.remedy(parentOf(search.range()));
-    if (!remedy) continue;
-    proposals.push_back(proposalFor(std::move(remedy->edit), module_, *proofAt(search.range())));
-    proposals.back().expectedHeartbeats = remedy->savedHeartbeats;
+    for (StepRemedy& remedy : search.remedies(parentOf(search.range()))) {
+      proposals.push_back(proposalFor(std::move(remedy.edit), module_, *proofAt(search.range())));
+      proposals.back().expectedHeartbeats = remedy.savedHeartbeats;
+    }
   }
   return proposals;
 }

@@ -123,7 +123,11 @@ std::string StepSearch::explain(const Candidate& candidate) const {
   std::vector<std::string> phrases;
   for (const size_t move : candidate.moves) addOnce(phrases, moves_[move].phrase);
   std::erase(phrases, "");
-  return fmt::format("`{}` is cheaper here {}.", name, fmt::join(phrases, ", and "));
+  std::string how;
+  for (const std::string& phrase : phrases) {
+    how += (how.empty() ? " " : &phrase == &phrases.back() ? " and " : ", ") + phrase;
+  }
+  return fmt::format("`{}` is cheaper here{}.", name, how);
 }
 
 std::optional<StepRemedy> StepSearch::remedyByCases(StepRange parent) const {
@@ -146,16 +150,30 @@ std::optional<StepRemedy> StepSearch::remedyByCases(StepRange parent) const {
   return StepRemedy{*std::move(edit), sumOf(candidates_[0].costs) - cost};
 }
 
-std::optional<StepRemedy> StepSearch::remedy(std::optional<StepRange> parent) const {
+std::vector<StepRemedy> StepSearch::remedies(std::optional<StepRange> parent) const {
   const double present = sumOf(candidates_[0].costs);
-  std::optional<StepRemedy> found = parent ? remedyByCases(*parent) : std::nullopt;
-  if (const Candidate& chosen = best(); !found && !chosen.moves.empty()) {
-    found = {placeTactic(*source_, range_, chosen.call.text()).value_or(Edit()),
-             present - sumOf(chosen.costs)};
-    found->edit.reason = explain(chosen);
+  std::vector<StepRemedy> found;
+  if (auto byCases = parent ? remedyByCases(*parent) : std::nullopt) found.push_back(*byCases);
+  std::vector<const Candidate*> chosen{&best()};
+  // Another tactic may rest on axioms that the theorem has done without.
+  const Candidate& alike = *std::ranges::min_element(candidates_, {}, [&](const Candidate& one) {
+    const bool isAlike = one.call.name == candidates_[0].call.name;
+    return isAlike ? sumOf(one.costs) + lengthPenalty(one) : kUseless;
+  });
+  if (&alike != chosen[0]) chosen.push_back(&alike);
+  for (const Candidate* candidate : chosen) {
+    std::optional<Edit> edit = placeTactic(*source_, range_, candidate->call.text());
+    if (!edit) continue;
+    edit->reason = explain(*candidate);
+    found.push_back({*std::move(edit), present - sumOf(candidate->costs)});
   }
   const double least = std::max(kLeastStepSaving, kLeastStepShare * present);
-  return found && found->savedHeartbeats >= least ? found : std::nullopt;
+  std::erase_if(found, [&](const StepRemedy& one) { return one.savedHeartbeats < least; });
+  // They are ranked by their savings, so a later one must not seem to save more.
+  for (size_t i = 1; i < found.size(); ++i) {
+    found[i].savedHeartbeats = std::min(found[i].savedHeartbeats, found[i - 1].savedHeartbeats);
+  }
+  return found;
 }
 
 }  // namespace benchwarmer::fix

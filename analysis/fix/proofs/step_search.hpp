@@ -30,8 +30,9 @@ class StepSearch {
   void learn(const std::map<std::string, std::vector<Trial>>& trials,
              const std::set<std::string>& newDeclarations);
 
-  // `parent` is the step that ends with this one, if there is one and it ran once.
-  std::optional<StepRemedy> remedy(std::optional<StepRange> parent) const;
+  // The best, and then others to fall back on if that does not build. `parent` is the step that
+  // ends with this one, if there is one and it ran once.
+  std::vector<StepRemedy> remedies(std::optional<StepRange> parent) const;
 
  private:
   struct Candidate {

@@ -114,7 +114,7 @@ TEST(Fix, TakesTheAdviceOfShakeUnderTheModuleSystem) {
   EXPECT_EQ(remedies.rebuiltModules, 2);
 }
 
-// The second file waits for as long as tactics are tried in it.
+// `omega` is cheaper still, but rests on axioms. The second file waits for as long as tactics are tried in it.
 TEST(Fix, FindsACheaperTacticInAProofOnlyAndKeepsItAfterCtrlC) {
   const std::string dear = "(by decide : " + std::string(kSums) + ")";
   const FixedProject project(LeanProject::Files{
@@ -146,16 +146,17 @@ TEST(Fix, FindsACheaperTacticInAProofOnlyAndKeepsItAfterCtrlC) {
 TEST(Fix, KeepsANewSimpLemmaAwayFromTheProofThatItSlows) {
   const std::string definition = "def weight (n : Nat) := n % 7\n";
   const std::string user =
-      "theorem user (a b : Nat) : weight a + 0 + weight b = weight a + weight b := by\n  simp\n";
+      "theorem user (l : List Nat) : weight a :: weight b :: l ++ [] = weight a :: weight b :: l "
+      ":= by\n  simp\n";
   const FixedProject project(LeanProject::Files{{"Demo/A.lean", definition + user}});
   std::string condition = "n < 7";
-  for (int i = 1; i <= 40; ++i) condition += " ∧ n * n + " + std::to_string(i) + " ≠ n + 2 * n";
+  for (int i = 1; i <= 4; ++i) condition += " ∧ n * n + " + std::to_string(i) + " ≠ n + 2 * n";
   project.write("Demo/A.lean", definition + "@[simp] theorem weight_small (h : " + condition +
                                    ") : weight n = n := Nat.mod_eq_of_lt h.1\n" + user);
   const Remedies remedies = project.fix({"user", "--base", "main"});
   ASSERT_THAT(remedies.edits, ElementsAre(Field(&Edit::kind, EditKind::regression)));
   EXPECT_THAT(textOf(remedies.edits[0].replacement),
-              ::testing::AnyOf("  simp [-weight_small]\n", "  rfl\n", "  omega\n"));
+              ::testing::AnyOf("  simp [-weight_small]\n", StartsWith("  simp only [")));
 }
 
 TEST(Fix, SaysWhatItCannotWorkOn) {
