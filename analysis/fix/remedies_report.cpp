@@ -64,8 +64,8 @@ Document describeRemedies(const Remedies& remedies, const Options& options) {
                {describeSaving(edit.saving)},
                titleText(edit.reason)};
   };
-  addTable(section,
-           tableOf({{"Where"}, {"Declaration"}, {"Saves"}, {"Edit"}}, remedies.edits, options.maxRows, rowFor));
+  addTable(section, tableOf({{"Where"}, {"Declaration"}, {"Saves"}, {"Edit"}}, remedies.edits,
+                            options.maxRows, rowFor));
   for (const std::string& note : remedies.notes) {
     section.blocks.emplace_back(Paragraph{titleText(note)});
   }

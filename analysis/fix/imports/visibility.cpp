@@ -31,8 +31,9 @@ std::vector<Visibility::Edge> Visibility::edgesOf(const std::vector<Import>& imp
   std::vector<Edge> edges;
   for (const Import& import : imports) {
     const auto found = indices_.find(import.module);
-    if (found != indices_.end())
+    if (found != indices_.end()) {
       edges.push_back({found->second, import.isPublic, import.importsAll});
+    }
   }
   return edges;
 }

@@ -39,8 +39,9 @@ struct SmallProject {
     std::vector<Proposal> all;
     for (const Module& module : run.modules) {
       std::string text;
-      for (const Import& import : module.imports)
+      for (const Import& import : module.imports) {
         text += "import " + import.module + comment + "\n";
+      }
       const std::vector<Proposal> more = narrower.propose(module, {"A.lean", text + "def d\n"});
       all.insert(all.end(), more.begin(), more.end());
     }

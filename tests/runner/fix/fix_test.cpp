@@ -114,7 +114,8 @@ TEST(Fix, TakesTheAdviceOfShakeUnderTheModuleSystem) {
   EXPECT_EQ(remedies.rebuiltModules, 2);
 }
 
-// `omega` is cheaper still, but rests on axioms. The second file waits for as long as tactics are tried in it.
+// `omega` is cheaper still, but rests on axioms. The second file waits for as long as tactics are
+// tried in it.
 TEST(Fix, FindsACheaperTacticInAProofOnlyAndKeepsItAfterCtrlC) {
   const std::string dear = "(by decide : " + std::string(kSums) + ")";
   const FixedProject project(LeanProject::Files{
