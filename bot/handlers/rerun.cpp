@@ -15,7 +15,7 @@ void handleRerun(const RepositoryScope& scope, const Delivery& delivery) {
   if (!scope.mayWrite(delivery.payload["sender"]["login"].string())) return;
   const std::optional<ProjectSettings> project = readProject(scope);
   if (!project || !project->config.enabled) return;
-  Request again{.origin = "rerun-" + delivery.id,
+  Request again{.origin = kRerunOriginPrefix + delivery.id,
                 .kind = earlier->kind,
                 .asked = {currentTime(), earlier->asked.pullRequest},
                 .head = {earlier->head.sha},

@@ -22,7 +22,7 @@ struct Brief {
   Thresholds thresholds;
   Gate gate;
   report::Options options;
-  bool mayOfferFix = false;
+  
 };
 
 Brief briefFor(const RepositoryScope& scope, const Request& request, const Thresholds& thresholds,
@@ -39,7 +39,7 @@ Brief briefFor(const RepositoryScope& scope, const Request& request, const Thres
   if (!request.proposesChange()) {
     brief.options.headLabel = "Now";
   } else if (request.kind == Request::Kind::pull) {
-    brief.mayOfferFix = request.base.chosenRef.empty();
+    if (request.base.chosenRef.empty()) brief.options.fixCommand = "!bench fix";
     brief.options.baseLabel = request.baseLabel();
   }
   return brief;
@@ -76,10 +76,6 @@ Answer answerOnChange(RunStore& store, const StoredRun& base, const Brief& brief
     answer.conclusion = whyItFails.empty() ? "success" : "failure";
     answer.markdown += replies::gateResult(brief.gate, whyItFails);
   }
-  const bool isRedOrOrange =
-      comparison.verdict == Verdict::regressed ||
-      (comparison.verdict != Verdict::incomplete && !comparison.notices.empty());
-  if (brief.mayOfferFix && isRedOrOrange) answer.markdown += wording::kFixOffer;
   return answer;
 }
 

@@ -32,8 +32,6 @@ std::string unreadableRun(const std::string& cause);
 std::string queueHasNoGate();
 std::string leftQueue(const std::string& sha);
 
-inline constexpr const char* kFixOffer =
-    "\nComment `!bench fix` to have cheaper proofs and imports tried and suggested.\n";
 std::string refusedEdits(const std::string& cause);
 std::string madeByForksJob();
 // A code block whose fence is longer than any that the lines could close it with.

@@ -11,6 +11,8 @@
 // origin that is already there.
 namespace benchwarmer::bot {
 
+inline constexpr const char* kRerunOriginPrefix = "rerun-";
+
 // Saves the request, with what `prepare` makes of it, and sets the repository's work going.
 void admitRequest(const RepositoryScope& scope, Request& request,
                   const std::function<void()>& prepare);

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "bot/posting/wording.hpp"
-#include "bot/requests/planner.hpp"
+#include "bot/requests/open.hpp"
 #include "bot/requests/project.hpp"
 #include "bot/requests/sequence.hpp"
 
@@ -12,15 +12,16 @@ namespace {
 
 const char* causeOf(const Request& request) {
   using Kind = Request::Kind;
-  if (request.origin.starts_with("rerun-")) return "re-run";
+  if (request.origin.starts_with(kRerunOriginPrefix)) return "re-run";
   if (request.origin.starts_with(kBaseOriginPrefix)) return "base of a pull request";
-  if (request.origin.starts_with(kBisectionOriginPrefix) || request.origin.starts_with("found-"))
-    return "search for a commit";
+  if (request.origin.starts_with(kBisectionOriginPrefix)) return "search for a commit";
+  if (request.origin.starts_with(kFoundOriginPrefix)) return "commit that a search found";
   if (request.kind == Kind::sequence) return "backfill";
   if (request.kind == Kind::weekly) return "weekly report";
   if (request.kind == Kind::mergeQueue) return "merge queue";
   if (request.kind == Kind::fix) return "!bench fix";
-  return request.asked.commentId != 0 ? "!bench" : "push";
+  if (request.asked.commentId != 0) return "!bench";
+  return request.asked.pullRequest != 0 ? "pull request" : "push";
 }
 
 RequestSummary::State stateOf(const Request& request, const std::vector<Need>& needs) {

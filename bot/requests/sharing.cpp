@@ -74,6 +74,8 @@ JobPlan planSharing(const RepositoryScope& scope, const Order& order,
   return {};
 } catch (const InputError&) {
   return {};
+} catch (const DamagedArchive&) {
+  return {};
 }
 
 void takeFirstLook(const RepositoryScope& scope, Request& request, const Measurement& look) {

@@ -63,6 +63,37 @@ TEST_F(WithApp, BenchOnAPrivatePullNamesTheSlowProofAndRebuildsOnlyWhatChanged) 
   EXPECT_EQ(jobOf(asked, "upload").permissions, (fake::Strings{{"id-token", "write"}}));
   EXPECT_THAT(rebuiltIn(storedRun(kExample, head)), ElementsAre("Example", "Example.Sums"));
   EXPECT_EQ(github.state().cacheKeys.at(pushed.repositoryId).size(), 1);
+
+  github.comment(kExample, number, "maintainer", "!bench fix");
+  expectPowerless(jobOf(runFor(head), "untrusted"));
+  github.waitUntil("the review", [](const fake::State& state) { return !state.reviews.empty(); });
+  const fake::Review review = github.state().reviews.front();
+  ASSERT_EQ(review.comments.size(), 1) << review.body;
+  EXPECT_THAT(review.comments[0].body,
+              HasSubstr("```suggestion\n  intro a b; rw [Nat.add_comm]\n```"));
+}
+
+TEST_F(WithApp, WithNoBaseRunAProjectThatBringsItsOwnBuildIsMeasuredOnlyWhereTheChangeReaches) {
+  fake::Files files = withWorkflow;
+  files["benchwarmer.toml"] = "prepare = ['lake build']\n";
+  files["Example.lean"] = "import Example.Sums\nimport Example.Tree\n";
+  fake::ExampleProject project(github, kExample, files);
+  github.select(kExample, false);
+  project.push();
+  github.select(kExample, true);
+  project.startBranch("slow");
+  project.makeProofSlow();
+  const std::string head = project.push();
+  const int number = github.openPull(kExample, {.branch = "slow"});
+  github.comment(kExample, number, "maintainer", "!bench");
+  github.awaitCheckOf(head);
+
+  EXPECT_THAT(github.botComments(kExample, number).at(0).body,
+              AllOf(HasSubstr("🔴"), HasSubstr(fake::ExampleProject::kSlowProof)));
+  EXPECT_EQ(github.state().runs.size(), 1);
+  const benchwarmer::Run run = storedRun(kExample, head);
+  EXPECT_THAT(rebuiltIn(run), ElementsAre("Example", "Example.Sums"));
+  EXPECT_EQ(run.modulesLeftOut, 1);
 }
 
 TEST_F(WithApp, ALongJobGetsAFirstLookAndShardsAndOutlastsOneThatDies) {

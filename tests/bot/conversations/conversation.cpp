@@ -3,18 +3,10 @@
 #include <sqlite3.h>
 
 #include "bot/state/ledger.hpp"
+#include "storage/queue/job_log.hpp"
 #include "tests/support/server_samples.hpp"
 
 namespace benchwarmer::testing {
-namespace {
-
-size_t occurrences(const std::string& text, std::string_view part) {
-  size_t count = 0;
-  for (size_t at = text.find(part); at != text.npos; at = text.find(part, at + 1)) ++count;
-  return count;
-}
-
-}  // namespace
 
 Run runCosting(double heartbeats) {
   Module module{.name = "Example",
@@ -64,10 +56,8 @@ void Conversation::restart() {
 }
 
 void Conversation::settle() {
-  ASSERT_TRUE(eventually([&] {
-    const std::string log = server.log();
-    return occurrences(log, "delivery handled") >= occurrences(log, R"("queued")");
-  })) << server.log();
+  JobLog deliveries(stateDirectory(server.dataDirectory()) / "queue.db");
+  ASSERT_TRUE(eventually([&] { return deliveries.unfinished().empty(); })) << server.log();
   const size_t passes = countCalls("GET", "/app/hook/deliveries?");
   ASSERT_TRUE(eventually([&] { return countCalls("GET", "/app/hook/deliveries?") > passes + 2; }));
 }
@@ -83,7 +73,7 @@ void Conversation::expectNothingWasStarted() {
 }
 
 void Conversation::awaitLog(const std::string& text) {
-  ASSERT_TRUE(eventually([&] { return occurrences(server.log(), text) > 0; })) << server.log();
+  ASSERT_TRUE(eventually([&] { return server.log().find(text) != std::string::npos; })) << server.log();
 }
 
 std::string Conversation::pushMeasured(const fake::Files& changes, double cost,
