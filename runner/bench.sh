@@ -157,7 +157,7 @@ choose_command() {
     "" | changes) ;;
     reach) arguments+=(--reach) ;;
     full) arguments+=(--full) ;;
-    weekly) arguments+=(--full --trace-slowest 10) ;;
+    weekly) arguments+=(--full --trace-slowest 10 --advise) ;;
     first-look) arguments+=(--first-look) ;;
     fix)
       arguments=(fix ${GITHUB_STEP_SUMMARY:+--summary "$GITHUB_STEP_SUMMARY"})

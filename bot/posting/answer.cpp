@@ -22,7 +22,6 @@ struct Brief {
   Thresholds thresholds;
   Gate gate;
   report::Options options;
-  
 };
 
 Brief briefFor(const RepositoryScope& scope, const Request& request, const Thresholds& thresholds,

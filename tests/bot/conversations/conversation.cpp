@@ -73,7 +73,8 @@ void Conversation::expectNothingWasStarted() {
 }
 
 void Conversation::awaitLog(const std::string& text) {
-  ASSERT_TRUE(eventually([&] { return server.log().find(text) != std::string::npos; })) << server.log();
+  ASSERT_TRUE(eventually([&] { return server.log().find(text) != std::string::npos; }))
+      << server.log();
 }
 
 std::string Conversation::pushMeasured(const fake::Files& changes, double cost,
