@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "analysis/model/contents.hpp"
+
 namespace benchwarmer {
 
 std::vector<double> wallSecondsOf(const Run& run) {
@@ -34,7 +36,7 @@ BuildPath longestPath(const Run& run, const ImportGraph& graph,
     path.steps.push_back({run.modules[module].name, seconds[module]});
     path.seconds += seconds[module];
   };
-  if (run.format == RunFormat::classic) {
+  if (!contentsOf(run).imports) {
     for (const std::string& name : run.recordedLongestPath) {
       if (const Module* module = findModule(run, name)) append(module - run.modules.data());
     }

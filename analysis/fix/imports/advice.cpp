@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <functional>
-#include <map>
+#include <iterator>
 #include <optional>
 #include <set>
 #include <utility>

@@ -1,3 +1,4 @@
+#include "analysis/model/contents.hpp"
 #include "analysis/report/graph_report.hpp"
 #include "runner/cli/commands.hpp"
 #include "runner/cli/run_reference.hpp"
@@ -28,7 +29,7 @@ Run measureWorkingTree(const GraphOptions& options, const GlobalOptions& global)
 int showGraph(const GraphOptions& options, const GlobalOptions& global) {
   const Run run = options.run.empty() ? measureWorkingTree(options, global)
                                       : resolveRun(options.run, options.project, global).run;
-  if (run.format == RunFormat::classic) {
+  if (!contentsOf(run).imports) {
     throw std::runtime_error("a classic run records no imports");
   }
   if (!run.failure.empty()) throw std::runtime_error("the run is partial. " + run.failure);

@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include <algorithm>
+#include <iterator>
 #include <random>
 
 #include "analysis/fix/imports/advice.hpp"
@@ -20,7 +22,8 @@ struct SmallProject {
   SmallProject(const std::string& text, Needs needs, const std::map<std::string, Needs>& uses = {})
       : run(testing::runFromText(text)) {
     for (Module& module : run.modules) {
-      for (Import& import : module.imports) import.line = 1 + (&import - module.imports.data());
+      int number = 0;
+      for (Import& import : module.imports) import.line = ++number;
       json::Writer line;
       line.beginObject().field("module", module.name).field("needs", needs[module.name]);
       line.objects("imports", module.imports,
