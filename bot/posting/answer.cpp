@@ -88,8 +88,9 @@ std::string plainTitleOf(const report::Document& document) {
 
 Answer composeAnswer(const RepositoryScope& scope, const Request& request) {
   if (request.kind == Request::Kind::sequence) return {request.outcome.title};
-  if (request.kind == Request::Kind::fix && request.hasReport())
+  if (request.kind == Request::Kind::fix && request.hasReport()) {
     return composeFixes(scope, request);
+  }
   const RepositoryConfig config = parseRepositoryConfig(request.config);
   // A base that the asker picked says nothing of whether to merge.
   const Gate gate = request.base.chosenRef.empty() ? gateOf(config) : Gate();

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 #include <map>
 
 #include "analysis/model/bounds.hpp"
@@ -140,8 +141,9 @@ class ShardDriver {
       if (!merged.whole) return startFurtherRound(merged.again);
       std::vector<fs::path> files;
       files.reserve(shares_.size());
-      for (const Share& share : shares_)
+      for (const Share& share : shares_) {
         files.push_back(partFile(scope_.bot, share.latest.measurement));
+      }
       writeMerged(archive, merged, files);
     }
     request_.head.run = scope_.addRun(request_.head.sha, archive, wholeOrder().trusted).number;
@@ -152,8 +154,9 @@ class ShardDriver {
     for (Share& share : shares_) {
       Measurement& shard = share.latest.measurement;
       const Shard which{shard.order.shard, shard.order.shards};
-      if (share.latest.round != lastRound() || std::ranges::count(merged.missing, which) == 0)
+      if (share.latest.round != lastRound() || std::ranges::count(merged.missing, which) == 0) {
         continue;
+      }
       markLost(shard, merged.failure.empty() ? "it is another shard's" : merged.failure);
       found = true;
     }

@@ -67,8 +67,9 @@ class Conversation {
     github.edit([&](fake::State& state) {
       state.runsWorkflows = true;
       state.runnerEnvironment = arguments.environment;
-      if (arguments.lostShard != 0)
+      if (arguments.lostShard != 0) {
         state.modeThatDies = fmt::format("changes {}/", arguments.lostShard);
+      }
     });
     for (const auto& [name, value] : github.serverEnvironment()) server_.environment[name] = value;
     if (!keep_.empty()) server_.environment["BENCHWARMER_DATA_DIR"] = keep_ / "data";

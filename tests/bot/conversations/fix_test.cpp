@@ -168,8 +168,9 @@ TEST_F(Fixing, ItGoesOnBesideAMeasurementWhoseRedReportMentionsIt) {
 RC_GTEST_PROP(Fence, NoLinesBreakOutOfIt, ()) {
   const auto piece = rc::gen::element<std::string>("`", "```", "~~~", "\n", " ", "a", "suggestion");
   std::string lines;
-  for (const std::string& part : *rc::gen::container<std::vector<std::string>>(piece))
+  for (const std::string& part : *rc::gen::container<std::vector<std::string>>(piece)) {
     lines += part;
+  }
   lines += '\n';
   RC_ASSERT((codeBlocksIn(bot::wording::fenced("suggestion", lines) + "after") ==
              std::vector{CodeBlock("suggestion", lines)}));

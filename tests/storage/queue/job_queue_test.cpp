@@ -69,8 +69,9 @@ TEST_F(Queue, AFailingJobKeepsItsPlaceAtFirstAndThenStepsAside) {
   open();
   for (const char* key : {"flaky", "broken", "last"}) queue->add({key}, {});
   start([&](const QueuedJob& job) {
-    if (labelOf(job) == "broken" || (labelOf(job) == "flaky" && ++tries < 4))
+    if (labelOf(job) == "broken" || (labelOf(job) == "flaky" && ++tries < 4)) {
       throw std::runtime_error("no");
+    }
   });
   EXPECT_THAT(awaitDone(2), ElementsAre("flaky", "last"));
   open();
