@@ -66,8 +66,10 @@ std::vector<std::string_view> searchWords(std::string_view search) {
 std::vector<size_t> matchingRows(const Listing& listing, std::string_view search) {
   std::vector<const Field*> searched;
   for (const Field& field : listing.fields) {
-    if (field.unit == Unit::pullRequest || (isText(field.unit) && field.shown != Shown::inApiOnly))
+    if (field.unit == Unit::pullRequest ||
+        (isText(field.unit) && field.shown != Shown::inApiOnly)) {
       searched.push_back(&field);
+    }
   }
   std::vector<size_t> rows(listing.size);
   std::iota(rows.begin(), rows.end(), 0);
@@ -117,7 +119,8 @@ std::vector<size_t> rowsOfPage(const std::vector<size_t>& rows, const Selection&
   const auto keyOf = [&](size_t row) {
     const std::optional<double> number = field.value(row).number;
     if (!number || std::isnan(*number)) return std::numeric_limits<double>::infinity();
-    return descending ? -*number : *number;
+    const double size = field.unit == Unit::difference ? std::abs(*number) : *number;
+    return descending ? -size : size;
   };
   return sortedSlice(rows, first, last, keyOf, std::less<>());
 }

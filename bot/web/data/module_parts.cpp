@@ -54,8 +54,9 @@ Listing partListing(const RepositoryUrls& urls, const StoredRun& stored, const M
            [](const Row& row) { return Value(row.name); })
       .styledAs([&](const Row& row) -> report::Text {
         const std::string name(row.name);
-        if (row.declaration != nullptr)
+        if (row.declaration != nullptr) {
           return {report::code(name, urls.history(module.name, name))};
+        }
         return {std::string_view(row.kind) == "rest" ? report::Span(name) : report::code(name)};
       })
       .add("kind", "Kind", Unit::text, Shown::always, [](const Row& row) { return row.kind; })

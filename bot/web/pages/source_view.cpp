@@ -53,7 +53,7 @@ class SourceDrawing {
     });
     lines.resize(std::min(lines.size(), kLeadingLines));
     if (lines.empty()) return {};
-    report::Table table{.columns = {{"Line"}, {"Source"}, {unitTitle(), true}}};
+    report::Table table{.columns = {{"Line", true}, {"Source"}, {unitTitle(), true}}};
     for (const AnnotatedLine* line : lines) {
       const bool removed = line->number.head == 0;
       const size_t row = line - source_.lines.data();
@@ -198,8 +198,9 @@ Html sourceView(const http::IncomingRequest& request, const Evidence& evidence, 
            (clock.empty() || clock == nameOf(trace->clock));
   };
   const auto shown = std::ranges::find_if(traces, isAskedFor);
-  if (shown == traces.end())
+  if (shown == traces.end()) {
     throw http::Error(404, "This run has no trace of that module's lines.");
+  }
   std::vector<Link> choices;
   choices.reserve(traces.size());
   for (const DeepTrace* trace : traces) {
