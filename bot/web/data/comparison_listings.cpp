@@ -37,7 +37,7 @@ void addLocationFields(ListingOf<Labelled<Entry>>& listing, const RepositoryUrls
       .linkedTo([&](const Row& row) { return urls.history(row.entry->where.module); })
       .add("kind", "Kind", Unit::text, Shown::always,
            [](const Row& row) { return Value(row.label); })
-.styledAs([](const Row& row) { return report::Text{replaceAll(row.label, "_", " ")}; });
+      .styledAs([](const Row& row) { return report::Text{replaceAll(row.label, "_", " ")}; });
 }
 
 const Module& changedStep(const ModuleChange& change) {

@@ -48,7 +48,7 @@ Listing requestListing(const Site& site, const RepositorySubject& subject) {
            [](const Row& row) { return ifPositive(row.pullRequest); })
       .linkedTo(
           [&](const Row& row) { return urls.onGitHub(fmt::format("/pull/{}", row.pullRequest)); })
-      .add("requester", "By", Unit::name, Shown::always,
+      .add("requester", "By", Unit::text, Shown::always,
            [](const Row& row) { return Value(row.requester); })
       .add("asked_at", "Asked", Unit::time, Shown::always,
            [](const Row& row) { return static_cast<double>(row.askedAt); })

@@ -137,6 +137,7 @@ struct FirstMinutes : BesideGitHub {
 };
 
 TEST_F(FirstMinutes, WithTheApp) {
+  server.environment["BENCHWARMER_RECONCILE_SECONDS"] = "2";
   startAsApp();
   consentAs("maintainer");
   theHomePageTellsEachRepositorysState();
