@@ -12,6 +12,17 @@ namespace Benchwarmer
 def wrap (table : KeyedDeclsAttribute γ) (change : Name → γ → γ) : IO Unit :=
   table.tableRef.modify fun all => all.fold (init := all) fun all kind entries =>
     all.insert kind (entries.map fun entry => { entry with value := change kind entry.value })
+
+def setting (name : String) : IO (List String) :=
+  return ((← IO.getEnv s!"BENCHWARMER_{name}").getD "").splitOn "\n"
+
+def linesIn (name : String) : IO (List Nat) := return (← setting name).filterMap (·.toNat?)
+
+def within (stx : Syntax) (lines : List Nat) : Command.CommandElabM (List Nat) := do
+  let some ⟨start, stop⟩ := stx.getRange? | return []
+  let lineOf := ((← getFileMap).toPosition · |>.line)
+  let (first, last) := (lineOf start, lineOf stop)
+  return lines.filter fun line => first ≤ line && line ≤ last
 )lean";
 
 constexpr std::string_view kStepsPlugin = R"lean(
@@ -76,10 +87,13 @@ initialize
     | _, elaborate, stx => elaborate stx
   wrap Term.termElabAttribute fun _ elaborate stx type =>
     Meta.mapMetaM (step stx "term" .anonymous) (elaborate stx type)
-  if (← IO.getEnv "BENCHWARMER_SKIP_LINTERS").isSome then
-    wrap Command.commandElabAttribute fun _ elaborate stx => do
+  if (← IO.getEnv "BENCHWARMER_SKIP").isSome then
+    let skipped ← linesIn "SKIP"
+    wrap Command.commandElabAttribute fun kind elaborate stx => do
       Command.lintersRef.set #[]
-      elaborate stx
+      if kind != ``Parser.Command.declaration || (← within stx skipped).isEmpty then elaborate stx
+      else Command.withScope (fun scope => { scope with
+        opts := (scope.opts.setBool `debug.proofAsSorry true).setBool `warn.sorry false }) (elaborate stx)
   ppFnsRef.modify fun print => { print with
     ppConstNameWithInfos := fun context name => return withModule context.env name
     ppExprWithInfos := fun context term => return withModule context.env term.getAppFn.constName }
@@ -103,15 +117,13 @@ def weigh (trial : String) (act : CommandElabM Unit) : CommandElabM String := do
   finally set saved
 
 initialize
-  let setting (name : String) := return ((← IO.getEnv s!"BENCHWARMER_{name}").getD "").splitOn "\n"
-  let lines := (← setting "LINES").map (·.toNat!)
+  let lines ← linesIn "LINES"
   let trials ← setting "TRIALS"
   let file ← IO.FS.Handle.mk (← setting "WEIGHTS").head! .write
   wrap commandElabAttribute fun _ elaborate stx => do
     lintersRef.set #[]
-    if let (true, some ⟨start, stop⟩) := ((← getOptions).getBool `debug.proofAsSorry, stx.getRange?) then
-      let lineOf := ((← getFileMap).toPosition · |>.line)
-      for line in lines.filter fun line => lineOf start ≤ line && line ≤ lineOf stop do
+    if (← getOptions).getBool `debug.proofAsSorry then
+      for line in ← within stx lines do
         for trial in trials do
           file.putStrLn s!"{line} {← weigh trial (elaborate stx)} {trial}"
           file.flush

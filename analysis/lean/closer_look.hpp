@@ -9,7 +9,8 @@ namespace benchwarmer::lean {
 
 // Adds a `Step` node to the profile for each tactic and each dear term, with its place, its goal's
 // name and its share of instance search. It also makes Lean's diagnostics cheap to print, and has
-// them name each constant's module. With BENCHWARMER_SKIP_LINTERS set, no linter runs.
+// them name each constant's module. If BENCHWARMER_SKIP is set, no linter runs, and the theorems on
+// the lines that it lists are taken on trust.
 inline constexpr std::string_view kStepsPluginName = "BenchwarmerSteps";
 std::string stepsPluginSource();
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <set>
 #include <stdexcept>
 
 #include "analysis/lean/closer_look.hpp"
@@ -42,7 +43,11 @@ class Tracer {
       flags.emplace_back("-Dpp.maxSteps=60");
     }
     LeanOptions options{.flags = flags, .lastLine = request_.lastLine, .timeout = request_.timeout};
-    if (request_.skipsLinters) options.environment["BENCHWARMER_SKIP_LINTERS"] = "1";
+    if (request_.skipped) {
+      std::string& lines = options.environment["BENCHWARMER_SKIP"];
+      for (const Declaration* theorem : *request_.skipped)
+        lines += fmt::format("{}\n", theorem->line);
+    }
     // A file that reads its neighbours can be compiled only where it stands.
     if (source_.find("include_str") == std::string::npos) {
       return compile(call_.onTolerantCopy(folder_.path()), options, depth);
@@ -74,6 +79,13 @@ class Tracer {
                                      {traced.source, given, call_.maxHeartbeats()});
     traced.breakdowns = lean::breakdownsOf(traced.profile);
     lean::addCounts(traced.breakdowns, traced.profile, result.out);
+    std::set<std::string_view> skipped;
+    for (const Declaration* theorem :
+         request_.skipped.value_or(std::vector<const Declaration*>())) {
+      skipped.insert(theorem->name);
+    }
+    std::erase_if(traced.breakdowns,
+                  [&](const Breakdown& one) { return skipped.contains(one.declaration); });
     traced.firefoxProfile =
         request_.clock == Clock::seconds ? profile : lean::withHeartbeatsAsMilliseconds(profile);
     return traced;

@@ -14,7 +14,8 @@ namespace benchwarmer {
 struct TraceRequest {
   Clock clock = Clock::heartbeats;
   int lastLine = 0;  // As in LeanOptions.
-  bool skipsLinters = false;
+  // If set, no linter runs, and these theorems are not proved and get no breakdown.
+  std::optional<std::vector<const Declaration*>> skipped;
   // Records Lean's inner steps from this cost on, in place of lines and constants.
   std::optional<double> threshold;
   std::optional<std::chrono::duration<double>> timeout;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 #include <future>
 #include <set>
 #include <utility>
@@ -69,17 +70,37 @@ DeepTrace traceOfHead(const std::string& module, Clock clock, const TracedFile& 
           .headCategorySeconds = traced.categorySeconds};
 }
 
+// The theorems that the change left as they were, on one side. The cheapest are not worth skipping.
+std::vector<const Declaration*> bystandersIn(const ModulePair& pair,
+                                             const Declaration* Work::*side) {
+  constexpr double kLeastHeartbeats = 20;
+  constexpr double kSameCost = 0.005;
+  std::vector<const Declaration*> theorems;
+  for (const Work& work : pair.kept) {
+    const double before = work.base->heartbeats.value_or(0);
+    const double change = std::abs(work.head->heartbeats.value_or(0) - before);
+    // Only a proof that is a command of its own has a statement.
+    if (work.hasSameText() && work.baseModule == pair.base && work.head->statement != 0 &&
+        before >= kLeastHeartbeats && change <= before * kSameCost) {
+      theorems.push_back(work.*side);
+    }
+  }
+  return theorems;
+}
+
 // Heartbeats do not mind company, so in them the two sides are traced at once. The first pass has
-// told all about linters that heartbeats can.
+// told all that heartbeats can about linters and unchanged proofs.
 void traceBothSides(MeasuredTree& base, MeasuredTree& head, const std::string& module, Clock clock,
                     const Inquiry& inquiry) {
   showProgress("Finding the cause in " + module);
   const bool inHeartbeats = clock == Clock::heartbeats;
-  const auto requestFor = [&](const MeasuredTree& tree, int lastLine) {
-    return TraceRequest{.clock = clock,
-                        .lastLine = lastLine,
-                        .skipsLinters = inHeartbeats,
-                        .timeout = timeAllowedFor(tree, module)};
+  const PairedRuns runs(base.run, head.run);
+  const auto requestFor = [&](const MeasuredTree& tree, int lastLine,
+                              const Declaration* Work::*side) {
+    TraceRequest request{
+        .clock = clock, .lastLine = lastLine, .timeout = timeAllowedFor(tree, module)};
+    if (inHeartbeats) request.skipped = bystandersIn(*runs.find(module), side);
+    return request;
   };
   const LeanCall headCall = head.callFor(module);
   std::future<TracedFile> tracingBase;
@@ -88,9 +109,9 @@ void traceBothSides(MeasuredTree& base, MeasuredTree& head, const std::string& m
     // One Lean needs its plugins built only once.
     if (base.run.toolchain == head.run.toolchain) baseCall.plugin = headCall.plugin;
     tracingBase = std::async(inHeartbeats ? std::launch::async : std::launch::deferred, traceDeeply,
-                             baseCall, requestFor(base, inquiry.baseLastLine));
+                             baseCall, requestFor(base, inquiry.baseLastLine, &Work::base));
   }
-  TracedFile after = traceDeeply(headCall, requestFor(head, inquiry.headLastLine));
+  TracedFile after = traceDeeply(headCall, requestFor(head, inquiry.headLastLine, &Work::head));
   DeepTrace trace = traceOfHead(module, clock, after);
   if (tracingBase.valid()) {
     TracedFile before = tracingBase.get();
@@ -99,7 +120,6 @@ void traceBothSides(MeasuredTree& base, MeasuredTree& head, const std::string& m
     trace.baseSource = std::move(before.source);
     trace.baseCategorySeconds = std::move(before.categorySeconds);
   }
-  const PairedRuns runs(base.run, head.run);
   keepTrace(head, std::move(trace), after, EditIndex(runs));
 }
 

@@ -8,7 +8,7 @@
 source "$(dirname "$0")/common.sh"
 here=$(dirname "$(realpath "$0")")
 
-# Proofs that have nothing to do with the cause. They come first, so that no trace can skip them.
+# Proofs that have nothing to do with the cause. They come first, so that stopping early does not help.
 bystanders() {
   for n in $(seq "${BYSTANDERS:-40}"); do
     echo "theorem bystander_$n (xs ys : List Int) (x : Int) (h : x ∈ xs.filter (· > $n)) : x ∈ ys ++ xs := by grind"

@@ -19,6 +19,7 @@ TEST(NamingTheCulprit, TriesTwoNewLemmasApartAndFindsTheCaseOfAnEditedProof) {
         "import Demo.Low\r\n"
         "theorem user (a b : Nat) : score a + score b + 0 = score a + score b ∧ "
         "score 1 * score 2 + 0 = score 1 * score 2 := by simp\r\n"
+        "theorem bystander : ∀ a : Fin 30, a.val < 30 := by decide\r\n"
         "theorem split (wide : Bool) : ∀ a b : Fin (cond wide 14 2), a.val + b = b + a := by\r\n"
         "  cases wide <;> {}\r\n"
         "theorem afterwards : True := trivial\r\n",
@@ -39,10 +40,11 @@ TEST(NamingTheCulprit, TriesTwoNewLemmasApartAndFindsTheCaseOfAnEditedProof) {
       project.command({"run", "--base", "HEAD", "--output", project.outside("run.tar.gz")});
   EXPECT_THAT(result.out, AllOf(HasSubstr("The new simp lemma harmful (Demo/Low.lean:4) is tried"),
                                 HasSubstr("Switching it off saves"), HasSubstr("simp at line 2"),
-                                HasSubstr("decide at line 4 (case true)")))
+                                HasSubstr("decide at line 5 (case true)")))
       << result.err;
   const DeepTrace trace = readArtifact(project.outside("run.tar.gz")).evidence.traces.at(0);
   EXPECT_THAT(trace.headSource, AllOf(HasSubstr("<;> decide"), Not(HasSubstr("afterwards"))));
+  EXPECT_FALSE(totalsByDeclaration(trace.head).contains("bystander"));
   EXPECT_THAT(trace.baseSource, HasSubstr("apply Nat.add_comm"));
 }
 

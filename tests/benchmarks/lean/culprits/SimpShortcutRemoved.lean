@@ -1,6 +1,8 @@
 -- expect: climb_eq
 -- module Library
-@[simp] def climb : Nat → Nat | 0 => 0 | n + 1 => climb n + 1
+def climb : Nat → Nat | 0 => 0 | n + 1 => climb n + 1
+@[simp] theorem climb_zero : climb 0 = 0 := rfl
+@[simp] theorem climb_succ (n : Nat) : climb (n + 1) = climb n + 1 := rfl
 theorem climb_self (n : Nat) : climb n = n := by induction n <;> simp [*]
 @[simp high] theorem climb_eq (n : Nat) : climb n = n := climb_self n -- planted: theorem climb_eq (n : Nat) : climb n = n := climb_self n
 -- module Users
