@@ -15,8 +15,9 @@ namespace {
 bool servesActivity(ConstantRole role, std::string_view activity) {
   if (activity == kSearchActivity) return role == ConstantRole::instance;
   if (activity == kKernelActivity) return role == ConstantRole::kernelUnfolded;
-  if (activity == "grind")
+  if (activity == "grind") {
     return role == ConstantRole::grindLemma || role == ConstantRole::caseSplit;
+  }
   if (activity.find("simp") != std::string_view::npos) return role == ConstantRole::simpLemma;
   // These use constants only in passing, and their work lies elsewhere.
   if (activity == "omega" || activity == "compiler") return false;

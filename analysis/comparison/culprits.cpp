@@ -32,8 +32,9 @@ bool canHaveDoneIt(const ChangedDeclaration& changed, const CountChange& counts)
   const bool cameOrWent = counts.baseCount == 0 || counts.head.count == 0;
   if (declaration.kind == DeclarationKind::command) return counts.growth() != 0;
   if (declaration.kind != DeclarationKind::proof) return true;
-  if (counts.head.count == 0)
+  if (counts.head.count == 0) {
     return counts.head.role != ConstantRole::simpLemma || counts.baseApplied > 0;
+  }
   // Its `grind` pattern is part of its text, though.
   return cameOrWent || changed.base == nullptr ||
          changed.base->statement != declaration.statement ||
@@ -109,8 +110,9 @@ class Investigation {
     if (!victim_.isUntouched) return;
     for (const ChangedDeclaration* changed : edits_.behindStep(finding_.causes.front())) {
       const bool reaches = (runs_.ownEditOf(*changed->pair) & reachingEdits()).any();
-      if (reaches && !own.contains(changed->head) && seen_.insert(changed).second)
+      if (reaches && !own.contains(changed->head) && seen_.insert(changed).second) {
         candidates_.push_back({changed});
+      }
     }
   }
 
@@ -195,8 +197,9 @@ class Investigation {
 
   void addCountsToSoleChange() {
     for (const Candidate& candidate : candidates_) {
-      if (candidate.changed != nullptr && candidate.counts)
+      if (candidate.changed != nullptr && candidate.counts) {
         return blame(candidate, Blame::onlyChange);
+      }
     }
   }
 

@@ -42,8 +42,9 @@ EditIndex::EditIndex(const PairedRuns& runs) {
     const EditSet edit = runs.ownEditOf(pair);
     if (pair.base != nullptr && changesMoreThanDeclarations(pair)) {
       beyondDeclarations_ |= edit;
-      for (const Import* added : importsBeyond(*pair.head, *pair.base))
+      for (const Import* added : importsBeyond(*pair.head, *pair.base)) {
         newImports_.insert(added->module);
+      }
     }
     const bool hasMetaCode = std::ranges::any_of(pair.head->declarations, isMetaCode);
     for (const ChangedDeclaration& changed : changedDeclarationsIn(pair)) {

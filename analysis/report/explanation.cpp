@@ -67,8 +67,9 @@ Text textOfConstant(const Cause& cause, const Links& links) {
     }
     append(text, name);
     text.emplace_back(" is " + describeCount(counts));
-    if (cause.baseCount > 0)
+    if (cause.baseCount > 0) {
       text.emplace_back(fmt::format(" (before: {})", formatCount(cause.baseCount)));
+    }
   }
   if (cause.blame == Blame::trial) {
     text.emplace_back(fmt::format(". Switching it off saves {} of the heartbeats",

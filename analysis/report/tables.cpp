@@ -114,8 +114,9 @@ Section buildTimesSection(const Run& run, const Options& options) {
                      }
                      row.push_back(topCategoryOf(*module));
                      if (module->status == ModuleStatus::carried) row[0].emplace_back(" (carried)");
-                     if (module->status == ModuleStatus::untraced)
+                     if (module->status == ModuleStatus::untraced) {
                        row[0].emplace_back(" (built plainly)");
+                     }
                      if (module->status == ModuleStatus::failed) row[0].emplace_back(" (failed)");
                      row.resize(columns.size());
                      return row;

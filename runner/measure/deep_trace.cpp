@@ -45,8 +45,9 @@ class Tracer {
     LeanOptions options{.flags = flags, .lastLine = request_.lastLine, .timeout = request_.timeout};
     if (request_.skipped) {
       std::string& lines = options.environment["BENCHWARMER_SKIP"];
-      for (const Declaration* theorem : *request_.skipped)
+      for (const Declaration* theorem : *request_.skipped) {
         lines += fmt::format("{}\n", theorem->line);
+      }
     }
     // A file that reads its neighbours can be compiled only where it stands.
     if (source_.find("include_str") == std::string::npos) {

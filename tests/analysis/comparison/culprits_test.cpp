@@ -140,8 +140,9 @@ TEST(Culprits, NoTraceMovesAVerdictOrAGateAndEachSurvivesJson) {
                             upTo(3000), upTo(3000), round % 2 == 0 ? ",edited" : "", upTo(100)));
     const auto judged = [&] {
       double size = 0;
-      for (const Finding& finding : sides.compare().regressions)
+      for (const Finding& finding : sides.compare().regressions) {
         size = std::max(size, finding.size());
+      }
       return std::pair(sides.verdict(), size);
     };
     const auto untraced = judged();
