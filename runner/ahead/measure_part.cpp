@@ -146,7 +146,8 @@ Part measurePart(const Project& project, MeasuredTree* base, const PartRequest& 
   } catch (const UnknownTarget&) {
     throw;
   } catch (const std::runtime_error& error) {
-    part = {{failedRun(project, error.what())}, request.shard, request.again, part.targets};
+    part.run = failedRun(project, error.what());
+    part.wholeRun.clear();
   }
   std::vector<ArtifactFile> files = toPartFiles(part);
   std::ranges::move(profiles, std::back_inserter(files));
