@@ -203,6 +203,7 @@ void gatherEvidence(MeasuredTree& base, MeasuredTree& head) {
     }
   }
   explainRegressions(base, head, first.regressions);
+  if (config.benchmarks.empty()) return;
   DeclaredResults benchmarks = runDeclaredBenchmarks(
       config.benchmarks, head.project().directory,
       base.canBuild() ? std::optional(base.project().directory) : std::nullopt);

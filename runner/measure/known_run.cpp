@@ -9,7 +9,6 @@
 #include "analysis/support/error.hpp"
 #include "runner/measure/helpers.hpp"
 #include "runner/measure/records.hpp"
-#include "runner/project/git.hpp"
 #include "runner/project/manifest.hpp"
 #include "runner/project/products.hpp"
 #include "runner/project/toolchain.hpp"
@@ -37,39 +36,8 @@ std::string circumstancesOf(const Project& project) {
       }
     }
   }
-  return hashSource(
-      fmt::format("{} {}", fmt::join(project.config.targets, " "), fmt::join(files, "\n")));
-}
-
-std::optional<Run> readNote(const fs::path& file, const Project& checkout) try {
-  if (!fs::exists(file)) return std::nullopt;
-  const json::Document note(readFile(file));
-  Run run = readRunFields(note.root()).run;
-  if (run.method != kMethod || run.commit != resolveCommit(checkout.repository, "HEAD") ||
-      note["circumstances"].view() != circumstancesOf(checkout) ||
-      run.toolchain != findToolchain(checkout).name) {
-    return std::nullopt;
-  }
-  const Workspace built{.project = checkout,
-                        .library = checkout.directory / note["library"].view()};
-  for (const auto& [name, inputs] : note["inputs"].members()) {
-    std::optional<Record> record = carriedRecord(built, std::string(name));
-    // A file that git ignores may have been a module, or an input of one.
-    if (!record || !fitsSource(record->module, checkout) ||
-        inputHashOf(oleanOf(built, record->module.name)) != inputs.view()) {
-      return std::nullopt;
-    }
-    run.modules.push_back(std::move(record->module));
-  }
-  for (const json::View object : note["steps"].items()) {
-    Module& step = run.modules.emplace_back(readModule(object));
-    if (step.status == ModuleStatus::measured) step.status = ModuleStatus::carried;
-  }
-  normalise(run);
-  findHelpers(run, built.library);
-  return run;
-} catch (const InputError&) {
-  return std::nullopt;
+  return hashSource(fmt::format("{} {} {}", pinnedToolchain(project.directory),
+                                fmt::join(project.config.targets, " "), fmt::join(files, "\n")));
 }
 
 }  // namespace
@@ -94,12 +62,35 @@ void rememberRun(const Workspace& workspace, const Run& run) {
   writeFile(noteOfRunIn(project), out.endObject().str());
 }
 
-std::optional<Run> recallRun(const Project& checkout, const Project& original) {
+std::optional<Run> recallRun(const Project& built, const std::string& commit,
+                             const Project& head) try {
   // The project's own commands can change anything, and need the checkout prepared.
-  if (!checkout.config.prepare.empty() || !checkout.config.benchmarks.empty()) return std::nullopt;
-  for (const Project* source : {&checkout, &original}) {
-    if (std::optional<Run> run = readNote(noteOfRunIn(*source), checkout)) return run;
+  if (!head.config.prepare.empty() || !head.config.benchmarks.empty()) return std::nullopt;
+  if (!fs::exists(noteOfRunIn(built))) return std::nullopt;
+  const json::Document note(readFile(noteOfRunIn(built)));
+  Run run = readRunFields(note.root()).run;
+  if (run.method != kMethod || run.commit != commit ||
+      run.dependencies != readManifest(head).revisions ||
+      note["circumstances"].view() != circumstancesOf(head) ||
+      run.toolchain != findToolchain(head).name) {
+    return std::nullopt;
   }
+  const Workspace workspace{.project = built, .library = built.directory / note["library"].view()};
+  for (const auto& [name, inputs] : note["inputs"].members()) {
+    std::optional<Record> record = carriedRecord(workspace, std::string(name));
+    if (!record || inputHashOf(oleanOf(workspace, record->module.name)) != inputs.view()) {
+      return std::nullopt;
+    }
+    run.modules.push_back(std::move(record->module));
+  }
+  for (const json::View object : note["steps"].items()) {
+    Module& step = run.modules.emplace_back(readModule(object));
+    if (step.status == ModuleStatus::measured) step.status = ModuleStatus::carried;
+  }
+  normalise(run);
+  findHelpers(run, workspace.library);
+  return run;
+} catch (const InputError&) {
   return std::nullopt;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 
 #include "analysis/model/run.hpp"
 #include "runner/project/workspace.hpp"
@@ -13,8 +14,8 @@ namespace benchwarmer {
 // Does nothing unless the run is whole, and of a clean commit.
 void rememberRun(const Workspace& workspace, const Run& run);
 
-// The run of a clean checkout of ours, if it or the project that it is a copy of remembers that
-// commit, and the checkout has the same products and records. All its modules are carried.
-std::optional<Run> recallRun(const Project& checkout, const Project& original);
+// The run that the build of `built` remembers, with all its modules carried. Nothing unless it is
+// of that commit, its products are still there, and `head` has the same Lean and dependencies.
+std::optional<Run> recallRun(const Project& built, const std::string& commit, const Project& head);
 
 }  // namespace benchwarmer

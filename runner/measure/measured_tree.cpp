@@ -51,13 +51,22 @@ bool isBump(const Project& base, const Project& head) {
          readManifest(base).revisions != readManifest(head).revisions;
 }
 
-// After a bump, a base may have to give up its packages, so it is not left to be prepared later.
-std::unique_ptr<MeasuredTree> recallCheckout(const Project& copy, const Project& project,
-                                             bool offline) {
-  std::optional<Run> run = isBump(copy, project) ? std::nullopt : recallRun(copy, project);
-  if (!run) return nullptr;
-  return std::make_unique<MeasuredTree>(copy, std::move(*run),
-                                        [=] { return prepareWorkspace(copy, offline); });
+// Nothing is checked out unless the base has to be built again, which most changes never need.
+std::unique_ptr<MeasuredTree> recallBase(const Project& project, const std::string& revision,
+                                         bool full, bool offline) {
+  const std::string commit = resolveCommit(project.repository, revision).value_or("");
+  const Project copy = placeOfCheckout(project, "base");
+  std::optional<Run> run = recallRun(project, commit, project);
+  if (run) {
+    replaceBuildProducts(project, copy);
+  } else if ((run = recallRun(copy, commit, project))) {
+    if (!full) adoptBuildProducts(copy, project);
+  } else {
+    return nullptr;
+  }
+  return std::make_unique<MeasuredTree>(copy, std::move(*run), [=] {
+    return prepareWorkspace(checkOutRevision(project, commit, "base", {}), offline);
+  });
 }
 
 void handOver(const Project& base, const Project& project, bool full) {
@@ -104,6 +113,12 @@ MeasuredTree::MeasuredTree(Workspace workspace, Run measured)
 MeasuredTree::MeasuredTree(const Project& project, Run recalled, std::function<Workspace()> prepare)
     : Artifact{std::move(recalled)}, workspace_{project}, prepare_(std::move(prepare)) {}
 
+const Workspace& MeasuredTree::workspace() const {
+  if (prepare_) workspace_ = prepare_();
+  prepare_ = nullptr;
+  return workspace_;
+}
+
 bool MeasuredTree::canBuild() const {
   return prepare_ || holdsPackages(project());
 }
@@ -111,11 +126,9 @@ bool MeasuredTree::canBuild() const {
 const LeanCall& MeasuredTree::callFor(const std::string& module) {
   if (!canBuild()) throw std::runtime_error("there was no room to keep its dependencies");
   if (const auto known = calls_.find(module); known != calls_.end()) return known->second;
-  if (prepare_) workspace_ = prepare_();
-  prepare_ = nullptr;
   const fs::path source = project().repository / findModule(run, module)->path;
   const fs::path folder = captures_.path() / std::to_string(calls_.size());
-  return calls_.emplace(module, captureLeanCall(workspace_, source, folder)).first->second;
+  return calls_.emplace(module, captureLeanCall(workspace(), source, folder)).first->second;
 }
 
 void MeasuredTree::writeArtifactTo(const fs::path& file) const {
@@ -132,19 +145,17 @@ std::unique_ptr<MeasuredTree> measureRevision(const Project& project, const std:
 
 std::unique_ptr<MeasuredTree> measureBaseOf(const Project& project, const std::string& revision,
                                             bool full, bool offline) {
+  if (auto known = recallBase(project, revision, full, offline)) return known;
   const Project copy = checkOutBase(project, revision);
-  std::unique_ptr<MeasuredTree> base = recallCheckout(copy, project, offline);
-  if (!base) base = measureCheckout(copy, offline);
+  std::unique_ptr<MeasuredTree> base = measureCheckout(copy, offline);
   handOver(copy, project, full);
   return base;
 }
 
 MeasuredChange measureReachOf(const Project& project, const std::string& revision, bool offline) {
-  const Project copy = checkOutBase(project, revision);
-  if (std::unique_ptr<MeasuredTree> known = recallCheckout(copy, project, offline)) {
-    handOver(copy, project, false);
+  if (auto known = recallBase(project, revision, false, offline))
     return {std::move(known), nullptr};
-  }
+  const Project copy = checkOutBase(project, revision);
   // A bump reaches every module.
   const OwnCache own = isBump(copy, project) ? OwnCache::ignore : OwnCache::fetch;
   const Workspace before = prepareWorkspace(copy, offline, Reach::targets, own);

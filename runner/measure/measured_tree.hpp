@@ -22,11 +22,11 @@ class MeasuredTree : public Artifact {
 
   // One that was measured in that workspace.
   MeasuredTree(Workspace workspace, Run measured);
-  // One that is known from its records. Its workspace is not loaded until `callFor` needs it.
+  // One that is known from its records. It is prepared when its workspace is first asked for.
   MeasuredTree(const Project& project, Run recalled, std::function<Workspace()> prepare);
 
-  const Workspace& workspace() const { return workspace_; }
-  const Project& project() const { return workspace_.project; }
+  const Workspace& workspace() const;
+  const Project& project() const { return workspace().project; }
 
   // False once it has given up its dependencies, to make room for those of another tree.
   bool canBuild() const;
@@ -39,8 +39,8 @@ class MeasuredTree : public Artifact {
   std::vector<ArtifactFile> profiles;  // And any other file that goes into the artifact.
 
  private:
-  Workspace workspace_;
-  std::function<Workspace()> prepare_;
+  mutable Workspace workspace_;
+  mutable std::function<Workspace()> prepare_;
   TemporaryDirectory captures_;
   std::map<std::string, LeanCall> calls_;
 };

@@ -207,6 +207,11 @@ void adoptBuildProducts(const Project& source, const Project& target) {
   }
 }
 
+void replaceBuildProducts(const Project& source, const Project& target) {
+  fs::remove_all(buildFolderOf(target));
+  seedBuildProducts(source, target);
+}
+
 void seedBuildProducts(const Project& source, const Project& target) {
   const PhaseTimer timer(Phase::preparation);
   if (fs::exists(buildFolderOf(source)) && filesBelow(buildFolderOf(target), ".olean").empty()) {

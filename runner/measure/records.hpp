@@ -41,6 +41,9 @@ bool fitsSource(const Module& module, const Project& project);
 // What the target built without measuring is the user's own work, and is never replaced.
 void adoptBuildProducts(const Project& source, const Project& target);
 
+// Gives a checkout of ours a copy of the build of `source`, in place of any that it has.
+void replaceBuildProducts(const Project& source, const Project& target);
+
 // Gives a `target` that has no build a copy of that of `source`, measured or not.
 void seedBuildProducts(const Project& source, const Project& target);
 

@@ -28,9 +28,7 @@ Shadow::Shadow(const Workspace& original)
   const Project& project = original.project;
   fs::remove_all(root_);
   fs::create_directories(original.library);
-  // As deep as the original, so that a dependency at "../name" has a place.
-  workspace_.project.repository = root_ / project.repository.relative_path();
-  workspace_.project.directory = root_ / project.directory.relative_path();
+  workspace_.project = placeOfCheckout(project, "ahead");
   workspace_.library.clear();
   mirror(project.repository, workspace_.project.repository);
   if (workspace_.library.empty()) {

@@ -110,6 +110,16 @@ void linkOutsidePackages(const Project& project, const Project& copy, const fs::
   }
 }
 
+Project placeOfCheckout(const Project& project, const std::string& slot) {
+  Project copy = project;
+  // As deep as the original, so that a dependency at "../name" has a place.
+  copy.repository =
+      fs::weakly_canonical(project.scratch() / slot / project.repository.relative_path());
+  copy.directory = fs::weakly_canonical(copy.repository /
+                                        project.directory.lexically_relative(project.repository));
+  return copy;
+}
+
 Project checkOut(const Project& project, const std::string& commit, const std::string& slot) {
   const PhaseTimer timer(Phase::preparation);
   // Only a manifest says where the dependencies are, and Lake makes one where there is none.
@@ -117,12 +127,7 @@ Project checkOut(const Project& project, const std::string& commit, const std::s
     runProcess({.arguments = {findToolchain(project).sysroot / "bin/lake", "env", "true"},
                 .directory = project.directory});
   }
-  const fs::path slotFolder = project.scratch() / slot;
-  Project copy = project;
-  // As deep as the original, so that a dependency at "../name" has a place.
-  copy.repository = fs::weakly_canonical(slotFolder / project.repository.relative_path());
-  copy.directory = fs::weakly_canonical(copy.repository /
-                                        project.directory.lexically_relative(project.repository));
+  Project copy = placeOfCheckout(project, slot);
   checkOutTree(project.repository, copy.repository, commit);
   if (!hasLakefile(copy.directory)) {
     throw std::runtime_error(
@@ -134,7 +139,7 @@ Project checkOut(const Project& project, const std::string& commit, const std::s
   if (!manifest.empty() && !fs::exists(copy.directory / kManifestFile)) {
     writeFile(copy.directory / kManifestFile, manifest);
   }
-  linkOutsidePackages(project, copy, fs::canonical(slotFolder));
+  linkOutsidePackages(project, copy, fs::canonical(project.scratch() / slot));
   return copy;
 }
 

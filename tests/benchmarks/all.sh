@@ -17,6 +17,7 @@ if wanted false-alarms; then "$here/lean/false-alarms.sh" "$1"; fi
 if wanted planted; then "$here/lean/planted.sh"; fi
 if wanted culprits; then "$here/lean/culprits.sh"; fi
 if wanted steady-history; then "$here/lean/steady-history.sh" "$1"; fi
+if wanted fix; then "$here/lean/fix.sh" "$@"; fi
 # These need a project with a history.
 if [[ -n ${COMMITS:-}${ONLY:-} ]]; then
   if wanted pr-cost; then "$here/lean/pr-cost.sh" "${@: -1}"; fi
