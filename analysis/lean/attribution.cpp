@@ -19,12 +19,12 @@ namespace {
 
 using Tree = std::span<const ProfileNode>;
 
-Tree treeOf(const Profile& nodes, const Task& task) {
+Tree treeOf(const Profile& nodes, const ProfiledTask& task) {
   return Tree(nodes).subspan(task.root, nodes[task.root].end - task.root);
 }
 
 struct SourceCommand {
-  Task* task = nullptr;
+  ProfiledTask* task = nullptr;
   Tree tree;
   std::string_view text;  // From the source; Lean's printing of it if it was not found there.
   int firstLine = 0;
@@ -274,7 +274,7 @@ AttributedProfile attribute(Profile nodes, const std::vector<Reference>& referen
     result.tasks.push_back({root});
   }
   std::vector<SourceCommand> commands;
-  for (Task& task : result.tasks) {
+  for (ProfiledTask& task : result.tasks) {
     const Tree tree = treeOf(result.nodes, task);
     if (tree[0].role == Role::command) commands.push_back({&task, tree, tree[0].text});
   }
@@ -283,7 +283,7 @@ AttributedProfile attribute(Profile nodes, const std::vector<Reference>& referen
   Attributor attributor(result, source);
   attributor.addCommands(commands);
   // Any other root is a lemma that Lean made on demand, and is no more its owner's than its user's.
-  for (Task& task : result.tasks) {
+  for (ProfiledTask& task : result.tasks) {
     const Tree tree = treeOf(result.nodes, task);
     if (tree[0].role == Role::task || tree[0].role == Role::proof ||
         tree[0].role == Role::compiler) {

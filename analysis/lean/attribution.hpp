@@ -12,7 +12,7 @@ namespace benchwarmer::lean {
 
 inline constexpr std::string_view kJointCompiling = "compiling all definitions";
 
-struct Task {
+struct ProfiledTask {
   size_t root = 0;  // In the profile.
   // In `declarations`. A `mutual` block has several, which share evenly; the remainder has none.
   std::vector<size_t> owners;
@@ -29,7 +29,7 @@ struct CommandPlace {
 struct AttributedProfile {
   Profile nodes;
   std::vector<Declaration> declarations;  // With all that the source tells, but no costs yet.
-  std::vector<Task> tasks;
+  std::vector<ProfiledTask> tasks;
   std::vector<CommandPlace> places;  // In the order of the source.
 
   // Null if no command is known to stand there.

@@ -77,7 +77,7 @@ void addHeartbeats(Module& module, const AttributedProfile& profile) {
   std::vector<Declaration> declarations = profile.declarations;
   std::map<std::string, double> linters;
   double total = 0;
-  for (const Task& task : profile.tasks) {
+  for (const ProfiledTask& task : profile.tasks) {
     const double whole = std::max(profile.nodes[task.root].total, 0.0);
     total += whole;
     const TaskCost parts = splitCost(profile.nodes, task.root, linters);
@@ -124,7 +124,7 @@ std::vector<Breakdown> breakdownsOf(const AttributedProfile& profile) {
   }
   breakdowns.emplace_back();
   std::vector<StepsByPlace> steps(breakdowns.size());
-  for (const Task& task : profile.tasks) {
+  for (const ProfiledTask& task : profile.tasks) {
     if (task.owners.empty()) addStepsOfTask(profile.nodes, task.root, 0, 1, steps.back());
     for (const size_t owner : task.owners) {
       addStepsOfTask(profile.nodes, task.root, profile.declarations[owner].line,

@@ -125,7 +125,7 @@ TraceTree buildTraceTree(const AttributedProfile& profile, const std::vector<Bre
                                                         profile.declarations[owner].line, cost});
     // The members of a `mutual` block share its steps, as they share its cost.
     std::map<size_t, std::vector<size_t>> stepsBySharers;
-    for (const Task& task : profile.tasks) {
+    for (const ProfiledTask& task : profile.tasks) {
       if (task.owners.empty() ? owner != remainder : std::ranges::count(task.owners, owner) == 0) {
         continue;
       }

@@ -80,14 +80,14 @@ RequestSummary summariseRequest(Ledger& ledger, const Request& request) {
 Readiness::State readinessOf(Ledger& ledger, const InstalledRepository& repository) {
   using State = Readiness::State;
   if (repository.archived) return State::archived;
-  const std::optional<Survey> own = ledger.find<Survey>(repository.id);
+  const std::optional<RepositorySurvey> own = ledger.find<RepositorySurvey>(repository.id);
   if (!own) return State::unchecked;
   if (!own->isLeanProject) return State::notLean;
   if (!own->enabled) return State::disabled;
   if (own->hasWorkflow) return State::ready;
   const std::optional<InstalledRepository> host = possibleSharedHost(ledger, repository);
   if (!host) return State::noWorkflow;
-  const std::optional<Survey> shared = ledger.find<Survey>(host->id);
+  const std::optional<RepositorySurvey> shared = ledger.find<RepositorySurvey>(host->id);
   if (!shared) return State::unchecked;
   return shared->hasWorkflow ? State::ready : State::noWorkflow;
 }

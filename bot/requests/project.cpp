@@ -69,7 +69,7 @@ std::optional<ProjectSettings> surveyRepository(const RepositoryScope& scope) {
   const InstalledRepository& own = scope.repository;
   std::optional<ProjectSettings> project = readProject(scope);
   const bool workflowMatters = project || own.name == kOrganisationRepository;
-  Survey survey{
+  RepositorySurvey survey{
       .id = own.id,
       .at = std::max(currentTime(), own.pushedAt),
       .isLeanProject = project.has_value(),

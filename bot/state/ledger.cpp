@@ -65,13 +65,13 @@ void Ledger::save(Record& record) {
 
 template std::optional<InstalledRepository> Ledger::find(int64_t);
 template std::optional<Owner> Ledger::find(int64_t);
-template std::optional<Survey> Ledger::find(int64_t);
+template std::optional<RepositorySurvey> Ledger::find(int64_t);
 template std::optional<Branch> Ledger::find(int64_t);
 template std::optional<Measurement> Ledger::find(int64_t);
 template std::optional<Request> Ledger::find(int64_t);
 template void Ledger::save(InstalledRepository&);
 template void Ledger::save(Owner&);
-template void Ledger::save(Survey&);
+template void Ledger::save(RepositorySurvey&);
 template void Ledger::save(Branch&);
 template void Ledger::save(Measurement&);
 template void Ledger::save(Request&);

@@ -47,7 +47,7 @@ struct Owner {
 };
 
 // What a repository's default branch held when the bot last looked.
-struct Survey {
+struct RepositorySurvey {
   int64_t id = 0;  // Of the repository.
   UnixTime at = 0;
   bool isLeanProject = false;

@@ -17,10 +17,10 @@ namespace benchwarmer::fix {
 namespace {
 
 std::optional<std::map<std::string, Shaken>> runShake(const Workspace& workspace,
-                                                      const std::vector<Subject>& subjects) {
+                                                      const std::vector<EditableFile>& subjects) {
   std::vector<std::string> arguments{"shake", "--force", "--keep-implied", "--keep-prefix"};
   std::map<fs::path, std::string> modules;
-  for (const Subject& subject : subjects) {
+  for (const EditableFile& subject : subjects) {
     if (!subject.module->usesModuleSystem) continue;
     arguments.push_back(subject.module->name);
     modules[workspace.project.repository / subject.module->path] = subject.module->name;
@@ -44,7 +44,7 @@ std::optional<std::map<std::string, Shaken>> runShake(const Workspace& workspace
 }  // namespace
 
 ImportFacts gatherImportFacts(const Workspace& workspace, const Run& run,
-                              const std::vector<Subject>& subjects,
+                              const std::vector<EditableFile>& subjects,
                               std::vector<std::string> detailed) {
   showProgress("Reading what each module uses");
   SurveyRequest request{.detailed = std::move(detailed)};
@@ -65,11 +65,11 @@ std::vector<PathAdvice> adviseOnImports(const Workspace& workspace, const Run& r
     if (findModule(run, step.module)->kind == StepKind::lean) path.push_back(step.module);
   }
   if (path.size() < 2) return {};
-  const std::vector<Subject> subjects = chooseSubjects(workspace.project, run, path);
+  const std::vector<EditableFile> subjects = chooseSubjects(workspace.project, run, path);
   const ImportFacts facts = gatherImportFacts(workspace, run, subjects, path);
   const ImportNarrower untouched(run, facts);
   std::vector<Proposal> narrowings;
-  for (const Subject& subject : subjects) {
+  for (const EditableFile& subject : subjects) {
     // No module's gain should assume that the advice on another was taken.
     std::ranges::move(ImportNarrower(untouched).propose(*subject.module, subject.source),
                       std::back_inserter(narrowings));

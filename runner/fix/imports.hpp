@@ -12,7 +12,7 @@ namespace benchwarmer::fix {
 
 // `lake shake` is asked about the subjects. The survey has the constants of the `detailed` modules.
 ImportFacts gatherImportFacts(const Workspace& workspace, const Run& run,
-                              const std::vector<Subject>& subjects,
+                              const std::vector<EditableFile>& subjects,
                               std::vector<std::string> detailed = {});
 
 // For `Run::advice`. If this Lean cannot give any, it says so on stderr.

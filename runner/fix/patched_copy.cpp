@@ -33,7 +33,7 @@ std::vector<std::string> editedModules(const std::vector<Proposal>& proposals) {
 
 }  // namespace
 
-PatchedCopy::PatchedCopy(const MeasuredTree& original, const std::vector<Subject>& subjects)
+PatchedCopy::PatchedCopy(const MeasuredTree& original, const std::vector<EditableFile>& subjects)
     : original_(original),
       subjects_(subjects),
       surveyor_(original.workspace()),
@@ -42,7 +42,7 @@ PatchedCopy::PatchedCopy(const MeasuredTree& original, const std::vector<Subject
 
 void PatchedCopy::write(const std::vector<Proposal>& proposals) {
   std::map<std::string, std::vector<Edit>> edits = editsByFile(proposals);
-  for (const Subject& subject : subjects_) {
+  for (const EditableFile& subject : subjects_) {
     const fs::path file = workspace_.project.repository / subject.module->path;
     const std::string text = applyEdits(subject.saved, edits[subject.module->path]);
     if (fs::exists(file) && readFile(file) == text) continue;
@@ -92,7 +92,7 @@ std::vector<Fault> PatchedCopy::inspect(const Run& after) {
   return faults;
 }
 
-Run PatchedCopy::settle(Selection& selection) {
+Run PatchedCopy::settle(EditSelection& selection) {
   for (int builds = 1;; ++builds) {
     if (builds > kMostBuildsWithImports) selection.dropImports();
     const std::vector<Proposal> proposals = selection.active();

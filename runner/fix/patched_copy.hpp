@@ -16,11 +16,11 @@ namespace benchwarmer::fix {
 // What it is given must outlive it.
 class PatchedCopy {
  public:
-  PatchedCopy(const MeasuredTree& original, const std::vector<Subject>& subjects);
+  PatchedCopy(const MeasuredTree& original, const std::vector<EditableFile>& subjects);
 
   // Drops proposals until the rest build without a fault, with all that is downstream of them.
   // Returns the run of that build, which means nothing if none is left.
-  Run settle(Selection& selection);
+  Run settle(EditSelection& selection);
 
   // In that build.
   int rebuiltModules() const { return rebuiltModules_; }
@@ -31,7 +31,7 @@ class PatchedCopy {
   std::vector<Fault> inspect(const Run& after);
 
   const MeasuredTree& original_;
-  const std::vector<Subject>& subjects_;
+  const std::vector<EditableFile>& subjects_;
   Surveyor surveyor_;
   Shadow shadow_;
   Workspace workspace_;

@@ -20,14 +20,14 @@ namespace benchwarmer::fix {
 namespace {
 
 struct DearFile {
-  const Subject* subject = nullptr;
+  const EditableFile* subject = nullptr;
   std::vector<const Declaration*> proofs;
   double heartbeats = 0;
 };
 
-std::vector<DearFile> dearFilesOf(const std::vector<Subject>& subjects) {
+std::vector<DearFile> dearFilesOf(const std::vector<EditableFile>& subjects) {
   std::vector<DearFile> files;
-  for (const Subject& subject : subjects) {
+  for (const EditableFile& subject : subjects) {
     DearFile file{&subject, dearProofsOf(*subject.module)};
     std::erase_if(file.proofs, [&](const Declaration* one) { return !subject.allows(one->name); });
     for (const Declaration* proof : file.proofs) file.heartbeats += proof->heartbeats.value_or(0);
@@ -62,7 +62,7 @@ TrialLog runTrials(const LeanCall& call, const TrialPlan& plan, Deadline deadlin
 
 }  // namespace
 
-ProofFindings searchProofs(MeasuredTree& tree, const std::vector<Subject>& subjects,
+ProofFindings searchProofs(MeasuredTree& tree, const std::vector<EditableFile>& subjects,
                            const std::set<std::string>& newDeclarations, Deadline deadline) {
   const std::vector<DearFile> files = dearFilesOf(subjects);
   ProofFindings findings;

@@ -20,7 +20,7 @@ struct ProofFindings {
 
 // Tries cheaper tactics, in the files with the dearest proofs first. At the deadline or an
 // interrupt, it returns what it has.
-ProofFindings searchProofs(MeasuredTree& tree, const std::vector<Subject>& subjects,
+ProofFindings searchProofs(MeasuredTree& tree, const std::vector<EditableFile>& subjects,
                            const std::set<std::string>& newDeclarations, Deadline deadline);
 
 }  // namespace benchwarmer::fix

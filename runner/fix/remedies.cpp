@@ -26,17 +26,18 @@ namespace {
 
 class RemedyFinder {
  public:
-  RemedyFinder(MeasuredTree& head, const MeasuredTree* base, const std::vector<Subject>& subjects)
+  RemedyFinder(MeasuredTree& head, const MeasuredTree* base,
+               const std::vector<EditableFile>& subjects)
       : head_(head), base_(base), subjects_(subjects) {}
 
   void proposeImports() {
-    const auto hasImports = [](const Subject& subject) {
+    const auto hasImports = [](const EditableFile& subject) {
       return subject.allows("") && !subject.module->imports.empty();
     };
     if (std::ranges::none_of(subjects_, hasImports)) return;
     ImportNarrower narrower(
         head_.run, facts_.emplace(gatherImportFacts(head_.workspace(), head_.run, subjects_)));
-    for (const Subject& subject : subjects_) {
+    for (const EditableFile& subject : subjects_) {
       if (hasImports(subject)) add(subject, narrower.propose(*subject.module, subject.source));
     }
     if (narrower.heldBack() == 0) return;
@@ -47,7 +48,7 @@ class RemedyFinder {
   }
 
   void proposeLimitsAndBaseProofs() {
-    for (const Subject& subject : subjects_) {
+    for (const EditableFile& subject : subjects_) {
       const Module& module = *subject.module;
       if (subject.saved.find("maxHeartbeats") != std::string::npos) {
         add(subject,
@@ -81,7 +82,7 @@ class RemedyFinder {
 
   Remedies check() {
     remedies_.commit = head_.run.commit;
-    Selection selection(head_.run, proposals_);
+    EditSelection selection(head_.run, proposals_);
     const size_t found = selection.active().size();
     if (found == 0) return remedies_;
     PatchedCopy copy(head_, subjects_);
@@ -106,7 +107,7 @@ class RemedyFinder {
     return base_ == nullptr ? nullptr : findModule(base_->run, module);
   }
 
-  void add(const Subject& subject, std::vector<Proposal> more) {
+  void add(const EditableFile& subject, std::vector<Proposal> more) {
     for (Proposal& proposal : more) {
       if (subject.allows(proposal.edit.declaration)) proposals_.push_back(std::move(proposal));
     }
@@ -117,7 +118,8 @@ class RemedyFinder {
   // So that even an interrupt of the build loses nothing.
   void saveUnbuilt() const {
     std::vector<Edit> edits;
-    for (const Proposal& one : Selection(head_.run, proposals_).active()) edits.push_back(one.edit);
+    for (const Proposal& one : EditSelection(head_.run, proposals_).active())
+      edits.push_back(one.edit);
     fs::remove(unbuiltPatch());
     if (edits.empty()) return;
     writeFile(unbuiltPatch(), toPatch(edits));
@@ -148,7 +150,7 @@ class RemedyFinder {
 
   MeasuredTree& head_;
   const MeasuredTree* base_;
-  const std::vector<Subject>& subjects_;
+  const std::vector<EditableFile>& subjects_;
   std::optional<ImportFacts> facts_;
   std::vector<Proposal> proposals_;
   Remedies remedies_;
@@ -157,7 +159,7 @@ class RemedyFinder {
 }  // namespace
 
 Remedies findRemedies(MeasuredTree& head, const MeasuredTree* base,
-                      const std::vector<Subject>& subjects, double budgetSeconds) {
+                      const std::vector<EditableFile>& subjects, double budgetSeconds) {
   RemedyFinder finder(head, base, subjects);
   finder.proposeImports();
   finder.proposeLimitsAndBaseProofs();
@@ -166,10 +168,10 @@ Remedies findRemedies(MeasuredTree& head, const MeasuredTree* base,
   return finder.check();
 }
 
-void applyRemedies(const Project& project, const std::vector<Subject>& subjects,
+void applyRemedies(const Project& project, const std::vector<EditableFile>& subjects,
                    const Remedies& remedies) {
   std::map<fs::path, std::string> texts;
-  for (const Subject& subject : subjects) {
+  for (const EditableFile& subject : subjects) {
     std::vector<Edit> edits = remedies.edits;
     std::erase_if(edits, [&](const Edit& edit) { return edit.path != subject.module->path; });
     if (edits.empty()) continue;

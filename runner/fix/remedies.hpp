@@ -11,10 +11,10 @@ namespace benchwarmer::fix {
 // `head` is the working tree, whose run must be complete, and `base` may be null. The budget or
 // Ctrl-C ends the search for tactics, and what it had found is still built.
 Remedies findRemedies(MeasuredTree& head, const MeasuredTree* base,
-                      const std::vector<Subject>& subjects, double budgetSeconds);
+                      const std::vector<EditableFile>& subjects, double budgetSeconds);
 
 // Edits the user's files. Throws, before it writes any, if one has changed since it was measured.
-void applyRemedies(const Project& project, const std::vector<Subject>& subjects,
+void applyRemedies(const Project& project, const std::vector<EditableFile>& subjects,
                    const Remedies& remedies);
 
 }  // namespace benchwarmer::fix

@@ -67,9 +67,9 @@ std::set<std::string> filesChangedSince(const Project& project, const std::strin
 
 }  // namespace
 
-std::vector<Subject> chooseSubjects(const Project& project, const Run& run,
-                                    const std::vector<std::string>& names,
-                                    const std::string& base) {
+std::vector<EditableFile> chooseSubjects(const Project& project, const Run& run,
+                                         const std::vector<std::string>& names,
+                                         const std::string& base) {
   std::map<const Module*, std::set<std::string>> chosen;
   for (const std::string& name : names) {
     const NamedPlace place = findPlace(project, run, name);
@@ -81,7 +81,7 @@ std::vector<Subject> chooseSubjects(const Project& project, const Run& run,
       if (!module.path.empty() && (base.empty() || changed.contains(module.path))) chosen[&module];
     }
   }
-  std::vector<Subject> subjects;
+  std::vector<EditableFile> subjects;
   for (auto& [module, declarations] : chosen) {
     const std::string saved = readFile(project.repository / module->path);
     if (hashSource(saved) != module->sourceHash) {

@@ -11,7 +11,7 @@
 namespace benchwarmer::fix {
 
 // A module that may be edited, with its file as it was when it was measured.
-struct Subject {
+struct EditableFile {
   const Module* module = nullptr;  // Points into the run.
   std::string saved;
   SourceText source;
@@ -25,8 +25,8 @@ struct Subject {
 // Each name is a file, a module or a declaration, whose namespace may be left out. Without names,
 // it is the modules whose files differ from `base`, and without that, all of them. Throws
 // std::runtime_error for a name that the run does not have.
-std::vector<Subject> chooseSubjects(const Project& project, const Run& run,
-                                    const std::vector<std::string>& names,
-                                    const std::string& base = "");
+std::vector<EditableFile> chooseSubjects(const Project& project, const Run& run,
+                                         const std::vector<std::string>& names,
+                                         const std::string& base = "");
 
 }  // namespace benchwarmer::fix

@@ -38,7 +38,7 @@ bool cannotBeOffered(const Proposal& proposal) try {
 
 }  // namespace
 
-Selection::Selection(const Run& before, std::vector<Proposal> proposals)
+EditSelection::EditSelection(const Run& before, std::vector<Proposal> proposals)
     : before_(before), proposals_(std::move(proposals)) {
   std::erase_if(proposals_, cannotBeOffered);
   std::ranges::stable_sort(proposals_, std::greater(), [](const Proposal& proposal) {
@@ -48,7 +48,7 @@ Selection::Selection(const Run& before, std::vector<Proposal> proposals)
   proposals_.resize(std::min(proposals_.size(), kMaxEdits));
 }
 
-std::vector<size_t> Selection::activeIndices() const {
+std::vector<size_t> EditSelection::activeIndices() const {
   std::vector<size_t> indices;
   for (size_t i = 0; i < proposals_.size(); ++i) {
     const auto clashes = [&](size_t better) { return clash(proposals_[better], proposals_[i]); };
@@ -57,13 +57,13 @@ std::vector<size_t> Selection::activeIndices() const {
   return indices;
 }
 
-std::vector<Proposal> Selection::active() const {
+std::vector<Proposal> EditSelection::active() const {
   std::vector<Proposal> proposals;
   for (const size_t index : activeIndices()) proposals.push_back(proposals_[index]);
   return proposals;
 }
 
-std::vector<size_t> Selection::pinnedBy(const Fault& fault) const {
+std::vector<size_t> EditSelection::pinnedBy(const Fault& fault) const {
   std::vector<size_t> indices = activeIndices();
   if (fault.coversFallbacks) {
     indices.resize(proposals_.size());
@@ -86,7 +86,7 @@ std::vector<size_t> Selection::pinnedBy(const Fault& fault) const {
 }
 
 // From the likeliest cause to the least.
-std::vector<size_t> Selection::suspectedFor(const Fault& fault) const {
+std::vector<size_t> EditSelection::suspectedFor(const Fault& fault) const {
   const auto isOfImports = [](const Proposal& one) { return one.edit.kind == EditKind::imports; };
   const std::vector<std::function<bool(const Proposal&)>> tests{
       [&](const Proposal& one) { return isOfImports(one) && one.module == fault.module; },
@@ -101,11 +101,11 @@ std::vector<size_t> Selection::suspectedFor(const Fault& fault) const {
   return activeIndices();
 }
 
-std::vector<std::string> Selection::dropFor(const std::vector<Fault>& faults) {
+std::vector<std::string> EditSelection::dropFor(const std::vector<Fault>& faults) {
   std::map<size_t, const Fault*, std::greater<>> blamed;
   // One edit's fault spreads, as an axiom does to all that uses a theorem. So others are only
   // suspected once no fault lies within an edited declaration.
-  for (const auto blame : {&Selection::pinnedBy, &Selection::suspectedFor}) {
+  for (const auto blame : {&EditSelection::pinnedBy, &EditSelection::suspectedFor}) {
     if (!blamed.empty()) break;
     for (const Fault& fault : faults) {
       for (const size_t index : (this->*blame)(fault)) blamed.emplace(index, &fault);
@@ -121,11 +121,11 @@ std::vector<std::string> Selection::dropFor(const std::vector<Fault>& faults) {
   return reasons;
 }
 
-void Selection::dropImports() {
+void EditSelection::dropImports() {
   std::erase_if(proposals_, [](const Proposal& one) { return one.edit.kind == EditKind::imports; });
 }
 
-Saving Selection::savingIn(const Proposal& proposal, const Run& after) const {
+Saving EditSelection::savingIn(const Proposal& proposal, const Run& after) const {
   const auto heartbeatsIn = [&](const Run& run) -> std::optional<double> {
     const Module* module = findModule(run, proposal.module);
     const Declaration* proof =
@@ -136,7 +136,7 @@ Saving Selection::savingIn(const Proposal& proposal, const Run& after) const {
   return saving.heartbeatsBefore && saving.heartbeatsAfter ? saving : Saving();
 }
 
-std::vector<Fault> Selection::idleEdits(const Run& after) const {
+std::vector<Fault> EditSelection::idleEdits(const Run& after) const {
   std::vector<Fault> faults;
   for (const Proposal& proposal : active()) {
     if (isOfProof(proposal) && savingIn(proposal, after).heartbeats() < kLeastHeartbeats) {
@@ -147,7 +147,7 @@ std::vector<Fault> Selection::idleEdits(const Run& after) const {
   return faults;
 }
 
-std::vector<Proposal> Selection::priced(const Run& after) const {
+std::vector<Proposal> EditSelection::priced(const Run& after) const {
   std::vector<Proposal> proposals = active();
   for (Proposal& proposal : proposals) {
     if (!isOfProof(proposal)) continue;

@@ -10,10 +10,10 @@
 namespace benchwarmer::fix {
 
 // The proposals that are still in the running, as one build after another finds fault with some.
-class Selection {
+class EditSelection {
  public:
   // `before` is the run of the unedited project, and must outlive this.
-  Selection(const Run& before, std::vector<Proposal> proposals);
+  EditSelection(const Run& before, std::vector<Proposal> proposals);
 
   // Those to build together. One that clashes with a better one waits until that is dropped.
   std::vector<Proposal> active() const;

@@ -40,7 +40,7 @@ class ImportNarrower {
 
   Run run_;  // With the narrowings so far.
   const ImportFacts& facts_;
-  Visibility visibility_;
+  ImportVisibility visibility_;
   double pathSeconds_ = 0;
   double rebuildSeconds_ = 0;
   int heldBack_ = 0;

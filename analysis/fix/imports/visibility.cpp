@@ -5,8 +5,8 @@
 
 namespace benchwarmer::fix {
 
-Visibility::Visibility(const Run& run, const Survey& survey,
-                       const std::vector<lean::Header>& unbuilt)
+ImportVisibility::ImportVisibility(const Run& run, const Survey& survey,
+                                   const std::vector<lean::Header>& unbuilt)
     : modules_(survey.modules().size()) {
   for (const SurveyedModule& surveyed : survey.modules()) {
     const Module* own = findModule(run, surveyed.name);
@@ -27,7 +27,8 @@ Visibility::Visibility(const Run& run, const Survey& survey,
   for (size_t i = 0; i < nodes_.size(); ++i) nodes_[i].sight = sightOf(i, nodes_[i].imports, {});
 }
 
-std::vector<Visibility::Edge> Visibility::edgesOf(const std::vector<Import>& imports) const {
+std::vector<ImportVisibility::Edge> ImportVisibility::edgesOf(
+    const std::vector<Import>& imports) const {
   std::vector<Edge> edges;
   for (const Import& import : imports) {
     const auto found = indices_.find(import.module);
@@ -38,8 +39,8 @@ std::vector<Visibility::Edge> Visibility::edgesOf(const std::vector<Import>& imp
   return edges;
 }
 
-std::vector<Visibility::Edge> Visibility::edgesAfter(size_t module,
-                                                     const Narrowing& narrowing) const {
+std::vector<ImportVisibility::Edge> ImportVisibility::edgesAfter(size_t module,
+                                                                 const Narrowing& narrowing) const {
   std::vector<Edge> edges = nodes_[module].imports;
   // The module may import it a second time, as `meta`.
   const auto dropped = std::ranges::find_if(edges, [&](const Edge& edge) {
@@ -51,8 +52,8 @@ std::vector<Visibility::Edge> Visibility::edgesAfter(size_t module,
   return edges;
 }
 
-Visibility::Sight Visibility::sightOf(size_t module, const std::vector<Edge>& imports,
-                                      const std::map<size_t, Sight>& changed) const {
+ImportVisibility::Sight ImportVisibility::sightOf(size_t module, const std::vector<Edge>& imports,
+                                                  const std::map<size_t, Sight>& changed) const {
   Sight sight{Set(modules_), Set(modules_), Set(modules_)};
   if (module < modules_) sight.reached = sight.exported.set(module);
   for (const Edge& edge : imports) {
@@ -66,8 +67,8 @@ Visibility::Sight Visibility::sightOf(size_t module, const std::vector<Edge>& im
   return sight;
 }
 
-std::map<size_t, Visibility::Sight> Visibility::sightsAfter(size_t module,
-                                                            const Narrowing& narrowing) const {
+std::map<size_t, ImportVisibility::Sight> ImportVisibility::sightsAfter(
+    size_t module, const Narrowing& narrowing) const {
   std::map<size_t, Sight> changed{{module, sightOf(module, edgesAfter(module, narrowing), {})}};
   const auto hasChanged = [&](const Edge& edge) { return changed.contains(edge.module); };
   for (size_t i = module + 1; i < nodes_.size(); ++i) {
@@ -78,7 +79,8 @@ std::map<size_t, Visibility::Sight> Visibility::sightsAfter(size_t module,
   return changed;
 }
 
-Visibility::Set Visibility::missingAfter(size_t module, const Narrowing& narrowing) const {
+ImportVisibility::Set ImportVisibility::missingAfter(size_t module,
+                                                     const Narrowing& narrowing) const {
   Set missing(modules_);
   for (const auto& [index, sight] : sightsAfter(module, narrowing)) {
     missing |= (nodes_[index].needs & nodes_[index].sight.visible) - sight.visible;
@@ -86,8 +88,8 @@ Visibility::Set Visibility::missingAfter(size_t module, const Narrowing& narrowi
   return missing;
 }
 
-std::optional<Narrowing> Visibility::complete(const std::string& module,
-                                              Narrowing narrowing) const {
+std::optional<Narrowing> ImportVisibility::complete(const std::string& module,
+                                                    Narrowing narrowing) const {
   const size_t index = indices_.at(module);
   const size_t dropped = indices_.at(narrowing.dropped.module);
   const Sight without = sightOf(index, edgesAfter(index, {narrowing.dropped}), {});
@@ -117,7 +119,7 @@ std::optional<Narrowing> Visibility::complete(const std::string& module,
   return narrowing;
 }
 
-Loss Visibility::lossFrom(const std::string& module, const Narrowing& narrowing) const {
+Loss ImportVisibility::lossFrom(const std::string& module, const Narrowing& narrowing) const {
   Loss loss;
   for (const auto& [index, sight] : sightsAfter(indices_.at(module), narrowing)) {
     const Node& node = nodes_[index];
@@ -131,13 +133,13 @@ Loss Visibility::lossFrom(const std::string& module, const Narrowing& narrowing)
   return loss;
 }
 
-void Visibility::apply(const std::string& module, const Narrowing& narrowing) {
+void ImportVisibility::apply(const std::string& module, const Narrowing& narrowing) {
   const size_t index = indices_.at(module);
   for (auto& [other, sight] : sightsAfter(index, narrowing)) nodes_[other].sight = std::move(sight);
   nodes_[index].imports = edgesAfter(index, narrowing);
 }
 
-bool Visibility::usesDirectly(const std::string& module, const std::string& imported) const {
+bool ImportVisibility::usesDirectly(const std::string& module, const std::string& imported) const {
   return nodes_[indices_.at(module)].needs[indices_.at(imported)];
 }
 

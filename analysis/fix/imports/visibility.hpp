@@ -20,10 +20,10 @@ struct Loss {
 };
 
 // Which modules each module sees, as imports are narrowed one after another.
-class Visibility {
+class ImportVisibility {
  public:
   // `unbuilt` are the headers of the project's files that the run does not cover.
-  Visibility(const Run& run, const Survey& survey, const std::vector<lean::Header>& unbuilt);
+  ImportVisibility(const Run& run, const Survey& survey, const std::vector<lean::Header>& unbuilt);
 
   // Completes the narrowing with the fewest imports that keep in sight all that the module, and
   // those downstream of it, use. It leaves out those of `added` that are no help. Nothing if the

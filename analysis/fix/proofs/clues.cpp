@@ -10,9 +10,9 @@ namespace benchwarmer::fix {
 namespace {
 
 // One call that serves every goal: the same tactic with all of their lemmas.
-std::optional<TacticCall> joinSuggestions(const std::vector<Trial>& trials) {
+std::optional<TacticCall> joinSuggestions(const std::vector<TacticTrial>& trials) {
   std::optional<TacticCall> joined;
-  for (const Trial& trial : trials) {
+  for (const TacticTrial& trial : trials) {
     const std::optional<std::string> text = readSuggestion(trial.said);
     if (!text) return std::nullopt;
     const TacticCall call = readTacticCall(*text);
@@ -30,9 +30,9 @@ struct LemmaTally {
 };
 
 // From the lines "[thm] name ↦ 5" of `grind`, and "[simp] name ↦ 5 ❌️" of `simp`.
-std::map<std::string, LemmaTally> tallyLemmas(const std::vector<Trial>& trials) {
+std::map<std::string, LemmaTally> tallyLemmas(const std::vector<TacticTrial>& trials) {
   std::map<std::string, LemmaTally> tallies;
-  for (const Trial& trial : trials) {
+  for (const TacticTrial& trial : trials) {
     const bool isOfGrind = trial.said.find("[grind]") != std::string::npos;
     for (const std::string_view line : splitLines(trial.said)) {
       std::vector<std::string_view> words = split(trim(line), ' ');
@@ -72,7 +72,7 @@ std::vector<std::string> probesFor(const TacticCall& step) {
   return {};
 }
 
-void addClues(Clues& clues, const std::vector<Trial>& trials,
+void addClues(Clues& clues, const std::vector<TacticTrial>& trials,
               const std::set<std::string>& newDeclarations) {
   if (!clues.suggestion) clues.suggestion = joinSuggestions(trials);
   const std::map<std::string, LemmaTally> tallies = tallyLemmas(trials);

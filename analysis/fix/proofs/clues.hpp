@@ -23,7 +23,7 @@ struct Clues {
 std::vector<std::string> probesFor(const TacticCall& step);
 
 // `trials` are those of one probe.
-void addClues(Clues& clues, const std::vector<Trial>& trials,
+void addClues(Clues& clues, const std::vector<TacticTrial>& trials,
               const std::set<std::string>& newDeclarations);
 
 }  // namespace benchwarmer::fix

@@ -74,14 +74,14 @@ void ProofSearch::findSteps() {
         (next != observed_.end() && next->first.start > range.start &&
          next->first.start < range.stop && next->first.stop <= range.stop);
     if (holdsOthers || range.stop > source_.text().size() || proofAt(range) == nullptr) continue;
-    const std::vector<Trial>& runs = step->second[""];
+    const std::vector<TacticTrial>& runs = step->second[""];
     const std::string_view text = source_.between(range.start, range.stop);
     double cost = 0;
-    for (const Trial& run : runs) cost += run.heartbeats.value_or(0);
+    for (const TacticTrial& run : runs) cost += run.heartbeats.value_or(0);
     // A cheap step such as `exact h` may be what fills in a later goal's holes.
     if (closesItsGoal(runs) && cost >= kLeastHeartbeats / 4) closingSteps_.push_back(range);
-    const bool alwaysWorks =
-        std::ranges::all_of(runs, [](const Trial& run) { return run.heartbeats.has_value(); });
+    const bool alwaysWorks = std::ranges::all_of(
+        runs, [](const TacticTrial& run) { return run.heartbeats.has_value(); });
     const bool hasComment = text.find("--") != text.npos || text.find("/-") != text.npos;
     if (cost >= kLeastHeartbeats && alwaysWorks && !hasComment) {
       searches_.emplace_back(source_, range, runs);

@@ -25,16 +25,16 @@ double sumOf(const std::vector<double>& costs) {
 
 }  // namespace
 
-bool closesItsGoal(const std::vector<Trial>& runs) {
-  return std::ranges::all_of(runs, [](const Trial& run) {
+bool closesItsGoal(const std::vector<TacticTrial>& runs) {
+  return std::ranges::all_of(runs, [](const TacticTrial& run) {
     return run.heartbeats && run.closedGoals == 1 && run.newGoals.empty();
   });
 }
 
-StepSearch::StepSearch(const SourceText& source, StepRange range, std::vector<Trial> own)
+StepSearch::StepSearch(const SourceText& source, StepRange range, std::vector<TacticTrial> own)
     : source_(&source), range_(range), own_(std::move(own)) {
   Candidate step{readTacticCall(source.between(range.start, range.stop))};
-  for (const Trial& run : own_) step.costs.push_back(run.heartbeats.value_or(0));
+  for (const TacticTrial& run : own_) step.costs.push_back(run.heartbeats.value_or(0));
   moves_ = movesFor(step.call, closesItsGoal(own_));
   candidates_.push_back(std::move(step));
 }
@@ -68,7 +68,7 @@ std::map<std::string, double> StepSearch::plan(int round) {
   return tactics;
 }
 
-void StepSearch::learn(const std::map<std::string, std::vector<Trial>>& trials,
+void StepSearch::learn(const std::map<std::string, std::vector<TacticTrial>>& trials,
                        const std::set<std::string>& newDeclarations) {
   const auto trialsOf = [&](const std::string& text) {
     const auto found = trials.find(text);
@@ -85,8 +85,8 @@ void StepSearch::learn(const std::map<std::string, std::vector<Trial>>& trials,
   }
 }
 
-double StepSearch::costOn(size_t goal, const Trial& trial) const {
-  const Trial& own = own_[goal];
+double StepSearch::costOn(size_t goal, const TacticTrial& trial) const {
+  const TacticTrial& own = own_[goal];
   // Heartbeats are blind to some work, such as arithmetic on large numbers.
   const bool isSlow = trial.seconds > 3 * own.seconds + 2;
   const bool isAlike = trial.closedGoals == own.closedGoals && trial.newGoals == own.newGoals;

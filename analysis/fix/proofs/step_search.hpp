@@ -21,13 +21,13 @@ struct StepRemedy {
 class StepSearch {
  public:
   // `own` are the step's own runs, none of which failed. The source must outlive this.
-  StepSearch(const SourceText& source, StepRange range, std::vector<Trial> own);
+  StepSearch(const SourceText& source, StepRange range, std::vector<TacticTrial> own);
 
   StepRange range() const { return range_; }
 
   // What to try in this round, from 1, each with its cap.
   std::map<std::string, double> plan(int round);
-  void learn(const std::map<std::string, std::vector<Trial>>& trials,
+  void learn(const std::map<std::string, std::vector<TacticTrial>>& trials,
              const std::set<std::string>& newDeclarations);
 
   // The best, and then others to fall back on if that does not build. `parent` is the step that
@@ -42,7 +42,7 @@ class StepSearch {
     std::vector<double> costs;  // For each goal; infinite where it does not do what the step does.
   };
 
-  double costOn(size_t goal, const Trial& trial) const;
+  double costOn(size_t goal, const TacticTrial& trial) const;
   double lengthPenalty(const Candidate& candidate) const;
   const Candidate& best(std::optional<size_t> goal = {}) const;
   bool hasHelped(size_t move) const;
@@ -51,13 +51,13 @@ class StepSearch {
 
   const SourceText* source_;
   StepRange range_;
-  std::vector<Trial> own_;
+  std::vector<TacticTrial> own_;
   std::vector<Move> moves_;
   Clues clues_;
   std::vector<Candidate> candidates_;  // The first is the step itself.
 };
 
 // Whether each run proves one goal and leaves none.
-bool closesItsGoal(const std::vector<Trial>& runs);
+bool closesItsGoal(const std::vector<TacticTrial>& runs);
 
 }  // namespace benchwarmer::fix

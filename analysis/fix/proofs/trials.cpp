@@ -8,10 +8,10 @@
 namespace benchwarmer::fix {
 namespace {
 
-Trial readTrial(json::View object) {
+TacticTrial readTrial(json::View object) {
   constexpr double kAllocationsPerHeartbeat = 1000;
-  Trial trial{.seconds = object["ms"].numberOr(0) / 1000,
-              .closedGoals = static_cast<int>(object["closed"].integerOr(0))};
+  TacticTrial trial{.seconds = object["ms"].numberOr(0) / 1000,
+                    .closedGoals = static_cast<int>(object["closed"].integerOr(0))};
   if (object["spent"]) trial.heartbeats = object["spent"].number() / kAllocationsPerHeartbeat;
   for (const json::View goal : object["goals"].items()) trial.newGoals.push_back(goal.string());
   for (const json::View message : object["said"].items()) trial.said += message.string() + "\n";

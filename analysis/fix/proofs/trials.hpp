@@ -32,24 +32,24 @@ struct TrialPlan {
 std::string toJson(const TrialPlan& plan);
 
 // A constant that a tactic's messages name.
-struct Mention {
+struct LemmaMention {
   bool isUsed = false;    // By the proof that it found.
   bool rewrites = false;  // It is an equation or an equivalence.
 };
 
 // One run of a tactic on one goal.
-struct Trial {
+struct TacticTrial {
   std::optional<double> heartbeats;  // Empty if it failed.
   double seconds = 0;
   int closedGoals = 0;
   std::vector<std::string> newGoals;  // Fingerprints.
   std::string said;
-  std::map<std::string, Mention> mentions;
+  std::map<std::string, LemmaMention> mentions;
 };
 
 // By step, and by the text of the tactic, which is empty for the step's own. A step such as the
 // right side of `<;>` runs several times.
-using TrialLog = std::map<StepRange, std::map<std::string, std::vector<Trial>>>;
+using TrialLog = std::map<StepRange, std::map<std::string, std::vector<TacticTrial>>>;
 
 // The last line may have been cut short.
 TrialLog readTrialLog(std::string_view text);

@@ -80,7 +80,7 @@ int fixProject(const FixOptions& options, const GlobalOptions& global) {
 
   const auto started = std::chrono::steady_clock::now();
   fix::Remedies remedies{.commit = head.run.commit, .failure = describeBrokenBuild(head.run)};
-  std::vector<fix::Subject> subjects;
+  std::vector<fix::EditableFile> subjects;
   if (remedies.failure.empty()) {
     subjects = fix::chooseSubjects(project, head.run, options.names, options.base);
     try {

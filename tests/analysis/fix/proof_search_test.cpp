@@ -45,13 +45,14 @@ TEST(Layout, StaysWithinAHundredColumnsAndTwoLines) {
             "nothing");
 }
 
-Trial closing(double heartbeats) {
+TacticTrial closing(double heartbeats) {
   return {.heartbeats = heartbeats, .closedGoals = 1};
 }
 
 // The proof after a search in which `respond` stands for Lean. The step runs on two goals.
-std::string searched(const std::string& step,
-                     const std::function<Trial(const std::string& tactic, int goal)>& respond) {
+std::string searched(
+    const std::string& step,
+    const std::function<TacticTrial(const std::string& tactic, int goal)>& respond) {
   const std::string whole = "cases n <;> " + step;
   const std::string text = "theorem t : p := by\n  " + whole + "\n";
   Module module;
@@ -83,7 +84,7 @@ TEST(ProofSearch, CombinesTheMovesThatHelpAndNoOthers) {
   EXPECT_EQ(
       searched("grind [f]",
                [](const std::string& tactic, int) {
-                 if (!tactic.starts_with("grind") || has(tactic, "only")) return Trial();
+                 if (!tactic.starts_with("grind") || has(tactic, "only")) return TacticTrial();
                  return closing(1000 - 200 * has(tactic, "-order") - 300 * has(tactic, "gen"));
                }),
       "  cases n <;> grind (gen := 3) -order [f]\n");
@@ -92,36 +93,36 @@ TEST(ProofSearch, CombinesTheMovesThatHelpAndNoOthers) {
 TEST(ProofSearch, TreatsCasesApartIfThatPays) {
   EXPECT_EQ(searched("grind",
                      [](const std::string& tactic, int goal) {
-                       return tactic == "rfl" && goal == 0 ? closing(5) : Trial();
+                       return tactic == "rfl" && goal == 0 ? closing(5) : TacticTrial();
                      }),
             "  cases n\n  · rfl\n  · grind\n");
 }
 
 TEST(ProofSearch, OffersNothingThatSavesLittleOrLeavesOtherGoals) {
   EXPECT_EQ(searched("grind", [](const std::string&, int) { return closing(950); }), "");
-  const Trial leaving{.heartbeats = 1, .closedGoals = 1, .newGoals = {"other"}};
+  const TacticTrial leaving{.heartbeats = 1, .closedGoals = 1, .newGoals = {"other"}};
   EXPECT_EQ(searched("grind", [&](const std::string&, int) { return leaving; }), "");
 }
 
 TEST(ProofSearch, JoinsTheSuggestionsOfAllGoals) {
-  EXPECT_EQ(searched("simp",
-                     [](const std::string& tactic, int goal) {
-                       Trial trial = closing(100);
-                       trial.said =
-                           goal == 0 ? "Try this: simp only [a]" : "Try this: simp only [b]";
-                       return tactic == "simp?" || tactic == "simp only [a, b]" ? trial : Trial();
-                     }),
-            "  cases n <;> simp only [a, b]\n");
+  EXPECT_EQ(
+      searched("simp",
+               [](const std::string& tactic, int goal) {
+                 TacticTrial trial = closing(100);
+                 trial.said = goal == 0 ? "Try this: simp only [a]" : "Try this: simp only [b]";
+                 return tactic == "simp?" || tactic == "simp only [a, b]" ? trial : TacticTrial();
+               }),
+      "  cases n <;> simp only [a, b]\n");
 }
 
 TEST(ProofSearch, LeavesOutANewLemmaThatIsTriedInVain) {
   EXPECT_EQ(searched("simp",
                      [](const std::string& tactic, int) {
-                       Trial trial = closing(100);
+                       TacticTrial trial = closing(100);
                        trial.said = "  [simp] old ↦ 90 ❌️\n  [simp] @culprit ↦ 8 ❌️\n";
                        trial.mentions = {{"old", {}}, {"culprit", {}}};
                        return has(tactic, "diagnostics") || has(tactic, "-culprit") ? trial
-                                                                                    : Trial();
+                                                                                    : TacticTrial();
                      }),
             "  cases n <;> simp [-culprit]\n");
 }

@@ -173,7 +173,7 @@ TEST(Fix, SaysWhatItCannotWorkOn) {
 TEST(Fix, AppliesNothingIfAFileHasChanged) {
   const TemporaryDirectory folder;
   const std::vector<Module> modules{{.path = "A.lean"}, {.path = "B.lean"}};
-  std::vector<Subject> subjects;
+  std::vector<EditableFile> subjects;
   Remedies remedies;
   for (const Module& module : modules) {
     writeFile(folder.path() / module.path, "a\n");
