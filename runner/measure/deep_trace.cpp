@@ -38,6 +38,8 @@ class Tracer {
     if (hasSteps) {
       const fs::path plugin = buildPlugin(call_, lean::kStepsPluginName, lean::stepsPluginSource());
       flags.push_back("--plugin=" + plugin.native());
+      // To report its counts, a command waits for its proof, whose seconds would then count twice.
+      if (request_.clock == Clock::seconds) flags.emplace_back("-DElab.async=false");
     } else if (source_.find("#guard_msgs") == std::string::npos) {
       // Short terms are quick to print, but would change the messages that a test expects.
       flags.emplace_back("-Dpp.maxSteps=60");
