@@ -80,4 +80,11 @@ jq --slurp --raw-output 'def figure: . * 100 | round / 100;
   map(select(.rebuilt > 0)) | (map(.ours / .lake) | sort) as $ratios | length as $count | select($count > 0) |
   "\nOf the \($count) commits that rebuild anything, the median costs \(($ratios[($count - 1) / 2 | floor] + $ratios[$count / 2 | floor]) / 2 | figure) rebuilds by Lake, and the worst \($ratios[-1] | figure). Together they cost \((map(.ours) | add) / (map(.lake) | add) | figure).\n"' \
   "$scratch/rows"
+
+# The last commit once more, as a contributor has it: built plainly, with no run of its base.
+enter plain "$commit"
+find .lake \( -name '*.bench' -o -name 'benchwarmer.run' \) -delete
+seconds=$(job --json)
+grep '^{' "$scratch/log" | jq --raw-output --argjson seconds "$seconds" --argjson lake "$lake" '
+  "With no run of its base, the last commit took \($seconds | round) s, or \($seconds / $lake * 100 | round / 100) rebuilds by Lake. It measured \(.head.totals.rebuilt_modules) modules, and left \(.modules_left_out) out.\n"'
 [[ -z ${SHARDS:-} ]] || cat "$scratch/sharing"
