@@ -17,6 +17,7 @@ struct CostItem {
   std::string module;
   std::string declaration;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads the generated comparison.
   auto operator<=>(const CostItem&) const = default;
 };
 

@@ -28,7 +28,7 @@ std::string activityOf(const ProfileNode& node, const std::string& outer) {
 using StepsByPlace =
     std::map<std::tuple<int, int, std::string, std::string, std::string>, TracedStep>;
 
-void addStep(StepsByPlace& steps, TracedStep step, double cost) {
+void addStep(StepsByPlace& steps, const TracedStep& step, double cost) {
   const std::tuple key(step.firstLine, step.column, step.text, step.goalCase, step.activity);
   steps.try_emplace(key, std::move(step)).first->second.cost += cost;
 }

@@ -87,8 +87,9 @@ void Speculation::buildEdited(CompilerTiming timing) {
   if (timing != CompilerTiming::asLakeDoes && log.exitCode == 0) {
     const std::vector<fs::path> outputs = steps.unmeasuredOutputs(timing == CompilerTiming::all);
     for (const fs::path& output : outputs) removeProducts(output);
-    if (!outputs.empty())
+    if (!outputs.empty()) {
       buildTargets(twin, wrappedLakeCommand(twin, {}), twin.project.config.targets);
+    }
   }
   std::vector<std::string> unmeasured;
   for (const std::string& name : ownModulesIn(twin, log)) {
@@ -200,8 +201,9 @@ void Speculation::measure(std::vector<std::string> modules) {
     std::vector<std::string> finished;
     for (size_t index = 0; (index = next++) < modules.size();) {
       showProgress(fmt::format("[{}/{}] {}", index + 1, modules.size(), modules[index]));
-      if (measureOne(modules[index], entries_.at(modules[index])))
+      if (measureOne(modules[index], entries_.at(modules[index]))) {
         finished.push_back(modules[index]);
+      }
     }
     return finished;
   };

@@ -61,8 +61,9 @@ std::vector<Judgement> judgeByConfiguration(const std::vector<MeasuredConfigurat
                                             const std::vector<MeasuredConfiguration>& head,
                                             const Criteria& criteria) {
   std::map<Configuration, const MeasuredConfiguration*> unmatched;
-  for (const MeasuredConfiguration& measurement : base)
+  for (const MeasuredConfiguration& measurement : base) {
     unmatched[measurement.configuration] = &measurement;
+  }
   std::vector<Judgement> judgements;
   for (const MeasuredConfiguration& measurement : head) {
     const auto match = unmatched.extract(measurement.configuration);

@@ -118,8 +118,9 @@ class RemedyFinder {
   // So that even an interrupt of the build loses nothing.
   void saveUnbuilt() const {
     std::vector<Edit> edits;
-    for (const Proposal& one : EditSelection(head_.run, proposals_).active())
+    for (const Proposal& one : EditSelection(head_.run, proposals_).active()) {
       edits.push_back(one.edit);
+    }
     fs::remove(unbuiltPatch());
     if (edits.empty()) return;
     writeFile(unbuiltPatch(), toPatch(edits));

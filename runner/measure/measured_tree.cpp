@@ -153,8 +153,9 @@ std::unique_ptr<MeasuredTree> measureBaseOf(const Project& project, const std::s
 }
 
 MeasuredChange measureReachOf(const Project& project, const std::string& revision, bool offline) {
-  if (auto known = recallBase(project, revision, false, offline))
+  if (auto known = recallBase(project, revision, false, offline)) {
     return {std::move(known), nullptr};
+  }
   const Project copy = checkOutBase(project, revision);
   // A bump reaches every module.
   const OwnCache own = isBump(copy, project) ? OwnCache::ignore : OwnCache::fetch;

@@ -66,7 +66,7 @@ std::string digestOfLayout(const Workspace& workspace) {
 // Loading a project takes Lake most of a second, so its answer is kept.
 std::string askLakeForPaths(Workspace& workspace) {
   const fs::path kept = workspace.project.directory / ".lake/benchwarmer.paths";
-  const std::string known = fs::exists(kept) ? readFile(kept) : "";
+  std::string known = fs::exists(kept) ? readFile(kept) : "";
   workspace.hasSameLayout = known.starts_with(digestOfLayout(workspace));
   if (workspace.hasSameLayout) return known;
   Command ask = lakeCommand(workspace, {"env", "printenv", "LEAN_PATH", "LEAN_SRC_PATH"});

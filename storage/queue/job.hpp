@@ -44,6 +44,7 @@ struct Lane {
   int64_t group = 0;
   int64_t number = 0;  // Within its group.
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads the generated comparison.
   auto operator<=>(const Lane&) const = default;
 };
 

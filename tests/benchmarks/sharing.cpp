@@ -1,6 +1,7 @@
 // First looks and shards, in simulation. With KEEP, first looks on the real runs of a replay too.
 #include <fmt/format.h>
 
+#include <cstdio>
 #include <cstdlib>
 
 #include "analysis/graph/schedule.hpp"
@@ -72,11 +73,13 @@ void resampleRealCommits(const fs::path& folder, std::mt19937& random) {
     }
     for (int trial = 0; downstream.size() >= 20 && trial < kTrials / 10; ++trial) {
       FirstLook look{head, downstream};
-      chooseSample(look.downstream, base, sampleBudgetSeconds(base, 4), trial + random() % 1000);
+      chooseSample(look.downstream, base, sampleBudgetSeconds(base, 4),
+                   static_cast<Fingerprint>(random()));
       SimulatedLook result{estimateTotal(base, look), truth};
       for (const Downstream& entry : look.downstream) {
-        if (entry.sampled)
+        if (entry.sampled) {
           result.sampledSeconds += findModule(base, entry.module)->cpuSeconds.value_or(0);
+        }
       }
       if (result.estimate.interval) tally.add(result, base);
     }
@@ -138,6 +141,6 @@ int main() try {
   if (const char* kept = std::getenv("KEEP")) resampleRealCommits(kept, random);
   simulateShards(random);
 } catch (const std::exception& error) {
-  fmt::print(stderr, "{}\n", error.what());
+  std::fprintf(stderr, "bench-sharing: %s\n", error.what());
   return 1;
 }

@@ -15,6 +15,7 @@ struct StepRange {
   size_t start = 0;
   size_t stop = 0;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads the generated comparison.
   auto operator<=>(const StepRange&) const = default;
 };
 

@@ -51,8 +51,9 @@ std::string whatIsMissing(const Merge& merge) {
 // Nothing unless we are in a checkout of the commit that the parts measured.
 std::optional<Project> projectOf(const Part& part, const MergeOptions& options) try {
   Project project = findProject(ProjectOptions{part.targets, options.configFile});
-  if (resolveCommit(project.repository, "HEAD").value_or("") != part.run.commit)
+  if (resolveCommit(project.repository, "HEAD").value_or("") != part.run.commit) {
     return std::nullopt;
+  }
   return project;
 } catch (const std::runtime_error&) {
   return std::nullopt;
@@ -100,8 +101,9 @@ Merge finishHere(Merge merge, Gathered& gathered, const fs::path& folder,
 int mergeAndReport(const MergeOptions& options, const GlobalOptions& global) {
   if (options.parts.empty()) throw UsageError("name the parts that `run --shard` wrote");
   if (options.output.empty()) throw UsageError("say where the run goes: add --output FILE");
-  if (fs::is_directory(options.output))
+  if (fs::is_directory(options.output)) {
     throw UsageError("--output names a folder: " + options.output);
+  }
   Gathered gathered;
   for (const std::string& file : options.parts) {
     gathered.add(file);

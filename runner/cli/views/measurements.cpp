@@ -117,8 +117,9 @@ report::Document describeHistoryRun(const HistoryRun& run) {
   } else {
     report::addTable(section, measurementsTable(run.measurements));
   }
-  for (const MeasuredConfiguration& measurement : run.measurements)
+  for (const MeasuredConfiguration& measurement : run.measurements) {
     addProblems(section, measurement);
+  }
   return {fmt::format("Run {} of {}, {} UTC", toString(single ? first.id : HistoryId{run.id}),
                       run.suite, formatMoment(run.startedAt)),
           {std::move(section)}};

@@ -100,7 +100,7 @@ TEST(ProofSearch, TreatsCasesApartIfThatPays) {
 
 TEST(ProofSearch, OffersNothingThatSavesLittleOrLeavesOtherGoals) {
   EXPECT_EQ(searched("grind", [](const std::string&, int) { return closing(950); }), "");
-  const TacticTrial leaving{.heartbeats = 1, .closedGoals = 1, .newGoals = {"other"}};
+  TacticTrial leaving{.heartbeats = 1, .closedGoals = 1, .newGoals = {"other"}};
   EXPECT_EQ(searched("grind", [&](const std::string&, int) { return leaving; }), "");
 }
 

@@ -70,7 +70,7 @@ TEST_F(WeeklyIssue, TheIssueNamesWhatChangedAndThePullRequestThatDidIt) {
 
 TEST_F(WeeklyIssue, ItsTimesAreTheSteadyOnesOfTheCharts) {
   const auto pushOn = [&](const std::string& text, double cost, double slowness) {
-    const std::string sha = github.push(kRepo, {{"README", text}});
+    std::string sha = github.push(kRepo, {{"README", text}});
     const fake::WorkflowRun job = github.awaitDispatch(sha);
     github.finish(job, artifactFrom(job, runOfCommit(1, cost, slowness)));
     awaitCheck(sha);

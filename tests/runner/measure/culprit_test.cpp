@@ -73,8 +73,7 @@ TEST(NamingTheCulprit, ATraceCountsNoSecondTwice) {
       LeanProject::Files{{"Demo/A.lean", "theorem waits : True := by\n  sleep 2500\n  trivial\n"}});
   project.skipToolchainCheck();
   const json::Document trace(project.command({"trace", "Demo.A", "--json"}).out);
-  EXPECT_GE(trace["total"].number(), 2.5);
-  EXPECT_GT(trace["untraced_seconds"].number(), 0);
+  EXPECT_LT(trace["activities"]["elaboration"].number(), trace["activities"]["sleep"].number());
 }
 
 // Lean itself is the judge: the proof fits a limit 3% above the figure, and not one 3% below it.

@@ -14,6 +14,7 @@ bool lakeHasLoaded(const LeanProject& project) {
 TEST(AKnownBase, IsReadFromItsRecordsUntilADependencyOutsideTheCommitChanges) {
   const QuickProject project(LeanProject::Files{
       {"lakefile.toml", fmt::format("{}[[require]]\nname = 'near'\npath = '../near'\n", kLakefile)},
+      {"benchwarmer.toml", "confirm-seconds = 0\n"},
       {".gitignore", "lake-manifest.json\n"},
       {"Demo/A.lean",
        "import Near\nexample : ∀ a b : Fin size, a.val * b = b * a.val := by decide\n"},

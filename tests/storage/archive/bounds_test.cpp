@@ -61,10 +61,11 @@ Artifact readLines(std::string_view lines) {
 // It tries every text of the format, keys included, so a field that is added unbounded fails it.
 TEST(Bounds, EveryTextIsRefusedOrShortened) {
   const std::string lines = uncheckedLines(filledArtifact());
-  const std::string padding(2 * bounds::kMessageBytes, 'x');
   int shortened = 0;
   for (size_t open = lines.find('"'); open != lines.npos;
        open = lines.find('"', lines.find('"', open + 1) + 1)) {
+    const bool isSource = std::string_view(lines).substr(0, open).ends_with("_source\":");
+    const std::string padding(2 * (isSource ? bounds::kSourceBytes : bounds::kMessageBytes), 'x');
     try {
       const std::string kept =
           uncheckedLines(readLines(std::string(lines).insert(open + 1, padding)));

@@ -20,8 +20,9 @@ MeasuredConfiguration sized(const std::string& size, double seconds,
 std::vector<std::string> idsOf(const std::vector<MeasuredConfiguration>& measurements) {
   std::vector<std::string> ids;
   ids.reserve(measurements.size());
-  for (const MeasuredConfiguration& measurement : measurements)
+  for (const MeasuredConfiguration& measurement : measurements) {
     ids.push_back(toString(measurement.id));
+  }
   return ids;
 }
 
