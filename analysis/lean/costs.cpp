@@ -30,7 +30,7 @@ using StepsByPlace =
 
 void addStep(StepsByPlace& steps, const TracedStep& step, double cost) {
   const std::tuple key(step.firstLine, step.column, step.text, step.goalCase, step.activity);
-  steps.try_emplace(key, std::move(step)).first->second.cost += cost;
+  steps.try_emplace(key, step).first->second.cost += cost;
 }
 
 // `line` is that of the declaration, which bears `share` of the task.
