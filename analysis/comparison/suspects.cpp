@@ -36,7 +36,9 @@ double suspicionOfTime(const ModulePair& pair, const Machines& machines, Metric 
   const double byStart = growth ? excessOf(*growth) : byPeers;
 
   // In a parallel build, wall time varies about three times as much as CPU time.
-  const double noise = metric == Metric::wallSeconds ? 3 * kLeastUsageShare : kLeastUsageShare;
+  // Unedited modules are many, so one or another of them strays further by chance.
+  const double ofCpuTime = pair.edited ? 1 : 2;
+  const double noise = (metric == Metric::wallSeconds ? 3 : ofCpuTime) * kLeastUsageShare;
   const double least = std::max({noise, rowOf(metric).leastChange / quick[metric].value_or(1),
                                  machines.scatter[metric].value_or(1 + 2 * kLeastUsageShare) - 1});
   const double agreed = std::min(byPeers, pair.edited ? 2 * byStart : byStart) / least;

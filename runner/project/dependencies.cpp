@@ -137,7 +137,9 @@ void fetchOwnCache(const Workspace& workspace) {
     return;
   }
   // The tool would write into files that this build shares with the user's.
-  fs::remove_all(workspace.library);
+  fs::create_directories(workspace.library);
+  const TemporaryDirectory aside(workspace.library.parent_path());
+  fs::rename(workspace.library, aside.path() / "library");
   note("Preparing: lake exe cache get");
   Command tool = lakeCommand(workspace, {"exe", "cache", "get"});
   const auto isModule = [&](const std::string& target) {
@@ -147,7 +149,10 @@ void fetchOwnCache(const Workspace& workspace) {
     tool.arguments.insert(tool.arguments.end(), targets.begin(), targets.end());
   }
   tool.out = tool.err = Output::toStderr;
-  if (runProcess(std::move(tool)).exitCode != 0) note("The cache could not be fetched");
+  if (runProcess(std::move(tool)).exitCode == 0) return;
+  note("The cache could not be fetched, so the base starts from the build that there is");
+  fs::remove_all(workspace.library);
+  fs::rename(aside.path() / "library", workspace.library);
 }
 
 void prepareDependencies(const Workspace& workspace, bool offline) {

@@ -93,6 +93,13 @@ TEST(Suspects, StandOutFromTheirPeersAndAreReachedByTheEdit) {
               ElementsAre("C"));
 }
 
+TEST(Suspects, MustStandOutFurtherIfNobodyEditedThem) {
+  EXPECT_THAT(Sides("A 4s\nB 4s <A\nC 4s <A\nD 4s <A\nE 4s <A",
+                    "A 4.7s edited\nB 4.7s <A\nC 4s <A\nD 4s <A\nE 4s <A")
+                  .suspects(),
+              ElementsAre("A"));
+}
+
 TEST(Suspects, AreFoundWithoutPeersThoughTheBaseWasBusy) {
   EXPECT_THAT(Sides("A 3s load=1 x=5", "A 2.5s load=0.3 x=5,edited edited").suspects(),
               ElementsAre("A"));

@@ -3,7 +3,7 @@
 #
 #   COMMITS   How many of its last commits; by default 10.
 #   TOUCHING  Count only the commits that touch one of these paths.
-#   TARGETS   Lake targets; by default the project's own.
+#   TARGETS   Lake targets. Name those of a benchwarmer.toml here too, since Lake does not read it.
 # shellcheck source=common.sh
 source "$(dirname "$0")/common.sh"
 

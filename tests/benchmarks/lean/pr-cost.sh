@@ -84,7 +84,7 @@ jq --slurp --raw-output 'def figure: . * 100 | round / 100;
 # The last commit once more, as a contributor has it: built plainly, with no run of its base.
 enter plain "$commit"
 find .lake \( -name '*.bench' -o -name 'benchwarmer.run' \) -delete
-seconds=$(job --json)
+seconds=$(job --json --offline)
 grep '^{' "$scratch/log" | jq --raw-output --argjson seconds "$seconds" --argjson lake "$lake" '
   "With no run of its base, the last commit took \($seconds | round) s, or \($seconds / $lake * 100 | round / 100) rebuilds by Lake. It measured \(.head.totals.rebuilt_modules) modules, and left \(.modules_left_out) out.\n"'
 [[ -z ${SHARDS:-} ]] || cat "$scratch/sharing"
