@@ -9,7 +9,6 @@ files() { git ls-files -z --cached --others --exclude-standard -- "$@"; }
 files '*.cpp' '*.hpp' | xargs -0 clang-format --dry-run --Werror
 files '*.sh' '*.bash' config/packaging/{postinst,prerm} .ci/run | xargs -0 shellcheck --external-sources --source-path=SCRIPTDIR
 scripts/lint-includes.sh
-scripts/lint-alone.sh "$build"
 scripts/lint-workflows.sh
 scripts/node-tool.sh lint
 

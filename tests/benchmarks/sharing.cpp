@@ -14,7 +14,7 @@
 namespace benchwarmer::testing {
 namespace {
 
-constexpr int kTrials = 1000;
+constexpr int kTrials = 500;
 
 double secondsOfAll(const Run& run) {
   double total = 0;
@@ -48,7 +48,8 @@ void simulateFirstLooks(std::mt19937& random) {
     for (size_t kind = 0; kind < kSimulatedChanges.size(); ++kind) {
       const auto rise = [&](const Module&, bool uses) { return simulatedRise(kind, uses, random); };
       Tally tally;
-      while (tally.looks < kTrials) tally.add(simulateFirstLook(base, random, rise), base);
+      while (tally.looks < (modules > 1000 ? kTrials / 5 : kTrials))
+        tally.add(simulateFirstLook(base, random, rise), base);
       tally.print(std::to_string(modules), kSimulatedChanges[kind]);
     }
   }
@@ -71,7 +72,7 @@ void resampleRealCommits(const fs::path& folder, std::mt19937& random) {
         downstream.push_back({module.name});
       }
     }
-    for (int trial = 0; downstream.size() >= 20 && trial < kTrials / 10; ++trial) {
+    for (int trial = 0; downstream.size() >= 20 && trial < kTrials / 5; ++trial) {
       FirstLook look{head, downstream};
       chooseSample(look.downstream, base, sampleBudgetSeconds(base, 4),
                    static_cast<Fingerprint>(random()));

@@ -8,6 +8,7 @@
 #include "analysis/report/units.hpp"
 #include "analysis/statistics/change_points.hpp"
 #include "analysis/statistics/relative_change.hpp"
+#include "analysis/statistics/summary.hpp"
 #include "runner/cli/commands.hpp"
 #include "runner/cli/history_access.hpp"
 #include "runner/cli/project_trend.hpp"

@@ -94,8 +94,8 @@ TEST(Suspects, StandOutFromTheirPeersAndAreReachedByTheEdit) {
 }
 
 TEST(Suspects, MustStandOutFurtherIfNobodyEditedThem) {
-  EXPECT_THAT(Sides("A 4s\nB 4s <A\nC 4s <A\nD 4s <A\nE 4s <A",
-                    "A 4.7s edited\nB 4.7s <A\nC 4s <A\nD 4s <A\nE 4s <A")
+  EXPECT_THAT(Sides("A 4s\nB 4s <A\nC 4s <A\nD 4s <A\nE 4s <A\nF 4s <A",
+                    "A 4.7s edited\nB 4.7s <A\nC 4.01s <A\nD 3.99s <A\nE 4s <A\nF 3.98s <A")
                   .suspects(),
               ElementsAre("A"));
 }
