@@ -21,6 +21,7 @@ TEST(AKnownBase, IsReadFromItsRecordsUntilADependencyOutsideTheCommitChanges) {
       {"Demo/B.lean", "def b := 1\n"}});
   writeFile(project.outside("near/lakefile.toml"), "name = 'near'\n[[lean_lib]]\nname = 'Near'\n");
   writeFile(project.outside("near/Near.lean"), "abbrev size := 2\n");
+  outputOf({{"lake", "update", "--keep-toolchain"}, project.root()});
   project.measure();
   project.write("Demo/B.lean", "def b := 2\n");
   const auto verdict = [&] {
