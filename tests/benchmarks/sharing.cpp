@@ -48,8 +48,9 @@ void simulateFirstLooks(std::mt19937& random) {
     for (size_t kind = 0; kind < kSimulatedChanges.size(); ++kind) {
       const auto rise = [&](const Module&, bool uses) { return simulatedRise(kind, uses, random); };
       Tally tally;
-      while (tally.looks < (modules > 1000 ? kTrials / 5 : kTrials))
+      while (tally.looks < (modules > 1000 ? kTrials / 5 : kTrials)) {
         tally.add(simulateFirstLook(base, random, rise), base);
+      }
       tally.print(std::to_string(modules), kSimulatedChanges[kind]);
     }
   }
